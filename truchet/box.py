@@ -1,0 +1,60 @@
+"""Upright rectangles."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from truchet.arrays import Flags, Points
+
+_HAIR = 1e-7
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @classmethod
+    def around(cls, points: Points) -> "Box":
+        x, y = points.real, points.imag
+        return cls(float(x.min()), float(y.min()), float(x.max()), float(y.max()))
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def origin(self) -> complex:
+        return complex(self.left, self.top)
+
+    @property
+    def centre(self) -> complex:
+        return complex(self.left + self.right, self.top + self.bottom) / 2
+
+    @property
+    def corners(self) -> Points:
+        """Clockwise from the top left."""
+        return self.origin + np.array([0, self.width, complex(self.width, self.height), 1j * self.height])
+
+    def grown(self, by: float) -> "Box":
+        return Box(self.left - by, self.top - by, self.right + by, self.bottom + by)
+
+    def placed(self, scale: float, shift: complex) -> "Box":
+        return Box.around(self.corners * scale + shift)
+
+    def holds(self, points: Points) -> Flags:
+        """Which points lie inside or on the border."""
+        x, y, loose = points.real, points.imag, self.grown(_HAIR)
+        return (x >= loose.left) & (x <= loose.right) & (y >= loose.top) & (y <= loose.bottom)
+
+    def touches(self, points: Points) -> Flags:
+        """Which points lie on the border."""
+        return self.holds(points) & ~self.grown(-2 * _HAIR).holds(points)
+
+    def clamp(self, points: Points) -> Points:
+        return np.clip(points.real, self.left, self.right) + 1j * np.clip(points.imag, self.top, self.bottom)

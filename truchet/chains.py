@@ -1,0 +1,62 @@
+"""Putting linked items in order without following the links one by one."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from truchet.arrays import Flags, Indices, offsets_of, owners
+
+
+class Chains(NamedTuple):
+    """Chain i is `order[offsets[i]:offsets[i + 1]]`. A closed one starts at its lowest item."""
+
+    order: Indices
+    offsets: Indices
+    closed: Flags
+
+    @property
+    def counts(self) -> Indices:
+        return np.diff(self.offsets)
+
+    def labels(self) -> Indices:
+        """The chain of each item, when every item is in one."""
+        labels = np.empty(len(self.order), np.int32)
+        labels[self.order] = owners(self.counts)
+        return labels
+
+    def only(self, keep: Flags) -> "Chains":
+        return Chains(self.order[np.repeat(keep, self.counts)], offsets_of(self.counts[keep]), self.closed[keep])
+
+
+def follow(successor: Indices) -> Chains:
+    """The chains formed when each item names the next, or -1, and none is named twice.
+
+    This is pointer jumping: in each round an item doubles how far back it has looked for its
+    chain's first item, and drops out once it has found it.
+    """
+    count = len(successor)
+    items = np.arange(count, dtype=np.int32)
+    back = np.full(count + 1, -1, np.int32)
+    back[successor] = items
+    back = back[:count]
+    opens = back < 0
+    settled = opens.copy()
+    first = np.where(opens, items - count, items)  # An open chain's start must rank lowest.
+    distance = np.zeros(count, np.int32)
+    active, span = items[~settled], 1
+    while len(active):
+        earlier = back[active]
+        mine, theirs = first[active], first[earlier]
+        done = settled[earlier] | (mine == theirs)
+        better = np.flatnonzero(theirs < mine)
+        distance[active[better]] = distance[earlier[better]] + span
+        first[active[better]] = theirs[better]
+        back[active] = back[earlier]
+        settled[active] = done
+        active, span = active[~done], 2 * span
+    leaders = distance == 0
+    chain = (np.cumsum(leaders, dtype=np.int32) - 1)[first]  # A negative first wraps round to itself.
+    offsets = offsets_of(np.bincount(chain))
+    order = np.empty(count, np.int32)
+    order[offsets[chain] + distance] = items
+    return Chains(order, offsets, ~opens[leaders])

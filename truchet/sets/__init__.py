@@ -1,0 +1,9 @@
+"""The built-in tile sets, by name."""
+
+from truchet.sets.hexagons import HEX
+from truchet.sets.lines import ARC, CHORD, DIAGONAL
+from truchet.sets.multiscale import MULTISCALE
+from truchet.sets.triangles import TRIANGLE
+from truchet.tiling import TileSet
+
+TILE_SETS: dict[str, TileSet] = {each.name: each for each in (ARC, CHORD, DIAGONAL, TRIANGLE, HEX, MULTISCALE)}
