@@ -59,6 +59,14 @@ class Regions:
         """The regions on the right and on the left of each edge."""
         return self.right.reshape(-1, 2)
 
+    def at(self, points: Points) -> Indices:
+        """The region that holds each point."""
+        levels, line = np.unique(np.round(points.imag, 6) + 1e-7, return_inverse=True)
+        found = crossings(self.network.segments, levels)
+        west = np.append(self.right[2 * found.segment + ~found.downward], OUTSIDE)
+        # Complex numbers sort by their real part first, here the line.
+        return west[np.searchsorted(found.line + 1j * found.x, line + 1j * points.real)]
+
     def outlines(self) -> dict[int, Paths]:
         return outlines_by_label(self.network, self.right)
 

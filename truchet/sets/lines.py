@@ -29,7 +29,7 @@ CHORD = TileSet(
 
 DIAGONAL = TileSet(
     "diagonal",
-    (Motif("diagonal", 2, line(NW, SE), repeated(line(N, E), 2)),),
+    (Motif("diagonal", 2, line(NW, SE), repeated(line(N, NE / 2, E), 2)),),
     narrowest=np.sqrt(0.5),
     blank=Motif("empty", 1, _RIM, spokes(N, E, S, W)),
     two_colour=False,

@@ -1,0 +1,33 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint format docs benchmarks
+
+demo: $(VENV)/demo.done
+	mkdir -p out
+	$(BIN)/mazeart render labyrinth -o out/labyrinth.png -o out/labyrinth.svg -o out/labyrinth.pdf
+
+test: $(VENV)/test.done
+	$(BIN)/pytest -q -n auto
+
+lint: $(VENV)/test.done
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: $(VENV)/test.done
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+# The gallery, the manual's pictures, the preset reference and the JSON Schema.
+docs: $(VENV)/demo.done
+	$(BIN)/python scripts/make_docs.py
+
+benchmarks: $(VENV)/test.done
+	$(BIN)/python benchmarks/run.py
+
+$(VENV)/%.done: pyproject.toml scripts/setup.sh
+	PYTHON="$(PYTHON)" VENV="$(VENV)" sh scripts/setup.sh $*
+	touch $@

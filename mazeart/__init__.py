@@ -1,0 +1,63 @@
+"""Truchet and maze art that knows the topology of what it draws.
+
+Names are imported on first use, so that the command line starts at once.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from mazeart.artwork import Artwork, build
+    from mazeart.book import save_book
+    from mazeart.errors import InputError
+    from mazeart.gallery import make_gallery
+    from mazeart.maze.verification import Report
+    from mazeart.plot import Plot
+    from mazeart.preset.loading import Preset, load
+    from mazeart.solution import Solution
+    from mazeart.sources import read
+    from mazeart.sudoku.explaining import Explanation, explain_sudoku
+    from mazeart.sudoku.generating import generate_sudoku
+
+__version__ = "1.0.0"
+__all__ = [
+    "Artwork",
+    "Explanation",
+    "InputError",
+    "Plot",
+    "Preset",
+    "Report",
+    "Solution",
+    "build",
+    "explain_sudoku",
+    "generate_sudoku",
+    "load",
+    "make_gallery",
+    "read",
+    "save_book",
+]
+_HOMES = {
+    "artwork": "Artwork build",
+    "book": "save_book",
+    "errors": "InputError",
+    "gallery": "make_gallery",
+    "maze.verification": "Report",
+    "plot": "Plot",
+    "preset.loading": "Preset load",
+    "solution": "Solution",
+    "sources": "read",
+    "sudoku.explaining": "Explanation explain_sudoku",
+    "sudoku.generating": "generate_sudoku",
+}
+
+if not TYPE_CHECKING:  # A type checker would let any misspelt name through.
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names.split():
+                return getattr(importlib.import_module(f"mazeart.{module}"), name)
+        raise AttributeError(f"module 'mazeart' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,93 @@
+"""The command line. Commands import the pipeline only when they run, so `--help` is instant."""
+
+import logging
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+
+import click
+
+from mazeart import __version__
+from mazeart.cli import art, batch, mazes, sudoku
+from mazeart.errors import InputError, log
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="mazeart")
+def cli() -> None:
+    """Truchet and maze art: posters, plots, galleries and puzzle books.
+
+    Try `mazeart render labyrinth`, and `mazeart presets` for more.
+    """
+
+
+for command in (art.render, art.plot, art.presets, art.schema, mazes.verify, mazes.solve):
+    cli.add_command(command)
+for command in (batch.gallery, batch.playground, batch.book, sudoku.sudoku):
+    cli.add_command(command)
+
+
+class _Notes(logging.Handler):
+    """Says each thing once, on standard error."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if (text := record.getMessage()) not in self._said:
+            self._said.add(text)
+            click.echo(f"warning: {text}" if record.levelno >= logging.WARNING else text, err=True)
+
+
+def run(arguments: Sequence[str]) -> int:
+    """The exit status: 0 done, 1 the answer is no, 2 bad input or a failure to write."""
+    notes = _Notes()
+    log.addHandler(notes)
+    log.setLevel(logging.INFO)
+    try:
+        with cli.make_context("mazeart", list(arguments)) as context:
+            status = int(cli.invoke(context) or 0)
+        sys.stdout.flush()
+        return status
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message(), err=True)
+        return 2
+    except click.UsageError as error:
+        where = error.ctx.command_path if error.ctx else "mazeart"
+        problem = f"{' '.join(error.format_message().split())} See `{where} --help`."
+    except InputError as error:
+        problem = str(error)
+    except MemoryError:
+        problem = "ran out of memory; use fewer tiles or cells, or a smaller picture"
+    except KeyboardInterrupt:
+        click.echo("mazeart: interrupted; no file was left half written", err=True)
+        return 130
+    except BrokenPipeError:
+        return 141  # As a shell reports for a program whose reader has gone.
+    except OSError as error:
+        problem = f"{error.filename or 'output'}: {error.strerror or error}; make room, or choose another place"
+    finally:
+        log.removeHandler(notes)
+    click.echo(f"mazeart: {problem}", err=True)
+    return 2
+
+
+def main() -> None:
+    # No linear algebra is done here, and starting OpenBLAS's threads slows every command.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    status = run(sys.argv[1:])
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Python would try again on its way out, and print a traceback.
+        with suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)

@@ -1,0 +1,135 @@
+"""render, plot, presets and schema."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from mazeart.cli.options import (
+    check_outputs,
+    json_option,
+    outputs_option,
+    overrides,
+    preset_options,
+    print_json,
+    solution_option,
+    wrote,
+)
+from mazeart.errors import blaming
+
+if TYPE_CHECKING:
+    from mazeart.artwork import Artwork
+    from mazeart.preset.loading import Preset
+
+
+def _preset(source: str, seed: int | None, assignments: tuple[str, ...], solution: bool | None) -> "Preset":
+    from mazeart.preset.loading import load
+
+    preset = load(source, overrides(assignments, seed))
+    if solution is None or solution == (preset.solution is not None):
+        return preset
+    return preset.changed({"solution": {} if solution else None})
+
+
+def _status(artwork: "Artwork") -> int:
+    """1 if a route was asked for and there is none."""
+    solution = artwork._own_solution
+    if solution is None or solution.solved:
+        return 0
+    click.echo(str(solution), err=True)
+    return 1
+
+
+@click.command()
+@click.argument("source", metavar="PRESET")
+@outputs_option(".png, .svg, .pdf, or .txt for a square maze")
+@preset_options
+@solution_option
+def render(source: str, outputs: tuple[str, ...], seed: int | None, assignments: tuple[str, ...], solution: bool | None) -> int:
+    """Make a poster from a preset.
+
+    PRESET is a TOML file, a bundled preset's name, or a picture that mazeart wrote. With no -o, it
+    writes a PNG of the same name in the current folder.
+    """
+    preset = _preset(source, seed, assignments, solution)
+    from mazeart.artwork import build
+    from mazeart.drawing.sheet import paper_of
+    from mazeart.files import format_of
+    from mazeart.render import FORMATS, check_size
+
+    outputs, kinds = outputs or (f"{Path(source).stem}.png",), (*FORMATS, "txt")
+    check_outputs(outputs, kinds, source)
+    with blaming(source):
+        for output in outputs:
+            check_size(paper_of(preset.page), format_of(output, kinds))
+    artwork = build(preset)
+    for output in outputs:
+        artwork.save(output)
+        wrote(output)
+    return _status(artwork)
+
+
+@click.command()
+@click.argument("source", metavar="PRESET")
+@outputs_option(".svg, .hpgl or .gcode")
+@click.option("--per-pen", is_flag=True, help="Write a file for each pen, numbered.")
+@click.option("--preview", metavar="FILE", help="Also draw the strokes and the pen-up moves, as .png, .svg or .pdf.")
+@preset_options
+@solution_option
+@json_option
+def plot(
+    source: str,
+    outputs: tuple[str, ...],
+    per_pen: bool,
+    preview: str | None,
+    seed: int | None,
+    assignments: tuple[str, ...],
+    solution: bool | None,
+    as_json: bool,
+) -> int:
+    """Make a file for a pen plotter, and report its strokes, ink and time."""
+    preset = _preset(source, seed, assignments, solution)
+    from mazeart.artwork import build
+    from mazeart.files import format_of
+    from mazeart.plot import FORMATS
+    from mazeart.render import FORMATS as PICTURES
+
+    check_outputs(outputs, FORMATS, source)
+    check_outputs([preview] if preview else [], PICTURES, source)
+    artwork = build(preset)
+    strokes = artwork.plot()
+    for output in outputs:
+        strokes._mounting(format_of(output, FORMATS), per_pen=per_pen)
+    for output in outputs:
+        for path in strokes.save(output, per_pen=per_pen):
+            wrote(path)
+    if preview:
+        strokes.save_preview(preview)
+        wrote(preview)
+    kind = format_of(outputs[0], FORMATS) if outputs else "svg"
+    print_json(strokes.report(kind)) if as_json else click.echo(strokes._table(kind))
+    return _status(artwork)
+
+
+@click.command()
+@click.argument("name", required=False)
+def presets(name: str | None) -> None:
+    """List the bundled presets, or print one to edit."""
+    from mazeart.preset.loading import BUNDLED, bundled, find
+    from mazeart.preset.toml_text import read_toml
+
+    books = bundled(BUNDLED / "books")
+    if name:
+        click.echo((books.get(name.lower()) or find(name, only_bundled=True)).read_bytes(), nl=False)
+        return
+    for label, path in (bundled() | books).items():
+        click.echo(f"{label:<16}{read_toml(path)['description']}")
+
+
+@click.command()
+def schema() -> None:
+    """Print the JSON Schema of presets, for editors."""
+    from mazeart.preset.schema import json_schema
+
+    click.echo(json.dumps(json_schema(), indent=2))

@@ -1,0 +1,110 @@
+"""verify and solve."""
+
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from mazeart.cli.options import (
+    Command,
+    PointType,
+    check_outputs,
+    json_option,
+    outputs_option,
+    overrides,
+    preset_options,
+    print_json,
+    wrote,
+)
+
+if TYPE_CHECKING:
+    from mazeart.artwork import Artwork
+
+Point = tuple[float, float]
+
+
+def source_options(command: Command) -> Command:
+    for option in (
+        json_option,
+        preset_options,
+        click.option("--walls", type=click.Choice(["dark", "light"], False), help="In a picture: which tone is wall."),
+        click.option("--threshold", type=click.IntRange(1, 255), help="In a picture: the grey level where light begins."),
+        click.option("--end", "ends", type=PointType(), multiple=True, help="Where to finish; repeat for any of several."),
+        click.option("--start", type=PointType(), help="Where to start: mm in a preset, cells in text, pixels in a picture."),
+        click.argument("source"),
+    ):
+        command = option(command)
+    return command
+
+
+def _read(source: str, seed: int | None, assignments: tuple[str, ...], **reading: Any) -> "Artwork":
+    from mazeart.sources import read
+
+    return read(sys.stdin.buffer if source == "-" else source, overrides(assignments, seed), **reading)
+
+
+@click.command()
+@source_options
+@click.option("--perfect", is_flag=True, help="Fail unless the maze also has no cycle.")
+@outputs_option("the sealed areas and the cycles as .png, .svg or .pdf")
+def verify(
+    source: str, perfect: bool, outputs: tuple[str, ...], as_json: bool, start: Point | None, ends: tuple[Point, ...], **options: Any
+) -> int:
+    """Say whether it is a valid maze, and a perfect one.
+
+    SOURCE is a preset, a picture of a maze, or a text maze (- for standard input).
+    """
+    from mazeart.render import FORMATS
+
+    check_outputs(outputs, FORMATS, source)
+    artwork = _read(source, **options)
+    report = artwork.verify(start, ends)
+    for output in outputs:
+        artwork.save_findings(output, start, ends)
+        wrote(output)
+    print_json(report.as_dict()) if as_json else click.echo(report)
+    return 0 if (report.perfect if perfect else report.valid) else 1
+
+
+@click.command()
+@source_options
+@click.option("--solver", "solvers", multiple=True, metavar="NAME", help="Default bfs. Give several, or all, to compare.")
+@click.option("--show", multiple=True, metavar="WHAT", help="Also draw: visited, marks (tremaux), filled (dead-end).")
+@outputs_option("the route on the art as .png, .svg, .pdf or .txt, or the search as .gif")
+def solve(
+    source: str,
+    solvers: tuple[str, ...],
+    show: tuple[str, ...],
+    outputs: tuple[str, ...],
+    as_json: bool,
+    start: Point | None,
+    ends: tuple[Point, ...],
+    **options: Any,
+) -> int:
+    """Find a route and draw it.
+
+    SOURCE is a preset, a picture of a maze, or a text maze (- for standard input). The solvers are
+    bfs, astar, recursive, dead-end, tremaux, left-hand, right-hand, pledge, routing and mouse.
+    """
+    from mazeart import render
+    from mazeart.solution import FORMATS, comparison_table, save_comparison
+    from mazeart.sources import showing_candidates
+
+    names: list[str | None] = [name.strip() for given in solvers for name in given.lower().split(",")]
+    several = len(names) > 1 or "all" in names
+    check_outputs(outputs, render.FORMATS if several else FORMATS, source)
+    if show:
+        options["assignments"] += (f"solution.show={','.join(show)}",)
+    artwork = _read(source, **options)
+    with showing_candidates(artwork, outputs):
+        if "all" in names:
+            names = list(artwork._solver_names(start, ends))
+        solutions = [artwork.solve(name, start, ends) for name in names or [None]]
+    for output in outputs:
+        save_comparison(solutions, output) if several else solutions[0].save(output)
+        wrote(output)
+    if as_json:
+        print_json([solution.as_dict() for solution in solutions] if several else solutions[0].as_dict())
+    else:
+        click.echo(comparison_table(solutions) if several else solutions[0])
+    return 0 if any(solution.solved for solution in solutions) else 1

@@ -1,0 +1,63 @@
+"""Options and output that several commands share."""
+
+import json
+import math
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from mazeart.errors import InputError
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+set_option = click.option("--set", "assignments", multiple=True, metavar="SECTION.KEY=VALUE", help="Change a setting.")
+solution_option = click.option("--solution/--no-solution", default=None, help="Draw the answer, or leave it out.")
+
+
+def preset_options(command: Command) -> Command:
+    return click.option("--seed", type=int, help="Use this seed instead of the preset's.")(set_option(command))
+
+
+def outputs_option(kinds: str) -> Callable[[Command], Command]:
+    return click.option("-o", "--output", "outputs", multiple=True, metavar="FILE", help=f"Write {kinds}; may be repeated.")
+
+
+class PointType(click.ParamType):  # type: ignore[type-arg]
+    name = "X,Y"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> tuple[float, float]:
+        try:
+            x, y = (float(part) for part in value.strip("()[] ").split(","))
+        except ValueError:
+            x = y = math.nan
+        if not math.isfinite(x + y):
+            self.fail(f"{value!r} is not a point; write two numbers, such as 10,20.", param, ctx)
+        return x, y
+
+
+def overrides(assignments: Sequence[str], seed: int | None = None) -> dict[str, object]:
+    from mazeart.preset.toml_text import parse_overrides
+
+    return parse_overrides(assignments) | ({} if seed is None else {"seed": seed})
+
+
+def check_outputs(outputs: Sequence[str], kinds: Collection[str], source: str) -> None:
+    """Refuse a bad name before any work is done, or any other file written."""
+    from mazeart.files import check_writable, format_of, same_file
+
+    for output in outputs:
+        format_of(output, kinds)
+        check_writable(output)
+        if same_file(output, source):
+            raise InputError("is also the input, which would be lost; choose another name", source=output)
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value))
+
+
+def wrote(path: str | Path) -> None:
+    click.echo(f"Wrote {click.format_filename(path)}", err=True)

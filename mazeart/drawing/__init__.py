@@ -1,0 +1,1 @@
+"""Pages, lettering, and the layers that show each subject."""

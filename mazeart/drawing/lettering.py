@@ -1,0 +1,149 @@
+"""Text as outlines, shaped and kerned by HarfBuzz, so that no reader needs the font."""
+
+import unicodedata
+from functools import lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+
+from mazeart.colours import Colour
+from mazeart.drawing.model import Lettering
+from mazeart.errors import InputError
+from mazeart.files import read_bytes
+from truchet.paths import Paths
+from truchet.segments import Segments
+
+CAP_HEIGHT = 0.66
+"""Of the bundled family, in ems."""
+_MOST_LETTERS = 2000
+
+
+def bundled_font(weight: str) -> str:
+    # Importing the package would pull in pkg_resources.
+    package = find_spec("font_source_sans_pro")
+    assert package is not None and package.origin is not None
+    return str(Path(package.origin).parent / "files" / f"SourceSansPro-{weight}.otf")
+
+
+REGULAR, SEMIBOLD, BLACK_WEIGHT = (bundled_font(weight) for weight in ("Regular", "Semibold", "Black"))
+
+
+class _Pen:
+    """Takes a glyph's outline, and follows each Bézier curve with three arcs."""
+
+    def __init__(self) -> None:
+        self.contours: list[list[tuple[complex, complex, float]]] = []
+        self.first = self.here = 0j
+
+    def moveTo(self, point: tuple[float, float]) -> None:
+        self.first = self.here = complex(*point)
+        self.contours.append([])
+
+    def lineTo(self, point: tuple[float, float]) -> None:
+        self._add(complex(*point), 0)
+
+    def curveTo(self, *points: tuple[float, float]) -> None:
+        stops = np.array([self.here, *(complex(*point) for point in points)])[:, None]
+        share = np.arange(7) / 6
+        while len(stops) > 1:
+            stops = stops[:-1] * (1 - share) + stops[1:] * share
+        for middle, end in stops[0, 1:].reshape(3, 2).tolist():
+            self._add(end, 2 * float(np.angle((end - middle) * (middle - self.here).conjugate())))
+
+    qCurveTo = curveTo
+
+    def closePath(self) -> None:
+        self._add(self.first, 0)
+
+    def _add(self, end: complex, sweep: float) -> None:
+        if abs(end - self.here) > 1e-6:
+            self.contours[-1].append((self.here, end, sweep if 1e-3 < abs(sweep) < 3 else 0))
+            self.here = end
+
+
+class Font:
+    """Lengths are in ems, from the left end of the baseline."""
+
+    def __init__(self, path: Path) -> None:
+        import uharfbuzz
+
+        face = uharfbuzz.Face(read_bytes(path, 200_000_000))
+        if not face.glyph_count:
+            raise InputError("is not a font that can be read; use a .ttf or .otf file", source=path)
+        self._name, self._font, self._em = path.name, uharfbuzz.Font(face), face.upem
+        self._glyphs: dict[int, Paths] = {}
+
+    def _glyph(self, number: int) -> Paths:
+        if number not in self._glyphs:
+            pen = _Pen()
+            self._font.draw_glyph_with_pen(number, pen)
+            contours = Paths.concat(Paths.single(Segments.of(*contour), closed=True) for contour in pen.contours)
+            self._glyphs[number] = contours.mirrored().placed(1 / self._em)
+        return self._glyphs[number]
+
+    def shape(self, text: str, tracking: float = 0) -> tuple[Paths, float]:
+        """The outlines of one line, and its width."""
+        import uharfbuzz
+
+        text = unicodedata.normalize("NFC", text).replace("\t", " ")
+        if len(text) > _MOST_LETTERS:
+            raise InputError(f"is longer than {_MOST_LETTERS} letters; shorten it")
+        if not text:
+            return Paths.empty(), 0
+        buffer = uharfbuzz.Buffer()
+        buffer.add_codepoints([ord(letter) for letter in text])
+        buffer.cluster_level = uharfbuzz.BufferClusterLevel.CHARACTERS
+        buffer.guess_segment_properties()
+        uharfbuzz.shape(self._font, buffer, {"liga": False})
+        parts, x = [], 0.0
+        for glyph, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
+            if not glyph.codepoint:
+                letter = text[glyph.cluster]
+                named = f'"{letter}" (U+{ord(letter):04X} {unicodedata.name(letter, "unnamed")})'
+                raise InputError(f"the font {self._name} has no {named}; remove it, or set a font that has it")
+            parts.append(self._glyph(glyph.codepoint).placed(1, x + complex(place.x_offset, -place.y_offset) / self._em))
+            x += place.x_advance / self._em + tracking * bool(place.x_advance)
+        return Paths.concat(parts), x - tracking
+
+
+@lru_cache(maxsize=16)
+def _font(path: Path, changed: int) -> Font:
+    return Font(path)
+
+
+def open_font(name: str) -> Font:
+    return _font(Path(name), Path(name).stat().st_mtime_ns)
+
+
+def lettering(
+    text: str,
+    anchor: complex,
+    size: float,
+    colour: Colour,
+    *,
+    align: float = 0.5,
+    font: str = REGULAR,
+    tracking: float = 0,
+) -> Lettering:
+    """One line of text, with the point `align` of the way along its baseline at `anchor`."""
+    outlines, width = open_font(font).shape(text, tracking)
+    paths = outlines.placed(size, anchor - align * width * size)
+    return Lettering(paths, colour, text=text, anchor=anchor, align=align, size=size, font=font)
+
+
+def text_width(text: str, font: str = REGULAR, tracking: float = 0) -> float:
+    """In ems."""
+    return open_font(font).shape(text, tracking)[1]
+
+
+def wrapped_lines(text: str, width: float) -> list[str]:
+    """Lines of the regular font, at most `width` ems long."""
+    lines, used, space = [""], 0.0, text_width(" ")
+    for word in text.split():
+        length = text_width(word)
+        if lines[-1] and used + length > width:
+            lines.append("")
+            used = 0
+        lines[-1], used = f"{lines[-1]} {word}".strip(), used + length + space
+    return lines

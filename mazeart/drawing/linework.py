@@ -1,0 +1,59 @@
+"""Strands and walls as strokes: coloured by piece, made into ribbons, cut flush with a border."""
+
+import numpy as np
+
+from truchet.arrays import Indices, as_pairs
+from truchet.box import Box
+from truchet.chance import uniform
+from truchet.forest import components
+from truchet.network import Network
+from truchet.paths import Paths
+from truchet.scan import clipped
+from truchet.segments import Segments
+from truchet.shaping import offset
+from truchet.tiling import FINE
+
+
+def colours_by_strand(strands: Paths, colours: int, seed: int) -> Indices:
+    spot = np.rint(as_pairs(strands.segments[strands.offsets[:-1]].at(0.5)) * 1024).astype(np.int64)
+    return (uniform(seed, "strand colour", spot[:, 0], spot[:, 1]) * colours).astype(np.int64)
+
+
+def colours_by_piece(walls: Paths, colours: int, smallest: float = 1) -> Indices:
+    """A colour for each path, shared by all that touch. The largest pieces come first, so they differ."""
+    network = Network.on_lattice(walls.segments, complex(FINE, FINE) * smallest * np.sqrt(2))
+    count, piece = components(len(network.vertices), network.ends)
+    piece = piece[network.ends[walls.offsets[:-1], 0]]
+    by_size = np.argsort(-np.round(np.bincount(piece, walls.lengths, count), 6), kind="stable")
+    return np.asarray(np.argsort(by_size)[piece] % colours)
+
+
+def run_on(paths: Paths, box: Box, distance: float) -> Paths:
+    """With the ends that meet the border aslant carried on beyond it, ready to be cut flush."""
+    firsts, lasts = paths.segments[paths.offsets[:-1]], paths.segments[paths.offsets[1:] - 1]
+    before, after = np.exp(1j * firsts.heading(0)), np.exp(1j * lasts.heading(1))
+    heads, tails = (
+        np.flatnonzero(~paths.closed & box.touches(points) & (np.abs(way.real * way.imag) > 1e-6))
+        for points, way in ((firsts.start, before), (lasts.end, after))
+    )
+    if not len(heads) + len(tails):
+        return paths
+    lead_in = Segments.lines((firsts.start - before * distance)[heads], firsts.start[heads])
+    lead_out = Segments.lines(lasts.end[tails], (lasts.end + after * distance)[tails])
+    owner = np.concatenate([heads, paths.owner, tails])
+    order = np.argsort(owner, kind="stable")
+    longer = Paths.runs(Segments.concat([lead_in, paths.segments, lead_out])[order], owner[order])
+    return Paths(longer.segments, longer.offsets, paths.closed)
+
+
+def ribbons(strands: Paths, lines: int, span: float) -> Paths:
+    """Parallel copies, the outermost `span` apart."""
+    return Paths.concat(offset(strands, float(distance)) for distance in np.linspace(-span / 2, span / 2, lines))
+
+
+def inside(paths: Paths, box: Box, *, filled: bool = False) -> Paths:
+    """What lies in the box."""
+    for normal, limit in ((1, box.right), (1j, box.bottom), (-1, -box.left), (-1j, -box.top)):
+        if len(paths) and ((paths.bounds.corners / normal).real > limit + 1e-9).any():
+            paths = clipped(paths, complex(normal), limit, filled=filled)
+    return paths

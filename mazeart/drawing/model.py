@@ -1,0 +1,161 @@
+"""A drawing: all that a writer knows. Millimetres from the top left corner of the trim, y down."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mazeart.colours import Colour
+from mazeart.units import INCH
+from truchet.arrays import Reals
+from truchet.box import Box
+from truchet.paths import Paths
+from truchet.shaping import thickened
+
+
+@dataclass(frozen=True, eq=False)
+class Fill:
+    """Closed paths, filled by the non-zero rule."""
+
+    paths: Paths
+    colour: Colour
+    outlined: bool = True
+    """Whether a pen draws its outline. False where strokes run along it already."""
+    solid: bool = False
+    """Whether a pen inks it fully, as it should a small mark, instead of hatching it."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Lettering(Fill):
+    """The outlines of one line of text, which a pen can write in its own way."""
+
+    text: str
+    anchor: complex
+    """A point of the baseline, `align` of the way along the text."""
+    align: float
+    size: float
+    font: str
+
+
+@dataclass(frozen=True, eq=False)
+class Stroke:
+    paths: Paths
+    colour: Colour
+    width: float
+    cap: Literal["round", "butt", "square"] = "round"
+    """Square caps come with sharp corners; the others with round ones."""
+    clip: Box | None = None
+    """Cuts the width of lines flush with a border. The paths themselves lie inside it."""
+    taper: Reals | None = None
+    """Shares of the width at the start and the end of each segment."""
+
+    def tapered(self) -> Paths:
+        """The area that a tapering stroke covers."""
+        assert self.taper is not None
+        return thickened(self.paths.segments, self.taper * self.width)
+
+
+@dataclass(frozen=True, eq=False)
+class Raster:
+    pixels: NDArray[np.uint8]
+    """Rows of red, green and blue."""
+    box: Box
+
+
+Mark = Fill | Stroke | Raster
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    name: str
+    marks: tuple[Mark, ...]
+
+    @classmethod
+    def of(cls, name: str, *marks: Mark) -> "Layer":
+        """Leaving out the marks that would show nothing."""
+        return cls(name, tuple(mark for mark in marks if _shows(mark)))
+
+
+def _shows(mark: Mark) -> bool:
+    if isinstance(mark, Raster):
+        return True
+    return bool(len(mark.paths) and mark.colour.alpha and (isinstance(mark, Fill) or mark.width > 0))
+
+
+@dataclass(frozen=True)
+class Paper:
+    trim: Box
+    media: Box
+    """The trim and its bleed."""
+    dpi: float
+
+    @classmethod
+    def of(cls, width: float, height: float, dpi: float, bleed: float = 0) -> "Paper":
+        trim = Box(0, 0, width, height)
+        return cls(trim, trim.grown(bleed), dpi)
+
+    @property
+    def pixels(self) -> tuple[int, int]:
+        return max(1, round(self.media.width * self.dpi / INCH)), max(1, round(self.media.height * self.dpi / INCH))
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    paper: Paper
+    background: Colour
+    layers: tuple[Layer, ...]
+    recipe: str = ""
+    title: str = ""
+
+    def marks(self) -> Iterator[Mark]:
+        return (mark for layer in self.layers for mark in layer.marks)
+
+    def within(self, pixels: int) -> "Drawing":
+        """At the resolution that makes its longer side so many pixels."""
+        media = self.paper.media
+        return replace(self, paper=replace(self.paper, dpi=pixels * INCH / max(media.width, media.height)))
+
+    def with_layers(self, *layers: Layer) -> "Drawing":
+        return replace(self, layers=self.layers + layers)
+
+
+@dataclass(frozen=True)
+class Placement:
+    """How a subject's own units lie on the page."""
+
+    scale: float = 1
+    shift: complex = 0
+
+    @classmethod
+    def fitting(cls, extent: Box, room: Box) -> "Placement":
+        """As large as fits, centred."""
+        scale = min(room.width / extent.width, room.height / extent.height)
+        return cls(scale, room.centre - extent.centre * scale)
+
+    def __call__(self, paths: Paths) -> Paths:
+        return paths.placed(self.scale, self.shift)
+
+    def point(self, point: complex) -> complex:
+        return point * self.scale + self.shift
+
+    def back(self, point: complex) -> complex:
+        """From the page to the subject."""
+        return (point - self.shift) / self.scale
+
+    def box(self, box: Box) -> Box:
+        return box.placed(self.scale, self.shift)
+
+    def layer(self, layer: Layer) -> Layer:
+        return Layer(layer.name, tuple(self._mark(mark) for mark in layer.marks))
+
+    def _mark(self, mark: Mark) -> Mark:
+        if isinstance(mark, Raster):
+            return replace(mark, box=self.box(mark.box))
+        if isinstance(mark, Stroke):
+            clip = mark.clip and self.box(mark.clip)
+            return replace(mark, paths=self(mark.paths), width=mark.width * self.scale, clip=clip)
+        if isinstance(mark, Lettering):
+            return replace(mark, paths=self(mark.paths), anchor=self.point(mark.anchor), size=mark.size * self.scale)
+        return replace(mark, paths=self(mark.paths))

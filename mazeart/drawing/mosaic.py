@@ -1,0 +1,51 @@
+"""Areas of different colours that meet without a seam.
+
+Every renderer lets a little of the page through where two fills touch. So the whole area is first
+painted in one of the colours, and each shared edge is stroked in the colour of one of its sides,
+all beneath the fills. The fills themselves stay exact.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mazeart.colours import Colour
+from mazeart.drawing.model import Fill, Mark, Stroke
+from truchet.arrays import Flags, Indices, Reals
+from truchet.network import Network
+from truchet.paths import Paths
+from truchet.regions import outlines_by_label
+from truchet.shaping import straightened
+
+
+def mosaic(network: Network, right: Indices, colours: Sequence[Colour], *, trap: float, outline: bool = False) -> list[Mark]:
+    """Fills, given the number of the colour on the right of each dart, or -1 for none.
+
+    `trap` is the width of the hidden strokes: 0 for a pen, which may instead `outline` the areas.
+    """
+    areas = {label: straightened(paths) for label, paths in outlines_by_label(network, right).items()}
+    fills: list[Mark] = [Fill(paths, colours[label], outlined=False) for label, paths in areas.items()]
+    low, high = np.sort(right.reshape(-1, 2), axis=1).T
+    if outline:
+        edges = (network.only((high == label) & (low != high)) for label in areas)
+        return fills + [Stroke(e.paths(e.strands(fewest=True)), colours[n], 1e-3) for n, e in zip(areas, edges, strict=True)]
+    if not trap or len(areas) < 2:
+        return fills
+    solid = np.array([colour.opaque for colour in colours] + [False])
+    hidden: list[Mark] = []
+    if under := outlines_by_label(network, np.where(solid[right], 0, -1)):
+        hidden.append(Fill(straightened(under[0]), colours[next(label for label in areas if solid[label])]))
+    exposed = np.zeros(len(network.vertices), bool)
+    exposed[network.ends[solid[low] != solid[high]]] = True
+    shared = solid[low] & solid[high] & (low != high)
+    for label in np.unique(low[shared]).tolist():
+        hidden.append(Stroke(_traps(network.only(shared & (low == label)), exposed, trap), colours[label], trap, "butt"))
+    return hidden + fills
+
+
+def _traps(edges: Network, exposed: Flags, width: float) -> Paths:
+    """The edges, stopping short of the silhouette so that no corner of a stroke shows beyond it."""
+    at_edge = exposed[edges.ends]
+    inner, outer = edges.only(~at_edge.any(axis=1)), edges.only(at_edge.any(axis=1)).segments
+    short: Reals = np.minimum(width / outer.lengths, 0.4)[:, None] * at_edge[at_edge.any(axis=1)]
+    return Paths.concat([inner.paths(inner.strands()), Paths.apart(outer.part(short[:, 0], 1 - short[:, 1]))])

@@ -1,0 +1,80 @@
+"""What is drawn over a maze: its ends, a route, and what a solver or the verifier saw."""
+
+import numpy as np
+
+from mazeart.colours import Colour
+from mazeart.drawing.model import Fill, Layer, Mark, Stroke
+from mazeart.maze.graph import Graph
+from mazeart.maze.model import End, Maze
+from mazeart.solvers.trace import Trace
+from truchet.arrays import Indices, Points
+from truchet.network import Network
+from truchet.paths import Paths
+from truchet.segments import Segments
+from truchet.shaping import straightened, stretches
+from truchet.tiling import FINE
+
+_ARROW = np.array([0.05 - 0.95j, 1.5, 0.05 + 0.95j])
+
+
+def markers(maze: Maze, start: Colour, finish: Colour, radius: float) -> Layer:
+    """An arrow in each opening; inside the maze, a dot to start at and a ring to finish in."""
+
+    def marker(end: End, way: int) -> Paths:
+        place = maze.places[end.cell : end.cell + 1] if end.opening is None or end.outward else np.array([end.opening])
+        size = radius if maze.clearance is None else float(np.clip(maze.clearance(place)[0], radius / 2, radius))
+        if end.opening is not None and end.outward:
+            arrow = _ARROW if way > 0 else (1.55 - _ARROW)
+            return Paths.polyline(end.opening - end.outward * size * arrow, closed=True)
+        disc = Paths.circles(place, size)
+        return disc if way > 0 else Paths.concat([disc, Paths.circles(place, size * 0.45).flipped()])
+
+    finishes = Paths.concat(marker(end, -1) for end in maze.exits)
+    return Layer.of("markers", Fill(marker(maze.entrance, 1), start, solid=True), Fill(finishes, finish, solid=True))
+
+
+def route(maze: Maze, line: Paths, colour: Colour, width: float, stop_short: float) -> Layer:
+    """It stops short of the openings, where arrows take over. Where corridors narrow, so does the route."""
+    if len(line) and line.lengths[0] > 3 * stop_short:
+        begin, finish = (stop_short * bool(end.outward) for end in (maze.entrance, maze.exits[0]))
+        line = stretches(line, np.zeros(1, np.int64), np.array([begin]), line.lengths - finish)
+    if maze.clearance is None or not len(line):
+        return Layer.of("route", Stroke(straightened(line), colour, width))
+    fine = line.divided(np.minimum(line.segments.lengths / (0.5 * width), 12))
+    points = fine.points()[0]
+    room = np.clip(maze.clearance(points) * 1.25 / width, 0.08, 1)
+    # Widths change no faster than a slope of one in four.
+    slope = np.append(0, np.cumsum(fine.segments.lengths)) / (4 * width)
+    room = np.minimum(np.minimum.accumulate(room - slope) + slope, np.minimum.accumulate((room + slope)[::-1])[::-1] - slope)
+    return Layer.of("route", Stroke(fine, colour, width, taper=np.column_stack([room[:-1], room[1:]])))
+
+
+def passages(graph: Graph, which: Indices) -> Paths:
+    """The centre lines of these passages, each stretch once, in long paths."""
+    if graph.lines is None:
+        network = Network(graph.positions, graph.ends[which], np.zeros(len(which)))
+    else:
+        network = Network.on_lattice(graph.lines[which].segments, complex(FINE, FINE) / 181)
+        if graph.merging:
+            network = network.only(np.unique(np.sort(network.ends, axis=1), axis=0, return_index=True)[1])
+    return straightened(network.paths(network.strands(fewest=True)))
+
+
+def trail(name: str, maze: Maze, darts: Indices, colour: Colour, width: float) -> Layer:
+    """A broad wash along the passages that were visited or filled."""
+    return Layer.of(name, Stroke(passages(maze.graph, np.unique(darts >> 1)), colour, width))
+
+
+def tremaux_marks(maze: Maze, trace: Trace, colour: Colour, width: float) -> Layer:
+    """A dot on each passage walked once, and a cross on each walked twice."""
+    assert trace.marks is not None
+    once, twice = (_middles(maze.graph, np.flatnonzero(trace.marks == count)) for count in (1, 2))
+    arms = (twice[:, None] + width * 0.42 * np.array([1 + 1j, 1 - 1j])).ravel()
+    crosses = Paths.apart(Segments.lines(arms, 2 * twice.repeat(2) - arms))
+    marks: list[Mark] = [Fill(Paths.circles(once, width * 0.3), colour, solid=True), Stroke(crosses, colour, width * 0.3)]
+    return Layer.of("marks", *marks)
+
+
+def _middles(graph: Graph, which: Indices) -> Points:
+    lines = graph.centre_lines(2 * which)
+    return lines.segments[lines.offsets[:-1] + lines.counts // 2].at(np.where(lines.counts % 2, 0.5, 0))

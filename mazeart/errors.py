@@ -1,0 +1,49 @@
+"""How bad input is reported: one line that names the file, the setting and the fix."""
+
+import difflib
+import logging
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+log = logging.getLogger("mazeart")
+"""Warnings, and notes on what was decided for the user."""
+
+
+class InputError(ValueError):
+    """Something that the user can put right."""
+
+    def __init__(self, problem: str, setting: str = "", source: object = "") -> None:
+        super().__init__(problem, setting, str(source))
+        self.problem, self.setting, self.source = problem, setting, str(source)
+
+    def __str__(self) -> str:
+        line = ": ".join(part for part in (self.source, self.setting, self.problem) if part)
+        return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in line)
+
+
+@contextmanager
+def blaming(source: object = "", setting: str = "") -> Iterator[None]:
+    """Name the file and the setting in errors that do not yet have their own."""
+    try:
+        yield
+    except InputError as error:
+        if setting and not error.setting and error.source:
+            raise InputError(f"{error.source}: {error.problem}", setting, source) from None
+        error.source, error.setting = error.source or str(source), error.setting or setting
+        raise
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """The nearest choice, or all of them."""
+    names = list(choices)
+    if near := difflib.get_close_matches(word.lower(), names, 1):
+        return f'did you mean "{near[0]}"?'
+    return f"choose from {', '.join(names)}"
+
+
+def brief(value: object) -> str:
+    """A value quoted back to the user, however long it was."""
+    if isinstance(value, int) and abs(value) > 10**40:
+        return "a huge number"
+    text = f'"{value}"' if isinstance(value, str) else str(value).lower() if isinstance(value, bool) else str(value)
+    return text if len(text) <= 60 else text[:57] + "..."

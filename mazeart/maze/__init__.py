@@ -1,0 +1,1 @@
+"""Mazes: grids, shapes, generators, the graph that they all become, and its verification."""

@@ -1,0 +1,78 @@
+"""Choosing where a maze is entered and left."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from mazeart.errors import blaming
+from mazeart.maze.graph import Graph
+from mazeart.maze.model import End
+from truchet.arrays import Indices, Points
+from truchet.box import Box
+
+Wish = str | complex
+# Corners lean towards the top and the bottom, so that a maze is read downwards.
+_PLACES = {
+    "top-left": 0.001 - 0.01j,
+    "top": 0.5,
+    "top-right": 0.999 - 0.01j,
+    "right": 1 + 0.5j,
+    "bottom-right": 0.999 + 1.01j,
+    "bottom": 0.5 + 1j,
+    "bottom-left": 0.001 + 1.01j,
+    "left": 0.5j,
+    "centre": 0.5 + 0.5j,
+}
+
+
+class Gates(NamedTuple):
+    """The places where the outer wall could be opened."""
+
+    cells: Indices
+    points: Points
+    outward: Points
+
+    def end(self, gate: int) -> End:
+        return End(int(self.cells[gate]), complex(self.points[gate]), complex(self.outward[gate]))
+
+
+NO_GATES = Gates(np.zeros(0, np.int64), np.zeros(0, complex), np.zeros(0, complex))
+
+
+def choose_ends(
+    graph: Graph, gates: Gates, box: Box, start: Wish, end: Wish, locate: Callable[[complex], int], section: str
+) -> tuple[End, End]:
+    """A wish is a named place, "farthest", or a point, which is opened if it is on the border."""
+
+    def pick(wish: Wish, other: End | None) -> End:
+        free = np.flatnonzero(gates.points != (other.opening if other else None))
+        cells = gates.cells[free] if len(free) and wish != "centre" else np.arange(len(graph))
+        if isinstance(wish, complex):
+            cell = locate(wish)
+            own = free[gates.cells[free] == cell]
+            return gates.end(own[np.abs(gates.points[own] - wish).argmin()]) if len(own) else End(cell)
+        at_gate = len(free) > 0 and wish != "centre"
+        if wish == "farthest":
+            best = np.nan_to_num(graph.distances(other.cell if other else int(cells[0])), posinf=-1)[cells].argmax()
+        else:
+            share = complex(_PLACES[wish])
+            target = box.origin + complex(share.real * box.width, share.imag * box.height)
+            best = np.round(np.abs((gates.points[free] if at_gate else graph.positions) - target), 9).argmin()
+        return gates.end(free[best]) if at_gate else End(int(best))
+
+    wishes, chosen = {"start": start, "end": end}, dict[str, End]()
+    for name in sorted(wishes, key=lambda name: wishes[name] == "farthest"):
+        with blaming(setting=f"{section}.{name}"):
+            chosen[name] = pick(wishes[name], next(iter(chosen.values()), None))
+    return chosen["start"], chosen["end"]
+
+
+def longest_way(graph: Graph) -> tuple[End, End]:
+    """Two cells far apart in the largest piece."""
+    count, piece = graph.pieces
+    largest = np.bincount(piece[graph.ends[:, 0]], graph.costs, count).argmax()
+    one = int(graph.spread(int((piece == largest).argmax())).order[-1])
+    other = int(graph.spread(one).order[-1])
+    first, second = sorted((one, other), key=lambda cell: graph.positions[cell].real + graph.positions[cell].imag)
+    return End(first), End(second)

@@ -1,0 +1,189 @@
+"""Spanning trees of any grid. Each generator gives the links that become passages."""
+
+import heapq
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from mazeart.progress import progress
+from truchet.arrays import Flags, Indices, offsets_of
+from truchet.chance import stream, uniform
+from truchet.forest import spanning_forest
+
+_TICK = 4096
+"""Cells between reports of progress."""
+
+
+class Adjacency(NamedTuple):
+    """The neighbours of cell c are `cells[offsets[c]:offsets[c + 1]]`, in a seeded order."""
+
+    cells: Indices
+    offsets: Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """Connected cells, and the links between them that may be opened."""
+
+    count: int
+    links: Indices
+    seed: int
+    newest: float = 0.5
+
+    @cached_property
+    def adjacency(self) -> Adjacency:
+        origins = self.links.reshape(-1)
+        # One sort of packed keys shuffles every cell's neighbours: cell, 13 random bits, neighbour.
+        keys = origins.astype(np.int64) << 37
+        for low in range(0, len(keys), 1 << 18):
+            darts = np.arange(low, min(low + (1 << 18), len(keys)))
+            shuffle = (uniform(self.seed, "neighbours", darts) * 8192).astype(np.int64)
+            keys[darts] |= shuffle << 24 | origins[darts ^ 1]
+        keys.sort()
+        keys &= (1 << 24) - 1
+        return Adjacency(keys.astype(np.int32), offsets_of(np.bincount(origins, minlength=self.count)).astype(np.int32))
+
+    @property
+    def root(self) -> int:
+        return int(uniform(self.seed, "root")[0] * self.count)
+
+    def to_parents(self, parents: Indices | list[int]) -> Flags:
+        parent, (one, other) = np.asarray(parents), self.links.T
+        return np.asarray((parent[one] == other) | (parent[other] == one))
+
+    def walker(self) -> tuple[Callable[[int], list[int]], Callable[[], float], list[int]]:
+        """For generators that go cell by cell: neighbours, random numbers, and parents with only the root set."""
+        cells, offsets = (array.data for array in self.adjacency)
+        parents = [-1] * self.count
+        parents[self.root] = self.root
+        return lambda cell: cells[offsets[cell] : offsets[cell + 1]].tolist(), stream(self.seed, "carve").__next__, parents
+
+
+def backtracker(plan: Plan) -> Flags:
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import depth_first_order
+
+    cells, offsets = plan.adjacency
+    # With any data but float64, scipy would sort the neighbours and undo the shuffle.
+    shuffled = csr_array((np.ones(len(cells)), cells, offsets), shape=(plan.count, plan.count))
+    return plan.to_parents(depth_first_order(shuffled, plan.root)[1])
+
+
+def kruskal(plan: Plan) -> Flags:
+    return spanning_forest(plan.count, plan.links, uniform(plan.seed, "kruskal", np.arange(len(plan.links))))
+
+
+def hunt_and_kill(plan: Plan) -> Flags:
+    neighbours, draw, parents = plan.walker()
+    cell = plan.root
+    hunted: list[int] = []  # Cells beside the maze, as a heap: the hunt finds the first without a scan.
+    with progress("Carving", plan.count) as advance:
+        for carved in range(1, plan.count):
+            fresh = [other for other in neighbours(cell) if parents[other] < 0]
+            for other in fresh[1:]:
+                heapq.heappush(hunted, other)
+            if fresh:
+                parents[fresh[0]], cell = cell, fresh[0]
+            else:
+                while parents[cell] >= 0:
+                    cell = heapq.heappop(hunted)
+                known = [other for other in neighbours(cell) if parents[other] >= 0]
+                parents[cell] = known[int(draw() * len(known))]
+            if not carved % _TICK:
+                advance(_TICK)
+    return plan.to_parents(parents)
+
+
+def wilson(plan: Plan) -> Flags:
+    _, draw, parents = plan.walker()
+    cells, offsets, degrees = *(array.data for array in plan.adjacency), np.diff(plan.adjacency.offsets).data
+    last_exit = [0] * plan.count  # Keeping only the last exit from each cell erases the walk's loops.
+    with progress("Carving", plan.count) as advance:
+        for start in range(plan.count):
+            cell = start
+            while parents[cell] < 0:
+                last_exit[cell] = cell = cells[offsets[cell] + int(draw() * degrees[cell])]
+            cell = start
+            while parents[cell] < 0:
+                parents[cell] = cell = last_exit[cell]
+            if not start % _TICK:
+                advance(_TICK)
+    return plan.to_parents(parents)
+
+
+def aldous_broder(plan: Plan) -> Flags:
+    _, draw, parents = plan.walker()
+    cells, offsets, degrees = *(array.data for array in plan.adjacency), np.diff(plan.adjacency.offsets).data
+    cell = before = plan.root
+    with progress("Carving", plan.count) as advance:
+        for carved in range(1, plan.count):
+            while parents[cell] >= 0:
+                before, cell = cell, cells[offsets[cell] + int(draw() * degrees[cell])]
+            parents[cell] = before
+            if not carved % _TICK:
+                advance(_TICK)
+    return plan.to_parents(parents)
+
+
+def prim(plan: Plan) -> Flags:
+    neighbours, draw, parents = plan.walker()
+    frontier: list[int] = []
+    cell, waiting = plan.root, -2
+    with progress("Carving", plan.count) as advance:
+        for carved in range(1, plan.count):
+            for other in neighbours(cell):
+                if parents[other] == -1:
+                    parents[other] = waiting
+                    frontier.append(other)
+            place = int(draw() * len(frontier))
+            frontier[place], frontier[-1] = frontier[-1], frontier[place]
+            cell = frontier.pop()
+            known = [other for other in neighbours(cell) if parents[other] >= 0]
+            parents[cell] = known[int(draw() * len(known))]
+            if not carved % _TICK:
+                advance(_TICK)
+    return plan.to_parents(parents)
+
+
+def growing_tree(plan: Plan) -> Flags:
+    neighbours, draw, parents = plan.walker()
+    active, carved = [plan.root], 1
+    with progress("Carving", plan.count) as advance:
+        while carved < plan.count:
+            place = -1 if draw() < plan.newest else int(draw() * len(active))
+            cell = active[place]
+            if (fresh := next((other for other in neighbours(cell) if parents[other] < 0), None)) is None:
+                del active[place]
+                continue
+            parents[fresh], carved = cell, carved + 1
+            active.append(fresh)
+            if not carved % _TICK:
+                advance(_TICK)
+    return plan.to_parents(parents)
+
+
+def braided(plan: Plan, passages: Flags, share: float) -> Flags:
+    """With that share of the dead ends opened into loops."""
+    degrees = np.bincount(plan.links[passages].reshape(-1), minlength=plan.count)
+    shut = np.flatnonzero(~passages & (degrees[plan.links] == 1).any(axis=1))
+    shut = shut[np.argsort(uniform(plan.seed, "braid", shut), kind="stable")]
+    dead, wanted, opened = (degrees == 1).tolist(), round(share * (degrees == 1).sum()), passages.copy()
+    for link, (one, other) in zip(shut.tolist(), plan.links[shut].tolist(), strict=True):
+        if wanted > 0 and (dead[one] or dead[other]):
+            opened[link], wanted = True, wanted - dead[one] - dead[other]
+            dead[one] = dead[other] = False
+    return opened
+
+
+GENERATORS: dict[str, Callable[[Plan], Flags]] = {
+    "backtracker": backtracker,
+    "hunt-and-kill": hunt_and_kill,
+    "wilson": wilson,
+    "aldous-broder": aldous_broder,
+    "kruskal": kruskal,
+    "prim": prim,
+    "growing-tree": growing_tree,
+}

@@ -1,0 +1,144 @@
+"""The graph that every maze becomes. As in `truchet.network`, passage p has darts 2p and 2p + 1."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from truchet.arrays import Flags, Indices, Points, Reals
+from truchet.forest import components, sparse_links
+from truchet.network import Fans, Network, chains_through
+from truchet.paths import Paths
+from truchet.segments import Segments
+
+
+class Spread(NamedTuple):
+    """The cells that can be reached, nearest first, and the dart by which each is entered."""
+
+    order: Indices
+    entered_by: Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    positions: Points
+    ends: Indices
+    """The two cells of each passage."""
+    lines: Paths | None = None
+    """The centre line of each passage, unless all are straight."""
+    uneven: bool = False
+    """Whether routes are measured by distance, as passages differ too much to be counted."""
+    square: bool = False
+    """Whether cells lie one apart in rows and columns."""
+    merging: bool = False
+    """Whether centre lines may share their first stretch, so that only chords can order the exits."""
+
+    @classmethod
+    def of_lanes(cls, lanes: Network) -> "Graph":
+        return cls(lanes.vertices, lanes.ends, Paths.apart(lanes.segments) if lanes.sweep.any() else None)
+
+    @classmethod
+    def of_junctions(cls, lanes: Network, keep: Indices) -> tuple["Graph", Indices]:
+        """With a cell only at junctions, at ends and at the vertices `keep`, whose cells are given too."""
+        passing = lanes.degrees == 2
+        passing[keep] = False
+        darts = np.flatnonzero(passing[lanes.origins])
+        one, other = darts[np.argsort(lanes.origins[darts], kind="stable")].reshape(-1, 2).T
+        partner = np.full(2 * len(lanes), -1, np.int32)
+        partner[one], partner[other] = other, one
+        order, offsets, closed = chains_through(partner)
+        ends = lanes.origins[np.column_stack([order[offsets[:-1]], order[offsets[1:] - 1] ^ 1])]
+        passing[ends] = False  # A ring with no junction still needs one cell.
+        cell = np.cumsum(~passing, dtype=np.int32) - 1
+        lines = Paths(lanes.along(order), offsets, np.zeros_like(closed))
+        return cls(lanes.vertices[~passing], cell[ends], lines, uneven=True), cell[keep]
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    @property
+    def origins(self) -> Indices:
+        """The cell that each dart leaves; `origins[dart ^ 1]` is the one that it enters."""
+        return self.ends.reshape(-1)
+
+    @cached_property
+    def degrees(self) -> Indices:
+        return np.bincount(self.origins, minlength=len(self))
+
+    @cached_property
+    def headings(self) -> Reals:
+        """The direction in which each dart sets out."""
+        if self.lines is None or self.merging:
+            return Network(self.positions, self.ends, np.zeros(len(self.ends))).headings()
+        parts, offsets = self.lines.segments, self.lines.offsets
+        return np.column_stack([parts[offsets[:-1]].heading(1e-4), parts[offsets[1:] - 1].heading(1 - 1e-4) + np.pi]).ravel()
+
+    @cached_property
+    def exits(self) -> Fans:
+        """Each cell's darts, clockwise."""
+        return Fans.sort(self.origins, self.headings, len(self))
+
+    @cached_property
+    def costs(self) -> Reals:
+        """What each passage adds to the length of a route."""
+        return self.lines.lengths if self.uneven and self.lines is not None else np.ones(len(self.ends))
+
+    @cached_property
+    def pieces(self) -> tuple[int, Indices]:
+        """How many connected pieces there are, and each cell's."""
+        return components(len(self), self.ends)
+
+    @cached_property
+    def _cheapest(self) -> Indices | slice:
+        """Of passages between the same two cells, only the shortest."""
+        if not self.uneven:
+            return slice(None)
+        order = np.argsort(self.costs, kind="stable")
+        pairs = np.sort(self.ends[order], axis=1).astype(np.int64) @ [len(self), 1]
+        return np.asarray(order[np.unique(pairs, return_index=True)[1]])
+
+    @cached_property
+    def _matrix(self) -> Any:
+        return sparse_links(len(self), self.ends[self._cheapest], self.costs[self._cheapest] if self.uneven else None)
+
+    def distances(self, start: int) -> Reals:
+        """Infinite where there is no route."""
+        from scipy.sparse.csgraph import dijkstra
+
+        return np.asarray(dijkstra(self._matrix, directed=False, indices=start, unweighted=not self.uneven))
+
+    def spread(self, start: int) -> Spread:
+        from scipy.sparse.csgraph import breadth_first_order, dijkstra
+
+        if self.uneven:
+            distance, before = dijkstra(self._matrix, directed=False, indices=start, return_predecessors=True)
+            order = np.argsort(distance, kind="stable")[: np.isfinite(distance).sum()]
+        else:
+            order, before = breadth_first_order(self._matrix, start, directed=False)
+        passages = np.arange(len(self.ends), dtype=np.int32)[self._cheapest]
+        entered_by = np.full(len(self), -1, np.int32)
+        for way in (0, 1):
+            source, target = self.ends[self._cheapest, way], self.ends[self._cheapest, 1 - way]
+            taken = before[target] == source
+            entered_by[target[taken]] = 2 * passages[taken] + way
+        return Spread(order, entered_by)
+
+    def route_to(self, cell: int, entered_by: Indices) -> Indices:
+        """The darts that lead to `cell` through a search tree."""
+        entered, origins, darts = entered_by.data, self.origins.data, []
+        while (dart := entered[cell]) >= 0:
+            darts.append(dart)
+            cell = origins[dart]
+        return np.array(darts[::-1], np.int32)
+
+    def centre_lines(self, darts: Indices) -> Paths:
+        """One path for each dart."""
+        if self.lines is None:
+            return Paths.apart(Segments.lines(*(self.positions[self.origins[d]] for d in (darts, darts ^ 1))))
+        return self.lines[darts >> 1].flipped(darts % 2 == 1)
+
+    def only(self, passages: Flags) -> "Graph":
+        """With all the cells but just these passages."""
+        lines = None if self.lines is None else self.lines[passages]
+        return Graph(self.positions, self.ends[passages], lines, self.uneven, self.square, self.merging)

@@ -1,0 +1,173 @@
+"""Grids, each described by its faces. Adjacency, walls and borders are derived from those.
+
+Neighbouring cells' centres lie about 1 apart.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from truchet.arrays import Flags, Indices, Points, Reals, offsets_of, owners, ranges
+from truchet.box import Box
+from truchet.network import Network
+from truchet.paths import Paths
+from truchet.segments import Segments, wrapped
+
+_ROOT3 = float(np.sqrt(3))
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    name: str
+    centres: Points
+    sides: Network
+    cells: Indices
+    """The cells on the right and on the left of each side. Only the left one can be -1, for none."""
+    corridor: float
+    """The least width of a way through."""
+    columns: int = 0
+
+    @classmethod
+    def of_faces(cls, name: str, centres: Points, vertices: Points, corners: Indices, counts: Indices, corridor: float) -> "Grid":
+        """`corners` lists each cell's vertices clockwise, and `counts` says how many it has."""
+        offsets = offsets_of(counts)
+        following = np.roll(corners, -1)
+        following[offsets[1:] - 1] = corners[offsets[:-1]]
+        keys = np.minimum(corners, following).astype(np.int64)
+        keys *= len(vertices)
+        keys += np.maximum(corners, following)
+        order = np.argsort(keys, kind="stable").astype(np.int32)
+        keys = keys[order]
+        again = np.append(False, keys[1:] == keys[:-1])
+        del keys
+        face = np.repeat(np.arange(len(counts), dtype=np.int32), counts)[order]
+        cells = np.column_stack([face[~again], np.where(np.roll(again, -1), np.roll(face, -1), -1)[~again]])
+        first = order[~again]
+        sides = Network(vertices, np.column_stack([corners[first], following[first]]), np.zeros(len(first)))
+        return cls(name, centres, sides, cells, corridor)
+
+    @property
+    def inner(self) -> Flags:
+        """The sides that have a cell on each hand."""
+        return np.asarray(self.cells[:, 1] >= 0)
+
+    @property
+    def box(self) -> Box:
+        return Paths.apart(self.sides.only(~self.inner).segments).bounds
+
+    def only(self, keep: Flags) -> tuple["Grid", Indices]:
+        """Just these cells, and the number here of each side that remains."""
+        number = np.append(np.where(keep, np.cumsum(keep) - 1, -1), -1).astype(np.int32)
+        cells = number[self.cells]
+        kept = np.flatnonzero(cells.max(axis=1) >= 0)
+        cells, sides = cells[kept], self.sides.only(kept)
+        turn = cells[:, :1] < 0
+        ends, sweep = np.where(turn, sides.ends[:, ::-1], sides.ends), np.where(turn[:, 0], -sides.sweep, sides.sweep)
+        cells = np.where(turn, cells[:, ::-1], cells)
+        return replace(self, centres=self.centres[keep], sides=Network(sides.vertices, ends, sweep), cells=cells), kept
+
+    def centre_lines(self, sides: Flags) -> Paths | None:
+        """The way from cell to cell through each of these sides, unless it is straight."""
+        return _polar_lines(self, sides) if self.name == "polar" else None
+
+
+def _lattice(name: str, centres: Points, x: Indices, y: Indices, step: complex, corridor: float) -> Grid:
+    """A grid whose cells' corners, one cell to a row of `x` and `y`, are whole steps."""
+    width = int(x.max()) + 1
+    vertices = (np.arange(width) * step.real + 1j * step.imag * np.arange(int(y.max()) + 1)[:, None]).ravel()
+    return Grid.of_faces(name, centres, vertices, (y * width + x).ravel(), np.full(len(x), x.shape[1]), corridor)
+
+
+def _positions(columns: int, rows: int) -> tuple[Indices, Indices]:
+    y, x = np.divmod(np.arange(columns * rows, dtype=np.int32)[:, None], np.int32(columns))
+    return x, y
+
+
+def _steps(*steps: int) -> Indices:
+    return np.array(steps, np.int32)
+
+
+def square(columns: int, rows: int) -> Grid:
+    x, y = _positions(columns, rows)
+    centres = (x + 0.5 + 1j * (y + 0.5)).ravel()
+    grid = _lattice("square", centres, x + _steps(0, 1, 1, 0), y + _steps(0, 0, 1, 1), 1 + 1j, 1)
+    return replace(grid, columns=columns)
+
+
+def hexagonal(columns: int, rows: int) -> Grid:
+    x, y = _positions(columns, rows)
+    x, y, step = 2 * x + y % 2 + 1, 3 * y + 2, complex(0.5, 0.5 / _ROOT3)
+    centres = (x * step.real + 1j * y * step.imag).ravel()
+    return _lattice("hex", centres, x + _steps(0, 1, 1, 0, -1, -1), y + _steps(-2, -1, 1, 2, 1, -1), step, 0.7)
+
+
+def triangular(columns: int, rows: int) -> Grid:
+    x, y = _positions(columns, rows)
+    up, step = (x + y) % 2 == 0, complex(_ROOT3 / 2, 1.5)
+    centres = ((x + 1) * step.real + 1j * (y * step.imag + np.where(up, 1, 0.5))).ravel()
+    across, down = np.where(up, _steps(1, 2, 0), _steps(0, 2, 1)), np.where(up, _steps(0, 1, 1), _steps(0, 0, 1))
+    return _lattice("triangle", centres, x + across, y + down, step, 1)
+
+
+def _ring_sizes(rings: int) -> Indices:
+    """Rings double their cells when that brings them nearer to square. The first is the centre."""
+    return np.asarray(6 * 2 ** np.round(np.log2(np.maximum(np.arange(rings + 1), 1) * 1.05)), np.int64)
+
+
+def polar(columns: int, rings: int) -> Grid:
+    sizes = _ring_sizes(rings)[:rings]
+    # Circle r, of radius r + 1, has a vertex wherever the ring outside it has a wall.
+    posts = np.append(sizes[1:], sizes[-1])
+    first = offsets_of(posts)
+    circle = owners(posts)
+    vertices = (circle + 1) * np.exp(2j * np.pi * ranges(0, posts) / posts[circle])
+    corners, counts, centres = [np.arange(posts[0])], [posts[:1]], [np.zeros(1, complex)]
+    for ring in range(1, rings):
+        cell, ratio = np.arange(sizes[ring])[:, None], posts[ring] // sizes[ring]
+        outer = first[ring] + (cell * ratio + np.arange(ratio + 1)) % posts[ring]
+        inner = first[ring - 1] + (cell + np.array([1, 0])) % sizes[ring]
+        corners.append(np.hstack([outer, inner]).ravel())
+        counts.append(np.full(sizes[ring], ratio + 3))
+        centres.append((ring + 0.5) * np.exp(2j * np.pi * (cell[:, 0] + 0.5) / sizes[ring]))
+    grid = Grid.of_faces("polar", np.concatenate(centres), vertices, np.concatenate(corners), np.concatenate(counts), 0.8)
+    start, end = vertices[grid.sides.ends].T
+    sweep = np.where(np.abs(np.abs(start) - np.abs(end)) < 0.5, np.angle(end / start), 0)
+    return replace(grid, sides=replace(grid.sides, sweep=sweep))
+
+
+def _polar_lines(grid: Grid, sides: Flags) -> Paths:
+    """Along rings and spokes. Arcs stop where a spoke may leave, so that shared stretches match."""
+    one, other = grid.centres[grid.cells[sides]].T
+    outward = np.abs(other) - np.abs(one)
+    inner, outer = np.where(outward < -0.5, other, one), np.where(outward < -0.5, one, other)
+    turn = np.where(inner == 0, 0, wrapped(np.angle(outer) - np.angle(inner)))[:, None]
+    turned: Reals = turn * np.where(np.abs(outward[:, None]) < 0.5, [0, 0.25, 0.75, 1], [0, 1, 1, 1])
+    stops = inner[:, None] * np.exp(1j * turned)
+    stops[:, 3] = outer
+    parts = Segments(stops[:, :3].ravel(), stops[:, 1:].ravel(), np.diff(turned).ravel())
+    real = np.flatnonzero(np.abs(parts.end - parts.start) > 1e-9)
+    return Paths.runs(parts[real], real // 3).flipped(outward < -0.5)
+
+
+class GridKind(NamedTuple):
+    build: Callable[[int, int], Grid]
+    pitch: complex
+    """How much a column adds to the width, and a row to the height."""
+    spare: complex = 0j
+    """The width and the height beyond that."""
+
+
+GRIDS = {
+    "square": GridKind(square, 1 + 1j),
+    "hex": GridKind(hexagonal, complex(1, _ROOT3 / 2), complex(0.5, 0.5 / _ROOT3)),
+    "triangle": GridKind(triangular, complex(_ROOT3 / 2, 1.5), complex(_ROOT3 / 2)),
+    "polar": GridKind(polar, 2 + 2j),
+}
+
+
+def cell_count(name: str, columns: int, rows: int) -> int:
+    if name != "polar":
+        return columns * rows
+    return 3 * rows**2 if rows > 10_000 else 1 + int(_ring_sizes(rows)[1:rows].sum())

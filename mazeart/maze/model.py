@@ -1,0 +1,100 @@
+"""A maze of any origin: its graph, its ends and its walls, in its own units."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from mazeart.maze.graph import Graph
+from truchet.arrays import Flags, Indices, Points, Reals, run_offsets
+from truchet.network import Network
+from truchet.paths import Paths
+from truchet.segments import Segments
+from truchet.shaping import rounded, straightened
+
+
+class End(NamedTuple):
+    cell: int
+    opening: complex | None = None
+    """The middle of its gap in the outer wall."""
+    outward: complex = 0j
+
+
+@dataclass(frozen=True, eq=False)
+class Maze:
+    whole: Graph | Network
+    """A graph, or centre lines whose junctions and ends are to be the cells."""
+    entrance: End
+    exits: tuple[End, ...]
+    """Reaching any one solves it. Ends name cells of `whole`; `start` and `goals` name those of `graph`."""
+    corridor: float
+    """The width of a typical corridor."""
+    clearance: Callable[[Points], Reals] | None = None
+    """The distance from points to the nearest wall, where corridors vary in width."""
+
+    @cached_property
+    def _reduced(self) -> tuple[Graph, Indices]:
+        cells = np.array([end.cell for end in (self.entrance, *self.exits)])
+        return (self.whole, cells) if isinstance(self.whole, Graph) else Graph.of_junctions(self.whole, cells)
+
+    @property
+    def graph(self) -> Graph:
+        return self._reduced[0]
+
+    @property
+    def start(self) -> int:
+        return int(self._reduced[1][0])
+
+    @property
+    def goals(self) -> list[int]:
+        return list(self._reduced[1][1:].tolist())
+
+    @property
+    def places(self) -> Points:
+        """The position of each cell of `whole`."""
+        return self.whole.positions if isinstance(self.whole, Graph) else self.whole.vertices
+
+    def between(self, entrance: End | None, exits: Sequence[End]) -> "Maze":
+        if entrance is None and not exits:
+            return self
+        return replace(self, entrance=entrance or self.entrance, exits=tuple(exits) or self.exits)
+
+    def route_line(self, darts: Indices) -> Paths:
+        """A route as one smooth curve down the middle of its corridors, from opening to opening."""
+        last = int(self.graph.origins[darts[-1] ^ 1]) if len(darts) else self.start
+        line = self._from_opening(self.entrance, self.graph.centre_lines(darts).segments)
+        if last in self.goals:
+            line = _backwards(self._from_opening(self.exits[self.goals.index(last)], _backwards(line)))
+        if self.graph.merging and len(line):
+            return rounded(Paths.single(_without_spurs(line)), self.corridor / 2)
+        if self.graph.uneven and self.clearance is None:
+            return rounded(straightened(Paths.single(line)), self.corridor * 0.65)
+        return rounded(Paths.single(line))
+
+    def _from_opening(self, end: End, line: Segments) -> Segments:
+        place = complex(self.places[end.cell])
+        if end.opening is None:
+            return line
+        if abs(end.opening - place) > 1e-9:
+            return Segments.concat([Segments.of((end.opening, place)), line])
+        if not len(line):
+            return line
+        # A cell that lies in the opening itself is still left squarely, not along its first passage.
+        step, (middle,), (beyond,) = place - end.outward / 4, line[:1].at(0.5).tolist(), line.end[:1].tolist()
+        return Segments.concat([Segments.of((place, step), (step, middle), (middle, beyond)), line[1:]])
+
+
+def _backwards(line: Segments) -> Segments:
+    return line[::-1].flipped()
+
+
+def _without_spurs(line: Segments) -> Segments:
+    """Drop each stretch that is at once walked back, then join up the arcs of each ring."""
+    back = np.abs(line.end[1:] - line.start[:-1]) < 1e-9
+    spur: Flags = np.append(back, False) | np.append(False, back)
+    line = line[~spur] if not spur.all() else line
+    runs = run_offsets(np.cumsum(~line.curved | ~np.roll(line.curved, 1)))
+    joined = Segments(line.start[runs[:-1]], line.end[runs[1:] - 1], np.add.reduceat(line.sweep, runs[:-1]))
+    return joined.divided(1 + (np.abs(joined.sweep) > np.pi))

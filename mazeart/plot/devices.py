@@ -1,0 +1,103 @@
+"""Plotters as data, and where a page lies on each."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Literal, NamedTuple
+
+from msgspec import Meta
+
+from mazeart.errors import InputError, blaming, brief, suggestion
+from mazeart.preset.checking import canonical, checked
+from mazeart.preset.schema import Point, Section
+from mazeart.preset.toml_text import read_toml
+from mazeart.units import PAPERS
+from truchet.box import Box
+from truchet.paths import Paths
+
+_PROFILES = Path(__file__).parent / "profiles"
+Positive = Annotated[float, Meta(ge=0.001, le=1e6)]
+
+
+class Bed(Section, frozen=True, kw_only=True):
+    """One way of loading the machine. Millimetres along X and Y, from the paper's bottom left corner."""
+
+    reach: tuple[Positive, Positive]
+    origin: Point = (0, 0)
+    paper: tuple[Positive, Positive] | None = None
+    select: str = ""
+    """The HPGL command that chooses this paper."""
+
+
+class Device(Section, frozen=True, kw_only=True):
+    name: str = "the plotter"
+    language: Literal["svg", "hpgl", "gcode"] | None = None
+    beds: tuple[Bed, ...] = ()
+    pens: Annotated[int, Meta(ge=1, le=1000)] = 1000
+    draw_speed: Positive = 40
+    travel_speed: Positive = 100
+    acceleration: Positive = 1000
+    lift_seconds: Annotated[float, Meta(ge=0, le=60)] = 0.3
+    unit: Positive = 0.025
+    pen_up: tuple[str, ...] = ("G0 Z3",)
+    pen_down: tuple[str, ...] = ("G1 Z-1 F1500",)
+    pause: tuple[str, ...] = ("M0",)
+
+
+def profiles() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(_PROFILES.glob("*.toml"))}
+
+
+def load_device(name: str) -> Device:
+    with blaming(setting="plot.device"):
+        known = {label.replace("-", ""): path for label, path in profiles().items()}
+        path = Path(name) if name.lower().endswith(".toml") else known.get(canonical(name, ""))
+        if path is None:
+            raise InputError(f"there is no profile {brief(name)}; {suggestion(name, profiles())}, or give a .toml file")
+    with blaming(path):
+        device = checked(read_toml(path), Device)
+        for setting in ("pen_up", "pen_down", "pause"):
+            for line in getattr(device, setting):
+                if not re.fullmatch(r"[ -~]{1,79}", line) or re.search("[!?~]", line):
+                    raise InputError(f"{brief(line)} must be one plain G-code line; list each line separately", setting)
+        return device
+
+
+class Mounting(NamedTuple):
+    """From the page to the machine's millimetres, with Y up."""
+
+    page: Box
+    turned: bool = False
+    bed: Bed | None = None
+
+    def __call__(self, paths: Paths) -> Paths:
+        upright = paths.mirrored().placed(1, 1j * self.page.height)
+        placed = upright.placed(1j, self.page.height) if self.turned else upright
+        return placed.placed(1, -complex(*self.bed.origin)) if self.bed else placed
+
+
+def mount(device: Device, page: Box, art: Box) -> Mounting:
+    """The first way of loading the page in which the pen reaches all of `art`."""
+    if not device.beds:
+        return Mounting(page)
+    portrait = page.height > page.width
+    for bed in device.beds:
+        # Paper goes into a roller plotter, or onto an AxiDraw, with its long edge along X.
+        for turned in (False, True) if device.language == "gcode" else (portrait == (bed.reach[0] >= bed.reach[1]),):
+            mounting, size = Mounting(page, turned, bed), (page.height, page.width) if turned else (page.width, page.height)
+            reached = Box(0, 0, *bed.reach).grown(1e-3).holds(mounting(Paths.rectangle(art)).segments.start).all()
+            if reached and (bed.paper is None or (size[0] <= bed.paper[0] + 1 and size[1] <= bed.paper[1] + 1)):
+                return mounting
+    problem = f"the art, {art.width:.0f} × {art.height:.0f} mm on a {page.width:g} × {page.height:g} mm page,"
+    raise InputError(f"{problem} is beyond the reach of {device.name}; {_what_fits(device, page)}", "page.size")
+
+
+def _what_fits(device: Device, page: Box) -> str:
+    def holds(sheet: tuple[float, float], size: tuple[float, float]) -> bool:
+        return max(size) <= max(sheet) + 0.5 and min(size) <= min(sheet) + 0.5
+
+    bed = next((bed for bed in device.beds if holds(bed.paper or bed.reach, (page.width, page.height))), device.beds[-1])
+    sheet = bed.paper or (bed.origin[0] + bed.reach[0], bed.origin[1] + bed.reach[1])
+    named = [name.capitalize() for name, size in PAPERS.items() if holds(sheet, size) and min(size) > 0.9 * min(sheet)]
+    size = named[0] if named else f"{int(min(sheet))}x{int(max(sheet))}mm"
+    margin = max(*bed.origin, *(side - start - reach for side, start, reach in zip(sheet, bed.origin, bed.reach, strict=True)))
+    return f'use size = "{size}"' + (f' with margin = "{-(-margin // 1):g}mm"' if margin > 0.01 else "")

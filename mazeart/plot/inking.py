@@ -1,0 +1,90 @@
+"""From a drawing's marks to the strokes of each pen."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from mazeart.colours import Colour
+from mazeart.drawing.model import Drawing, Fill, Lettering, Stroke
+from mazeart.errors import InputError, log
+from mazeart.preset import schema
+from mazeart.units import millimetres
+from truchet.paths import Paths
+from truchet.shaping import joints, offset
+
+_OVERLAP = 0.85
+"""Passes lie this many pen widths apart, so that no paper shows between them."""
+
+
+class Pen(NamedTuple):
+    number: int
+    """Its place in the carousel, or in the preset's list."""
+    name: str
+    colour: Colour
+    strokes: Paths
+
+
+class Inking:
+    def __init__(self, options: schema.Plot, dpi: float) -> None:
+        self._options = options
+        self.pen_width, self._spacing = millimetres(options.pen_width, dpi), millimetres(options.hatch, dpi)
+        if self.pen_width < 0.01:
+            raise InputError("is too fine for any pen; use at least 0.01mm", "plot.pen_width")
+
+    def pens(self, drawing: Drawing) -> list[Pen]:
+        """A layer for each pen, and one more for the route."""
+        listed = [Colour.parse(name)._replace(alpha=255) for name in self._options.pens or ()]
+        work: dict[tuple[bool, Colour], list[Paths]] = {}
+        for layer in drawing.layers:
+            for mark in layer.marks:
+                assert isinstance(mark, Fill | Stroke)
+                colour = mark.colour._replace(alpha=255)
+                colour = min(listed, key=partial(_unlikeness, colour), default=colour)
+                if len(strokes := self._filled(mark) if isinstance(mark, Fill) else self._stroked(mark)):
+                    work.setdefault((layer.name == "route", colour), []).append(strokes)
+        keys = sorted(work, key=lambda key: (key[0], listed.index(key[1]) if listed else 0))
+        return [
+            Pen(listed.index(colour) + 1 if listed else place, "route " * route + colour.hex, colour, Paths.concat(work[route, colour]))
+            for place, (route, colour) in enumerate(keys, 1)
+        ]
+
+    def _filled(self, fill: Fill) -> Paths:
+        if isinstance(fill, Lettering):
+            from mazeart.plot.single_stroke import written
+
+            return written(fill)
+        outline = fill.paths if fill.outlined else Paths.empty()
+        if not self._spacing:
+            return outline
+        from mazeart.plot.hatching import hatch
+
+        options, inset = self._options, min(self.pen_width, self._spacing) / 2
+        style, spacing = ("concentric", _OVERLAP * self.pen_width) if fill.solid else (options.hatch_style, self._spacing)
+        return Paths.concat([outline, hatch(fill.paths, style, spacing, options.hatch_angle, inset)])
+
+    def _stroked(self, stroke: Stroke) -> Paths:
+        spare = (stroke.width - self.pen_width) / 2
+        if not self._options.passes or spare < 0.05 * self.pen_width:
+            if stroke.taper is not None and len(stroke.paths) > 1:
+                log.warning("a pen cannot vary its width; set plot.passes = true to keep the weight of the lines")
+            return stroke.paths
+        step, paths = _OVERLAP * self.pen_width, stroke.paths
+        tightest = paths.segments.radii[paths.segments.curved].min(initial=np.inf)
+        if stroke.taper is None and spare < tightest and np.abs(joints(paths)[1]).max() < 1e-3:
+            distances = np.linspace(-spare, spare, int(np.ceil(2 * spare / step)) + 1)
+            return Paths.concat(offset(paths, float(distance)) for distance in distances)
+        from mazeart.plot.hatching import around
+
+        # Parallel copies would cross at corners and junctions, so these passes go round the lines.
+        shares = np.ones(len(paths.segments)) if stroke.taper is None else stroke.taper.mean(axis=1)
+        room = (shares * stroke.width - self.pen_width) / 2
+        distances = np.linspace(0, spare, int(np.ceil(spare / step)) + 1)[1:]
+        return Paths.concat([paths, *(around(paths.subset(room >= far - step / 2), float(far)) for far in distances)])
+
+
+def _unlikeness(one: Colour, other: Colour) -> float:
+    """The "redmean" approximation to how different two colours look."""
+    redness = (one.red + other.red) / 512
+    red, green, blue = (mine - theirs for mine, theirs in zip(one[:3], other[:3], strict=True))
+    return (2 + redness) * red**2 + 4 * green**2 + (3 - redness) * blue**2

@@ -1,0 +1,1 @@
+"""Presets: their schema, loading and overriding them, and the recipe inside each picture."""

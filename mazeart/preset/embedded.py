@@ -1,0 +1,76 @@
+"""Finding the recipe inside a PNG, an SVG or a PDF."""
+
+import html
+import json
+import logging
+import re
+import struct
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from mazeart.errors import InputError
+from mazeart.files import reading
+
+_PNG = b"\x89PNG\r\n\x1a\n"
+_MOST_BYTES = 8_000_000  # A preset of the largest size, with every letter escaped.
+
+
+def picture_kind(head: bytes) -> str | None:
+    """Which of the formats that carry a recipe begins so."""
+    if head.startswith(_PNG):
+        return "png"
+    if head.startswith(b"%PDF"):
+        return "pdf"
+    return "svg" if re.match(rb"(\xef\xbb\xbf)?\s*<(\?xml|svg|!--|!DOCTYPE)", head) else None
+
+
+def read_recipe(path: Path) -> dict[str, Any] | None:
+    with reading(path) as file:
+        return recipe_in(file)
+
+
+def recipe_in(file: BinaryIO) -> dict[str, Any] | None:
+    """The recipe, or None if the file is no picture of ours."""
+    kind = picture_kind(file.read(256))
+    file.seek(0)
+    text = {"png": _in_png, "svg": _in_svg, "pdf": _in_pdf}[kind](file) if kind else None
+    if text is None:
+        return None
+    try:
+        recipe = json.loads(text)
+    except (ValueError, RecursionError):
+        recipe = None
+    if not isinstance(recipe, dict):
+        raise InputError("its recipe is damaged; use the original file or its preset")
+    return recipe
+
+
+def _in_png(file: BinaryIO) -> bytes | None:
+    file.seek(len(_PNG))
+    while len(header := file.read(8)) == 8:
+        size, kind = struct.unpack(">I4s", header)
+        if kind == b"tEXt" and size <= _MOST_BYTES:
+            keyword, _, text = file.read(size).partition(b"\0")
+            if keyword == b"mazeart":
+                return text
+            size = 0
+        file.seek(size + 4, 1)
+    return None
+
+
+def _in_svg(file: BinaryIO) -> str | None:
+    head = file.read(_MOST_BYTES).decode("utf-8", "replace")
+    match = re.search(r"<(?:\w{1,20}:)?recipe\b[^<>]{0,200}>([^<]*)<", head)
+    # Bounded references only: int() refuses thousands of digits.
+    return re.sub(r"&#?\w{1,8};", lambda entity: html.unescape(entity[0]), match[1]) if match else None
+
+
+def _in_pdf(file: BinaryIO) -> str | None:
+    from pypdf import PdfReader
+
+    logging.getLogger("pypdf").setLevel(logging.CRITICAL)
+    try:
+        metadata = PdfReader(file).metadata
+        return str(metadata["/Mazeart"]) if metadata and "/Mazeart" in metadata else None
+    except Exception:  # pypdf lets many kinds of error out of a damaged file.
+        raise InputError("is a damaged PDF; use the original file or its preset") from None

@@ -1,0 +1,157 @@
+"""Loading and changing presets, and writing them out again as recipes."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+import msgspec
+
+from mazeart.errors import InputError, blaming, brief, suggestion
+from mazeart.files import StrPath, digest, exists, reading
+from mazeart.preset.checking import canonical, checked
+from mazeart.preset.embedded import picture_kind, read_recipe
+from mazeart.preset.schema import FORMAT, Settings
+from mazeart.preset.toml_text import overridden, read_toml
+
+_PACKAGE = Path(__file__).parent.parent
+BUNDLED = _PACKAGE / "presets" if (_PACKAGE / "presets").is_dir() else _PACKAGE.parent / "presets"
+FILE_SETTINGS = ("caption.font", "truchet.image", "maze.mask", "maze.font", "maze.file", "plot.device")
+_SUBJECTS = ("truchet", "maze", "sudoku")
+Overrides = Mapping[str, object]
+
+
+class Preset(Settings, frozen=True, kw_only=True):
+    """Checked settings, in which every file is named by its full path."""
+
+    origin: str = "preset"
+    """What error messages call it."""
+
+    @classmethod
+    def from_dict(cls, settings: Mapping[str, Any], folder: StrPath = ".", origin: str = "preset") -> "Preset":
+        """From nested dictionaries shaped like the TOML, whose files are found relative to `folder`."""
+        return _preset(settings, {}, Path(folder), origin)
+
+    def changed(self, overrides: Overrides | None = None, *, seed: int | None = None) -> "Preset":
+        """A copy with some settings replaced, as in `{"page.size": "A1"}`."""
+        return _preset(self.as_dict(), _with_seed(overrides, seed), Path(), self.origin)
+
+    def as_dict(self) -> dict[str, Any]:
+        settings: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(msgspec.structs.replace(self, origin="")))
+        del settings["origin"]
+        return settings
+
+    def files(self) -> dict[str, Path]:
+        """The file that each setting names."""
+        return {key: Path(name) for key, name in _named_files(self)}
+
+    def recipe(self) -> dict[str, Any]:
+        """Every setting, with files by base name and hash, so that the design can be remade anywhere."""
+        files = self.files()
+        recipe = overridden(self.as_dict(), {key: path.name for key, path in files.items()})
+        return recipe | ({"files": {key: digest(path) for key, path in files.items()}} if files else {})
+
+    def recipe_text(self) -> str:
+        return json.dumps(self.recipe(), separators=(",", ":"))
+
+    def toml(self) -> str:
+        """The recipe as a preset file."""
+        import tomli_w
+
+        recipe = self.recipe()
+        recipe.pop("files", None)
+        return tomli_w.dumps(_without_none(recipe))
+
+
+def load(source: StrPath, overrides: Overrides | None = None, *, seed: int | None = None) -> Preset:
+    """From a TOML file, a bundled preset's name, or a PNG, SVG or PDF that mazeart wrote.
+
+    Files named by `overrides` are found relative to the current folder.
+    """
+    path = find(source)
+    with blaming(source):
+        with reading(path) as file:
+            head = file.read(256)
+        raw = read_recipe(path) if picture_kind(head) else read_toml(path)
+        if raw is None:
+            raise InputError("carries no mazeart recipe; give a preset, or a picture that mazeart wrote")
+        return _preset(raw, _with_seed(overrides, seed), path.parent, str(source))
+
+
+def bundled(folder: Path = BUNDLED) -> dict[str, Path]:
+    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+
+
+def find(source: StrPath, folder: Path = BUNDLED, *, only_bundled: bool = False) -> Path:
+    """A file of that name, or else the bundled one."""
+    path, known = Path(source), bundled(folder)
+    name = canonical(str(source), "-")
+    if not only_bundled and exists(path) and not (path.is_dir() and name in known):
+        return path
+    if name in known:
+        return known[name]
+    near = suggestion(name.removesuffix(".toml"), known)
+    hint = near if near.startswith("did") else "check the name, or run `mazeart presets`"
+    raise InputError(f"there is no such file, and nothing bundled has that name; {hint}", source=source)
+
+
+def _with_seed(overrides: Overrides | None, seed: int | None) -> dict[str, object]:
+    plain = {key: os.fspath(v) if isinstance(v, os.PathLike) else v for key, v in (overrides or {}).items()}
+    return plain | ({} if seed is None else {"seed": seed})
+
+
+def check_format(raw: Mapping[str, Any]) -> None:
+    """Before anything else, since a newer file may hold settings unknown here."""
+    for key, version in raw.items():
+        if canonical(key) == "format" and isinstance(version, int | float) and version > FORMAT:
+            raise InputError(f"{brief(version)} is newer than this mazeart reads ({FORMAT}); upgrade mazeart", "format")
+
+
+def _preset(raw: Mapping[str, Any], overrides: Overrides, folder: Path, origin: str) -> Preset:
+    with blaming(origin):
+        raw = overridden(raw, overrides)
+        hashes = raw.pop("files", {})
+        if not isinstance(hashes, dict):
+            raise InputError("is not a setting; remove it", "files")
+        check_format(raw)
+        if any(canonical(key) == "section" for key in raw):
+            raise InputError("is a book, not a preset; run `mazeart book` on it")
+        settings = checked(raw, Settings)
+        if sum(getattr(settings, subject) is not None for subject in _SUBJECTS) != 1:
+            raise InputError("needs exactly one of [truchet], [maze] and [sudoku]; add one, or remove the others")
+        fields = msgspec.structs.asdict(settings)
+        replaced = {".".join(map(canonical, key.split("."))) for key in overrides}
+        for key, name in _named_files(settings):
+            with blaming(setting=key):
+                path = _located(name, Path(), None) if key in replaced else _located(name, folder, hashes.get(key))
+            section, setting = key.split(".")
+            fields[section] = msgspec.structs.replace(fields[section], **{setting: str(path)})
+        return Preset(**fields, origin=origin)
+
+
+def _named_files(settings: Settings) -> Iterator[tuple[str, str]]:
+    for key in FILE_SETTINGS:
+        section, setting = key.split(".")
+        name = getattr(getattr(settings, section), setting, None)
+        if name is not None and (key != "plot.device" or name.lower().endswith(".toml")):
+            yield key, name
+
+
+def _located(name: str, folder: Path, expected: object) -> Path:
+    """A file beside its preset or, for a recipe, wherever a copy with the recorded hash is."""
+    written = PureWindowsPath(name).as_posix() if "\\" in name else name
+    places = [folder / os.path.expanduser(written), BUNDLED / "assets" / Path(written).name]  # noqa: PTH111
+    if expected is None and written != f"assets/{Path(written).name}":
+        places.pop()
+    present = [place for place in places if exists(place) and place.is_file()]
+    for place in present:
+        if expected is None or digest(place) == expected:
+            return place.absolute()
+    if places[0] in present:
+        raise InputError(f"{brief(name)} has changed since the picture was made; restore it, or name it with --set")
+    raise InputError(f"{brief(name)} is missing from the folder {brief(str(folder))}; put it there, or use --set")
+
+
+def _without_none(table: dict[str, Any]) -> dict[str, Any]:
+    return {key: _without_none(v) if isinstance(v, dict) else v for key, v in table.items() if v is not None}

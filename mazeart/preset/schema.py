@@ -1,0 +1,232 @@
+"""Every setting, with its type, range, default and description.
+
+The JSON Schema, the preset reference and the playground's controls are all derived from these
+classes. A default of None means automatic, and stays so in a recipe.
+"""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+FORMAT = 1
+SolverName = Literal[
+    "bfs", "astar", "recursive", "dead-end", "tremaux", "left-hand", "right-hand", "pledge", "routing", "mouse"
+]
+Grade = Literal["beginner", "intermediate", "advanced", "expert"]
+Overlay = Literal["visited", "marks", "filled"]
+
+
+def about(description: str, kind: str = "") -> Meta:
+    """`kind` marks text that has a syntax of its own."""
+    return Meta(description=description, extra_json_schema={"format": kind} if kind else None)
+
+
+Share = Annotated[float, Meta(ge=0, le=1)]
+Weight = Annotated[float, Meta(ge=0, le=1e9)]
+Degrees = Annotated[float, Meta(ge=-360, le=360)]
+Count = Annotated[int, Meta(ge=1, le=16_000_000)]
+Seed = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
+Coordinate = Annotated[float, Meta(ge=-1e7, le=1e7)]
+Point = tuple[Coordinate, Coordinate]
+Length = float | str
+Place = Literal[
+    "top-left", "top", "top-right", "right", "bottom-right", "bottom", "bottom-left", "left", "centre", "farthest"
+]
+
+
+class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    pass
+
+
+class Gradient(Section, frozen=True, kw_only=True):
+    """A value that changes across the page."""
+
+    gradient: Annotated[Literal["linear", "radial", "noise"], about("The shape of the change.")] = "linear"
+    start: Annotated[Weight, about("The value where it begins.")] = msgspec.field(default=0.0, name="from")
+    end: Annotated[Weight, about("The value where it ends.")] = msgspec.field(default=1.0, name="to")
+    angle: Annotated[Degrees, about("Linear: its direction; 0 is rightwards and 90 downwards.")] = 90.0
+    centre: Annotated[Point, about("Radial: its centre, as shares of the width and the height.")] = (0.5, 0.5)
+    scale: Annotated[float, Meta(ge=0.001, le=100), about("Noise: the size of a hill, as a share of the width.")] = 0.35
+
+
+class Page(Section, frozen=True, kw_only=True):
+    """The paper."""
+
+    size: Annotated[str, about("A0 to A6, Letter, Legal, Tabloid, or such as 500x700mm or 1920x1080px.", "size")] = "A2"
+    landscape: Annotated[bool, about("Put the long side across.")] = False
+    margin: Annotated[Length | None, about("Clear space all round. Automatic: 20 mm on A2, in scale.", "length")] = None
+    bleed: Annotated[Length, about("Extra paper beyond the trim, for the print shop to cut off.", "length")] = "0mm"
+    dpi: Annotated[float, Meta(ge=1, le=100_000), about("Pixels to the inch in a PNG, and the size of px.")] = 300.0
+    cover: Annotated[bool, about("Let a plain tiling run off every edge, through the margin and the bleed.")] = False
+
+
+class Caption(Section, frozen=True, kw_only=True):
+    """Words under the art."""
+
+    title: Annotated[str, about("The main line.")] = ""
+    subtitle: Annotated[str, about("A smaller line under it.")] = ""
+    font: Annotated[str | None, about("A .ttf or .otf file. Automatic: Source Sans Pro.", "file")] = None
+    size: Annotated[Length | None, about("The title's type size. Automatic: to suit the page.", "length")] = None
+    align: Annotated[Literal["left", "centre", "right"], about("Where it sits under the art.")] = "centre"
+    colour: Annotated[str | None, about("Automatic: the ink.", "colour")] = None
+
+
+class Ends(Section, frozen=True, kw_only=True):
+    start: Annotated[Place | Point | None, about("A maze's entrance: a place, or [x, y] in mm.")] = None
+    end: Annotated[Place | Point | None, about("A maze's exit: a place, or [x, y] in mm.")] = None
+    min_length: Annotated[Count, about("Try further mazes until the route has at least this many cells.")] = 1
+
+
+class Truchet(Ends, frozen=True, kw_only=True):
+    """A tiling."""
+
+    tiles: Annotated[
+        Literal["arc", "chord", "diagonal", "triangle", "hex", "multiscale", "custom"], about("The tile set.")
+    ] = "arc"
+    columns: Annotated[Count | None, about("Tiles across. Automatic: 24, or 6 for multiscale, or to suit rows.")] = None
+    rows: Annotated[Count | None, about("Tiles down. Automatic: as many as fill the page.")] = None
+    bias: Annotated[Share | Gradient | None, about("The chance of rotation 0. Automatic: all equally likely.")] = None
+    weights: Annotated[
+        tuple[Weight | Gradient, ...] | dict[str, Weight | Gradient] | None,
+        about("Instead of bias: a weight for each distinct rotation, or a table of weights by motif."),
+    ] = None
+    empty: Annotated[Share | Gradient, about("The share of empty tiles.")] = 0.0
+    layout: Annotated[tuple[str, ...] | None, about('Instead of chance: rows of rotations, "." for empty.')] = None
+    levels: Annotated[int, Meta(ge=1, le=8), about("Multiscale: the number of tile sizes.")] = 4
+    split: Annotated[Share | Gradient, about("Multiscale: the chance that a tile divides.")] = 0.5
+    subset: Annotated[
+        Literal["all", "arcs", "curves", "straight", "flowing", "beads"], about("Multiscale: which motifs to use.")
+    ] = "all"
+    border: Annotated[Literal["cut", "lobes"], about("Multiscale: cut straight, or left with its lobes.")] = "cut"
+    motifs: Annotated[
+        dict[str, tuple[str, ...]] | None, about('Custom: the curves of each motif, as bend = ["arc N E", "arc S W"].')
+    ] = None
+    image: Annotated[str | None, about("A picture that steers the tiles.", "file")] = None
+    steer: Annotated[Literal["weight", "empty"], about("What the picture changes in line tiles.")] = "weight"
+    maze: Annotated[Literal["none", "turn", "doors", "single-line"], about("How to make it a valid maze.")] = "none"
+    frame: Annotated[bool | None, about("Draw the border. Automatic: only for turn and doors.")] = None
+
+
+class Maze(Ends, frozen=True, kw_only=True):
+    """A classic maze."""
+
+    grid: Annotated[Literal["square", "hex", "triangle", "polar"], about("The shape of the cells.")] = "square"
+    columns: Annotated[Count | None, about("Cells across. Automatic: 30, or to suit rows or the shape.")] = None
+    rows: Annotated[Count | None, about("Cells down, or rings. Automatic: as many as fill the page.")] = None
+    algorithm: Annotated[
+        Literal[
+            "backtracker",
+            "hunt-and-kill",
+            "wilson",
+            "aldous-broder",
+            "kruskal",
+            "prim",
+            "growing-tree",
+            "division",
+            "binary-tree",
+            "sidewinder",
+            "eller",
+        ],
+        about("The generator. The last four need a square grid."),
+    ] = "backtracker"
+    newest: Annotated[Share, about("Growing tree: the chance of growing from the newest cell.")] = 0.5
+    braid: Annotated[Share, about("The share of dead ends opened into loops.")] = 0.0
+    mask: Annotated[str | None, about("A picture whose silhouette gives the maze its shape.", "file")] = None
+    text: Annotated[str | None, about("A word that gives the maze its shape.")] = None
+    font: Annotated[str | None, about("A .ttf or .otf file for the word. Automatic: a black sans.", "file")] = None
+    file: Annotated[str | None, about("A text maze to draw, instead of generating one.", "file")] = None
+    walls: Annotated[
+        Literal["lines", "rounded", "passages"], about("Draw the walls, or the passages as thick lines.")
+    ] = "lines"
+
+
+class Sudoku(Section, frozen=True, kw_only=True):
+    """A sudoku."""
+
+    grade: Annotated[Grade, about("How hard a generated puzzle is.")] = "intermediate"
+    puzzle: Annotated[str | None, about("81 digits, 0 or . for empty. Automatic: generated from the seed.")] = None
+
+
+class Style(Section, frozen=True, kw_only=True):
+    """Colours and lines."""
+
+    background: Annotated[str, about("A CSS name, #rgb, #rrggbb, #rrggbbaa or transparent.", "colour")] = "#f4ead5"
+    ink: Annotated[str, about("The colour of lines.", "colour")] = "#14324f"
+    palette: Annotated[str | tuple[str, ...], about("Colours, or a bundled palette's name.", "palette")] = "harbour"
+    line_width: Annotated[
+        Length | None, about("A length, or a percentage of the smallest tile or cell. 0 draws no lines.", "width")
+    ] = None
+    fill: Annotated[
+        Literal["none", "two-colour", "regions", "distance"] | None,
+        about("Automatic: two-colour for triangle and multiscale tiles, otherwise none."),
+    ] = None
+    fill_colour: Annotated[str | None, about("For two-colour. Automatic: the ink, tinted for doors.", "colour")] = None
+    stroke: Annotated[
+        Literal["ink", "strands"], about("Strands: each strand, or connected wall, in a palette colour.")
+    ] = "ink"
+    lines: Annotated[int, Meta(ge=1, le=64), about("Draw each strand as a ribbon of so many parallel lines.")] = 1
+    ribbon: Annotated[Length | None, about("The width of a ribbon. Automatic: to suit the tiles.", "width")] = None
+    ends: Annotated[Literal["cut", "round"], about("How a tiling's lines end at its border.")] = "cut"
+    markers: Annotated[bool, about("Mark the start and the finish of a maze.")] = True
+    start_colour: Annotated[str, about("The colour of the start mark.", "colour")] = "#1f9d55"
+    finish_colour: Annotated[str, about("The colour of the finish mark.", "colour")] = "#d92b2b"
+
+
+class Solution(Section, frozen=True, kw_only=True):
+    """When present, the route is drawn, or a sudoku is filled in."""
+
+    solver: Annotated[SolverName, about("The method.")] = "bfs"
+    colour: Annotated[str, about("The colour of the route.", "colour")] = "crimson"
+    width: Annotated[Length | None, about("The width of the route. Automatic: to suit the corridors.", "width")] = None
+    start: Annotated[Point | None, about("Where to start, in mm. Automatic: the maze's own start.")] = None
+    end: Annotated[tuple[Point, ...], about("Points of which to reach any. Empty: the maze's own finish.")] = ()
+    show: Annotated[tuple[Overlay, ...], about("Also draw visited cells, Trémaux's marks or filled dead ends.")] = ()
+
+
+class Plot(Section, frozen=True, kw_only=True):
+    """How `mazeart plot` turns the picture into pen strokes."""
+
+    hatch: Annotated[Length, about("The spacing of the hatch for fills; 0 for outlines only.", "length")] = "1mm"
+    hatch_angle: Annotated[Degrees, about("Its slope, anticlockwise from level.")] = 45.0
+    hatch_style: Annotated[Literal["lines", "cross", "concentric"], about("The kind of hatch.")] = "lines"
+    pens: Annotated[
+        tuple[str, ...] | None, about("The colours of your pens. Automatic: a pen for each colour.", "colours")
+    ] = None
+    pen_width: Annotated[Length, about("The width of the line that your pens draw.", "length")] = "0.4mm"
+    passes: Annotated[bool, about("Draw lines wider than the pen in several passes.")] = False
+    device: Annotated[
+        str | None, about("A bundled profile or a .toml file. Automatic: no limit, or the 7475A for HPGL.", "device")
+    ] = None
+
+
+class Settings(Section, frozen=True, kw_only=True):
+    """A mazeart preset. It needs one of truchet, maze and sudoku."""
+
+    format: Annotated[int, Meta(ge=1), about("The version of the preset format.")] = FORMAT
+    description: Annotated[str, about("One line about the piece.")] = ""
+    seed: Annotated[Seed, about("The same seed gives the same design.")] = 0
+    page: Page = Page()
+    caption: Caption = Caption()
+    truchet: Truchet | None = None
+    maze: Maze | None = None
+    sudoku: Sudoku | None = None
+    style: Style = Style()
+    solution: Solution | None = None
+    plot: Plot = Plot()
+
+
+def json_schema() -> dict[str, Any]:
+    """A JSON Schema for editors."""
+    schema = msgspec.json.schema(Settings)
+    sections = schema["$defs"]
+    for section in sections.values():
+        properties = section["properties"]
+        properties |= {key.replace("colour", "color"): value for key, value in properties.items()}
+        for choice in (option for value in properties.values() for option in value.get("anyOf", [value])):
+            if "enum" in choice:
+                spelt = (name.replace("colour", "color").replace("centre", "center") for name in choice["enum"])
+                choice["enum"] = list(dict.fromkeys([*choice["enum"], *spelt]))
+    root = sections.pop("Settings")
+    root["oneOf"] = [{"required": [subject]} for subject in ("truchet", "maze", "sudoku")]
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **root, "$defs": sections}

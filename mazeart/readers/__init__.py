@@ -1,0 +1,1 @@
+"""Other people's files: pictures and text mazes."""

@@ -1,0 +1,163 @@
+"""From the walls of a drawn maze to its floor, its gaps and its centre lines."""
+
+from functools import cached_property
+
+import numpy as np
+from PIL import Image, ImageDraw
+from scipy import ndimage
+
+from mazeart.errors import InputError
+from mazeart.readers.ink import EIGHT, runs
+from mazeart.readers.skeleton import centre_lines, pixel_links
+from truchet.arrays import Flags, Indices, Points, Reals, as_pairs, as_points
+from truchet.forest import sparse_links
+from truchet.network import Network
+
+_WORKING_PIXELS = 1.5e6
+
+
+class FloorPlan:
+    """Points are in the picture's pixels. The work is done on a padded copy, reduced if corridors are wide."""
+
+    def __init__(self, walls: Flags) -> None:
+        widths = runs(~walls)
+        self._step = max(1, int(min(np.percentile(widths, 20) / 9, np.ceil(np.sqrt(walls.size / _WORKING_PIXELS)))))
+        self.corridor = float(np.percentile(widths, 35))
+        width = min(self.corridor, min(walls.shape) / 3) / self._step
+        self._pad = int(3 * width) + 6
+        self._walls = _without_surroundings(np.pad(_pooled(walls, self._step), self._pad))
+        self._depth = ndimage.distance_transform_edt(~self._walls).astype(np.float32)
+        self._outside = self._find_outside(1.5 * width + 1)
+        self._rooms, gaps = self._find_rooms(width)
+        if not self._rooms.any():
+            raise InputError("shows no corridors; try --walls dark or --walls light, or another --threshold")
+        self.gaps = self._to_picture(np.array(gaps, complex)).tolist()
+        lanes = centre_lines(self._rooms > 0, self._depth)
+        self._nodes = lanes.vertices
+        self.lanes = Network(self._to_picture(lanes.vertices), lanes.ends, lanes.sweep)
+        self.corridor = 2 * float(np.median(self.clearance(self.lanes.vertices))) + 1
+
+    def _to_picture(self, points: Points) -> Points:
+        return (points - self._pad * (1 + 1j)) * self._step
+
+    def _pixels(self, points: Points) -> tuple[Indices, Indices]:
+        own, (height, width) = points / self._step + self._pad * (1 + 1j), self._walls.shape
+        return np.clip(own.imag, 0, height - 1).astype(int), np.clip(own.real, 0, width - 1).astype(int)
+
+    def clearance(self, points: Points) -> Reals:
+        return np.maximum(self._depth[self._pixels(points)] - 0.5, 0) * self._step
+
+    def room_at(self, points: Points) -> Indices:
+        """A number for each connected piece of floor; 0 for none."""
+        return np.asarray(self._rooms[self._pixels(points)])
+
+    def _find_outside(self, radius: float) -> Flags:
+        """Wherever a disc too large for the corridors can be rolled from the edge of the page."""
+        labels, _ = ndimage.label(self._depth > radius)
+        reached = ndimage.distance_transform_edt(labels != labels[0, 0]) <= radius + 1
+        # The disc's rim may overlap a thin wall, but the floor behind that is not outside.
+        pieces, _ = ndimage.label(reached & ~self._walls)
+        return np.asarray(pieces == pieces[0, 0])
+
+    def _find_rooms(self, width: float) -> tuple[Indices, list[complex]]:
+        """The floor by connected piece, less specks and the bays of the outer wall, and its gaps."""
+        rooms, count = ndimage.label(~self._walls & ~self._outside)
+        area = np.bincount(rooms.ravel(), minlength=count + 1) * (np.arange(count + 1) > 0)
+        mouth = (rooms > 0) & ndimage.binary_dilation(self._outside)
+        shore = np.bincount(rooms[mouth], minlength=count + 1)
+        bay = (shore > 0) & (area < 0.1 * area.max()) & ((shore > 2 * width) | (area < 3 * width**2))
+        rooms[(bay | (area < max(width**2 / 5, 1)))[rooms]] = 0
+        mouth &= rooms > 0
+        groups, _ = ndimage.label(ndimage.maximum_filter(mouth, int(width) | 1), EIGHT)
+        (y, x), group = np.nonzero(mouth), groups[mouth]
+        widest = (np.flatnonzero(group == n)[self._depth[mouth][group == n].argmax()] for n in np.unique(group)[:200])
+        return rooms, [complex(x[at] + 0.5, y[at] + 0.5) for at in widest if self._depth[y[at], x[at]] > 0.1 * width]
+
+    def centre(self) -> complex:
+        """The roomiest place close to the middle of the maze."""
+        y, x = np.nonzero(self._rooms)
+        away = np.abs(self._nodes - complex(x.mean(), y.mean())) * self._step
+        return complex(self.lanes.vertices[(away - 2 * self.clearance(self.lanes.vertices)).argmin()])
+
+    def approach(self, point: complex) -> tuple[int, Points]:
+        """The nearest vertex of the lanes on foot, and the way from the point to it."""
+        from scipy.sparse.csgraph import dijkstra
+
+        (y,), (x,) = self._pixels(np.array([point]))
+        if not self._rooms[y, x]:
+            y, x = self._floor_beside(point, y, x)
+        mine = np.flatnonzero(self._node_rooms == self._rooms[y, x])
+        reach = int(np.abs(self._nodes[mine] - complex(x, y)).min()) + 4
+        while True:
+            corner = complex(max(x - reach, 0), max(y - reach, 0))
+            window = np.s_[int(corner.imag) : y + reach + 1, int(corner.real) : x + reach + 1]
+            floor = self._rooms[window] == self._rooms[y, x]
+            centres, links = pixel_links(floor)
+            centres, cost = centres + corner, 1 / self._depth[window][floor][links].min(axis=1).astype(float)
+            start = int(np.abs(centres - complex(x + 0.5, y + 0.5)).argmin())
+            far, before = dijkstra(sparse_links(len(centres), links, cost), False, start, return_predecessors=True)
+            far[~np.isin(centres, self._nodes[mine])] = np.inf
+            if np.isfinite(far.min()):
+                break
+            reach *= 2
+        way = [int(far.argmin())]
+        while way[-1] != start:
+            way.append(before[way[-1]])
+        return int((self._nodes == centres[way[0]]).argmax()), self._to_picture(centres[way[::-1]])
+
+    @cached_property
+    def _node_rooms(self) -> Indices:
+        return self.room_at(self.lanes.vertices)
+
+    def _floor_beside(self, point: complex, y: int, x: int) -> tuple[int, int]:
+        """A point just outside a gap means that gap."""
+        if self._walls[y, x]:
+            raise InputError("is on a wall; move it into a corridor")
+        gap = min(self.gaps, key=lambda gap: abs(gap - point), default=None)
+        if gap is None or abs(gap - point) > 2.5 * self.corridor:
+            raise InputError("is outside the maze; move it into a corridor, or into a gap of the outer wall")
+        (y,), (x,) = self._pixels(np.array([gap]))
+        return y, x
+
+    def smoothed(self, points: Points) -> Points:
+        """A run of pixels as a curve, each point moved by less than its distance from the walls."""
+        room = self.clearance(points)
+        sigma = max(0.45 * self.corridor / self._step, 1)
+        reach = min(int(4 * sigma), len(points) - 1)
+        # Mirroring through the ends keeps them where they are.
+        padded = np.pad(as_pairs(points), ((reach, reach), (0, 0)), "reflect", reflect_type="odd")
+        shift = as_points(ndimage.gaussian_filter1d(padded, sigma, axis=0))[reach : reach + len(points)] - points
+        share = np.minimum(1, 0.6 * np.maximum(room - self._step / 2, 0) / np.maximum(np.abs(shift), 1e-9))
+        span = int(sigma) | 1
+        moved = points + shift * ndimage.uniform_filter1d(ndimage.minimum_filter1d(share, span), span)
+        keep = np.diff(np.floor(np.cumsum(3 * self._step / room)), prepend=-1) > 0
+        keep[-1] = True
+        return np.asarray(moved[keep])
+
+
+def _pooled(walls: Flags, step: int) -> Flags:
+    """Reduced so that any wall in a block makes it wall: nothing can open."""
+    if step == 1:
+        return walls
+    padded = np.pad(walls, [(0, -side % step) for side in walls.shape])
+    rows = np.logical_or.reduce([padded[start::step] for start in range(step)])
+    return np.asarray(np.logical_or.reduce([rows[:, start::step] for start in range(step)]))
+
+
+def _without_surroundings(walls: Flags) -> Flags:
+    """Drop captions and other marks that lie outside the hull of the large walls."""
+    from scipy.spatial import ConvexHull
+
+    labels, _ = ndimage.label(walls, EIGHT)
+    spans = np.array([0, *(max(y.stop - y.start, x.stop - x.start) for y, x in ndimage.find_objects(labels))])
+    if spans.max() < 0.15 * max(walls.shape):
+        return walls
+    y, x = np.nonzero((spans >= 0.2 * spans.max())[labels])
+    points = np.column_stack([x, y])
+    if min(np.ptp(x), np.ptp(y)) < 2:
+        return walls
+    hull = Image.new("1", walls.shape[::-1])
+    ImageDraw.Draw(hull).polygon(points[ConvexHull(points, qhull_options="QJ").vertices].ravel().tolist(), 1)
+    touched = np.zeros(len(spans), bool)
+    touched[labels[np.asarray(hull) & walls]] = True
+    return np.asarray(touched[labels])

@@ -1,0 +1,151 @@
+"""Telling wall from floor in a picture, and finding the green and red marks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from mazeart.errors import InputError
+from mazeart.readers.images import on_white, otsu, rim
+from truchet.arrays import Flags
+
+Pixels = NDArray[np.uint8]
+EIGHT = np.ones((3, 3), bool)
+_SAMPLE = 400
+"""Rows or columns enough to judge a picture by."""
+
+
+@dataclass(frozen=True, eq=False)
+class Ink:
+    image: Image.Image
+    """As a viewer shows it, with no transparency left."""
+    walls: Flags
+    greens: list[complex]
+    reds: list[complex]
+    per_pixel: bool
+    """Whether each pixel is a cell."""
+
+
+def runs(mask: Flags) -> NDArray[np.int64]:
+    """The lengths of the runs of True that are closed at both ends, in some rows and columns."""
+    lengths = []
+    for lines in (mask, mask.T):
+        sample = lines[:: max(1, len(lines) // _SAMPLE)]
+        line, place = np.nonzero(sample[:, 1:] != sample[:, :-1])
+        lengths.append(np.diff(place)[(np.diff(line) == 0) & sample[line, place + 1][:-1]])
+    return np.concatenate(lengths) if any(map(len, lengths)) else np.ones(1, np.int64)
+
+
+def read_ink(image: Image.Image, walls: str | None, threshold: int | None) -> Ink:
+    image = on_white(image, "black" if _light_on_clear(image) else "white")
+    grey = np.asarray(image.convert("L"))
+    counts = np.array(Image.fromarray(grey).histogram())
+    if min(grey.shape) < 3 or np.ptp(np.flatnonzero(counts)) < 24:
+        raise InputError("is blank, or too faint to show a maze; use a clearer picture")
+    marked, greens, reds = _marks(image)
+    light = walls == "light" if walls else _walls_are_light(grey, marked)
+    level = threshold or otsu(grey)
+    found: Flags = (grey >= level if light else grey < level) & ~marked
+    per_pixel = np.count_nonzero(counts) <= 16 and _has_pixel_corridors(found)
+    if not per_pixel and threshold is None:
+        photographed = np.convolve(counts, np.ones(5)).max() < 0.25 * grey.size
+        found = _drawn_walls(255 - grey if light else grey, photographed=photographed) & ~marked
+    if not found.any() or found.all():
+        raise InputError("shows no walls at that threshold; change --threshold or --walls")
+    return Ink(image, found, greens, reds, bool(per_pixel))
+
+
+def _light_on_clear(image: Image.Image) -> bool:
+    if image.mode != "RGBA":
+        return False
+    opaque = np.asarray(image.getchannel("A")) > 128
+    return bool(0 < opaque.mean() < 0.9 and np.percentile(np.asarray(image.convert("L"))[opaque], 20) > 170)
+
+
+def _marks(image: Image.Image) -> tuple[Flags, list[complex], list[complex]]:
+    """Pixels that are marks and so no wall, and the middle of each green and each red mark."""
+    nothing = np.zeros((image.height, image.width), bool)
+    if image.mode == "L":
+        return nothing, [], []
+    from scipy import ndimage
+
+    red, green, blue = (np.asarray(band, np.int16) for band in image.split())
+    masks = [green - np.maximum(red, blue) > 45, (red - np.maximum(green, blue) > 60) & (np.abs(green - blue) < 48)]
+    found: list[list[complex]] = []
+    for mask in masks:
+        labels, count = ndimage.label(mask, EIGHT) if mask.any() else (nothing, 0)
+        sizes = np.bincount(labels[mask], minlength=count + 1)[1:]
+        boxes = ndimage.find_objects(labels) if count else []
+        blobs = [(box, mask[box]) for box, size in zip(boxes, sizes, strict=True) if size > 0.1 * sizes.max()]
+        compact = all(part.mean() > 0.3 and max(part.shape) <= max(3, 0.2 * max(mask.shape)) and max(part.shape) < 4 * min(part.shape) for _, part in blobs)
+        middles = [complex(box[1].start, box[0].start) + complex(*np.argwhere(part).mean(axis=0)[::-1] + 0.5) for box, part in blobs]
+        found.append(middles if compact and len(blobs) <= 8 else [])
+    # Beside a green mark, one long red line is a route that was drawn in.
+    marks = [mask for mask, middles in zip(masks, found, strict=True) if middles or (len(found[0]) == 1 and mask.mean() < 0.08)]
+    marked = np.logical_or.reduce([nothing, *marks])
+    if marked.sum() > 40:
+        # Their soft edges would otherwise stand as a ring of wall.
+        tinted = (green - np.maximum(red, blue) > 12) | (red - np.maximum(green, blue) > 24)
+        marked = marked | (ndimage.maximum_filter(marked, 5) & tinted)
+    return marked, found[0], found[1]
+
+
+def _walls_are_light(grey: Pixels, marked: Flags) -> bool:
+    step = max(1, max(grey.shape) // 1500) | 1
+    light = grey >= otsu(grey[::step, ::step])
+    border = float(rim(light).mean())
+    thin, thick = sorted((float(np.median(runs(light))), float(np.median(runs(~light)))))
+    if thick >= 2.5 * thin and thick > 3:
+        return bool(np.median(runs(light)) == thin)
+    if 0.5 < border < 0.999 and _has_pixel_corridors(light):
+        return True
+    if border > 0.001:
+        return 0.75 < border < 0.999
+    # All dark round the edge: a margin, if what it holds is itself walled round.
+    rows, columns = np.flatnonzero(light.any(axis=1)), np.flatnonzero(light.any(axis=0))
+    held = (light & ~marked)[rows[0] + 1 : rows[-1], columns[0] + 1 : columns[-1]]
+    return bool(held.size and (rim(held).mean() > 0.9 or (min(rows[0], columns[0]) > 1.5 * thin and light.mean() < 0.45)))
+
+
+def _has_pixel_corridors(walls: Flags) -> bool:
+    rows, columns = np.flatnonzero(walls.any(axis=1)), np.flatnonzero(walls.any(axis=0))
+    if not len(rows):
+        return False
+    floor = ~walls[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    rooms = floor[1:, 1:] & floor[1:, :-1] & floor[:-1, 1:] & floor[:-1, :-1]
+    return bool(np.count_nonzero(rooms) < 0.2 * np.count_nonzero(floor))
+
+
+def _drawn_walls(grey: Pixels, *, photographed: bool) -> Flags:
+    """Dark walls on a light floor."""
+    from scipy import ndimage
+
+    if photographed:
+        grey = _evenly_lit(grey)
+    level = otsu(grey)
+    walls: Flags = grey < level
+    if not walls.any():
+        return walls
+    thickness, corridor = np.percentile(runs(walls), 40), np.percentile(runs(~walls), 40)
+    if corridor > 2.5 * thickness:
+        # Thin lines that are pale, blurred or of a light colour still stand out from what is beside them.
+        sample = grey[::3, ::3]
+        contrast = float(np.median(sample[sample >= level]) - np.percentile(grey[walls], 20))
+        size = int(min(2 * thickness + 3, corridor / 2 + 1)) | 1
+        walls |= ndimage.grey_closing(grey, size) - grey > max(0.22 * contrast, 18)
+    if corridor >= 8:
+        labels, _ = ndimage.label(walls, EIGHT)
+        walls[walls] = (np.bincount(labels[walls]) > min(thickness**2 / 2, (corridor / 4) ** 2))[labels[walls]]
+    return walls
+
+
+def _evenly_lit(grey: Pixels) -> Pixels:
+    """Divided by the brightness of the paper, which is what remains when the lines are closed over."""
+    from scipy import ndimage
+
+    image = Image.fromarray(grey)
+    small = np.asarray(image.reduce(max(1, max(grey.shape) // 800)))
+    paper = ndimage.uniform_filter(ndimage.grey_closing(small, max(small.shape) // 10 | 1), 5)
+    light = np.asarray(Image.fromarray(paper).resize(image.size, Image.Resampling.BILINEAR))
+    return np.minimum(grey * np.uint16(255) // np.maximum(light, 24), 255).astype(np.uint8)

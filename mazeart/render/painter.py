@@ -1,0 +1,97 @@
+"""Marks on a cairo context, in that context's own units."""
+
+import sys
+from typing import Any
+
+import numpy as np
+
+from mazeart.colours import Colour
+from mazeart.drawing.model import Fill, Raster, Stroke
+from mazeart.render.binding import cairo_module
+from truchet.paths import Paths
+
+BYTE_ORDER = [2, 1, 0, 3] if sys.byteorder == "little" else [1, 2, 3, 0]
+"""Where red, green, blue and alpha lie in a cairo pixel."""
+_BATCH = 50_000
+
+
+def set_colour(context: Any, colour: Colour) -> None:
+    context.set_source_rgba(*(channel / 255 for channel in colour))
+
+
+def add_paths(context: Any, paths: Paths) -> None:
+    """Where a path has a gap between two segments, a line crosses it."""
+    move, line, arc, back = context.move_to, context.line_to, context.arc, context.arc_negative
+    first, last = np.zeros((2, len(paths.segments)), bool)
+    first[paths.offsets[:-1]] = True
+    last[paths.offsets[1:][paths.closed] - 1] = True
+    for low in range(0, len(first), _BATCH):
+        batch = slice(low, low + _BATCH)
+        parts = paths.segments[batch]
+        curved, centres = parts.curved, parts.centres
+        angle = np.angle(parts.start - centres)
+        # An arc begins with a line to its own start, which cairo would join to the last one.
+        target = np.where(curved, centres, parts.end)
+        columns = (first[batch], last[batch], parts.start, target.real, target.imag, parts.radii, angle)
+        for opens, closes, start, x, y, radius, begin, sweep in zip(
+            *(column.tolist() for column in columns), (parts.sweep * curved).tolist(), strict=True
+        ):
+            if opens:
+                move(start.real, start.imag)
+            if sweep > 0:
+                arc(x, y, radius, begin, begin + sweep)
+            elif sweep < 0:
+                back(x, y, radius, begin, begin + sweep)
+            else:
+                line(x, y)
+            if closes:
+                context.close_path()
+
+
+def paint(context: Any, mark: Fill | Stroke, paths: Paths) -> None:
+    """Paint `paths`, which are all or part of the mark's own, or of its tapered area."""
+    cairo = cairo_module()
+    context.save()
+    if isinstance(mark, Stroke) and mark.clip:
+        context.rectangle(mark.clip.left, mark.clip.top, mark.clip.width, mark.clip.height)
+        context.clip()
+    set_colour(context, mark.colour)
+    add_paths(context, paths)
+    if isinstance(mark, Fill) or mark.taper is not None:
+        context.fill()
+    else:
+        context.set_line_width(mark.width)
+        context.set_line_cap(getattr(cairo, f"LINE_CAP_{mark.cap.upper()}"))
+        context.set_line_join(cairo.LINE_JOIN_MITER if mark.cap == "square" else cairo.LINE_JOIN_ROUND)
+        context.set_miter_limit(4)  # As in SVG.
+        context.stroke()
+    context.restore()
+
+
+def painted_paths(mark: Fill | Stroke) -> Paths:
+    return mark.tapered() if isinstance(mark, Stroke) and mark.taper is not None else mark.paths
+
+
+def paint_raster(context: Any, raster: Raster) -> None:
+    """Only the pixels inside the context's clip are handed to cairo, whose surfaces are limited."""
+    cairo, box = cairo_module(), raster.box
+    height, width = raster.pixels.shape[:2]
+    left, top, right, bottom = context.clip_extents()
+    scale = box.width / width
+    spare = 2 + 2 / scale
+    x0, x1 = (int(np.clip((x - box.left) / scale + by, 0, width)) for x, by in ((left, -spare), (right, spare)))
+    y0, y1 = (int(np.clip((y - box.top) / scale + by, 0, height)) for y, by in ((top, -spare), (bottom, spare)))
+    if x0 == x1 or y0 == y1:
+        return
+    packed = np.full((y1 - y0, x1 - x0, 4), 255, np.uint8)
+    for channel in range(3):
+        packed[..., BYTE_ORDER[channel]] = raster.pixels[y0:y1, x0:x1, channel]
+    surface = cairo.ImageSurface.create_for_data(packed.reshape(-1).data, cairo.FORMAT_RGB24, x1 - x0, y1 - y0)
+    context.save()
+    context.translate(box.left + x0 * scale, box.top + y0 * scale)
+    context.scale(scale, scale)
+    context.set_source_surface(surface)
+    context.get_source().set_filter(cairo.FILTER_NEAREST if scale > 1.5 else cairo.FILTER_GOOD)
+    context.paint()
+    context.restore()
+    surface.finish()

@@ -1,0 +1,109 @@
+"""SVG path data, formatted in bulk and in pieces that every reader accepts.
+
+libxml2 refuses an attribute over 10 MB, and in a file over 10 MB it is only reliable with
+attributes under 10 KB.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from truchet.arrays import Indices, offsets_of, renumbered
+from truchet.paths import Paths
+from truchet.scan import clipped
+
+PIECE_BYTES = 9_500
+_BATCH = 200_000
+_OVERLAP = 0.02  # Of a piece's longer side.
+
+
+def _decimals(thousandths: Indices) -> list[str]:
+    return [f"{value:.12g}" for value in (thousandths / 1000).tolist()]
+
+
+def _commands(paths: Paths) -> tuple[list[str], Paths]:
+    """One string for each segment, with the move and the close attached, and the paths as divided.
+
+    Steps are relative and taken between rounded points, so that errors do not add up, and a
+    tiling has only a few distinct steps to format.
+    """
+    # The centre of an arc near a half circle cannot be recovered from rounded numbers.
+    paths = paths.divided(np.abs(paths.segments.sweep) / 2.2)
+    parts = paths.segments
+    start = np.round(parts.start * 1000)
+    step = np.round(parts.end * 1000) - start
+    columns = [np.rint(c).astype(np.int64) for c in (step.real, step.imag, 1000 * parts.radii * np.sign(parts.sweep))]
+    kind, count = np.zeros(len(parts), np.int32), 1
+    for column in columns:
+        rank, distinct = renumbered(column - column.min())
+        kind, count = renumbered(kind * np.int64(distinct) + rank)
+    example = np.empty(count, np.int64)
+    example[kind] = np.arange(len(parts))
+    x, y, radius = (column[example] for column in columns)
+    table = [
+        f"a{r} {r} 0 0 {int(turn > 0)} {dx} {dy}" if turn else f"h{dx}" if dy == "0" else f"v{dy}" if dx == "0" else f"l{dx} {dy}"
+        for dx, dy, r, turn in zip(_decimals(x), _decimals(y), _decimals(np.abs(radius)), radius.tolist(), strict=True)
+    ]
+    commands = np.array(table, object)[kind]
+    first = paths.offsets[:-1]
+    across, down = (_decimals(values.astype(np.int64)) for values in (start[first].real, start[first].imag))
+    commands[first] = np.array([f"M{x} {y}" for x, y in zip(across, down, strict=True)], object) + commands[first]
+    commands[paths.offsets[1:][paths.closed] - 1] += "z"
+    return commands.tolist(), paths
+
+
+def _batches(paths: Paths) -> Iterator[Paths]:
+    bounds = np.unique(np.searchsorted(paths.offsets, [*range(0, len(paths.segments), _BATCH), len(paths.segments)]))
+    return (paths[low:high] for low, high in zip(bounds, bounds[1:], strict=False))
+
+
+def whole(paths: Paths) -> str:
+    return "".join("".join(_commands(batch)[0]) for batch in _batches(paths))
+
+
+def in_groups(paths: Paths) -> Iterator[str]:
+    """Whole paths, as many to a piece as fit."""
+    for batch in _batches(paths):
+        commands, divided = _commands(batch)
+        text = "".join(commands)
+        ends = offsets_of(np.fromiter(map(len, commands), np.int64, len(commands)))[divided.offsets]
+        low = 0
+        while low < len(batch):
+            high = max(low + 1, int(np.searchsorted(ends, ends[low] + PIECE_BYTES, "right")) - 1)
+            yield text[ends[low] : ends[high]]
+            low = high
+
+
+def shortened(paths: Paths, *, overlap: bool) -> Paths:
+    """Long paths in stretches that fit a piece. Butt ends must overlap, or a seam would show."""
+    most = 80
+    long = paths.counts > most
+    if not long.any():
+        return paths
+    rest = paths[long]
+    stretch = np.arange(len(rest.segments)) // most + rest.owner
+    parts = [paths[~long], Paths.runs(rest.segments, stretch)]
+    if overlap:
+        last = np.flatnonzero(np.diff(stretch, append=-1))
+        following = np.where(np.isin(last + 1, rest.offsets), rest.offsets[rest.owner[last]], last + 1)
+        joined = np.abs(rest.segments.end[last] - rest.segments.start[following]) < 1e-9
+        pairs = np.column_stack([last, following])[joined].ravel()
+        parts.append(Paths.runs(rest.segments[pairs], np.arange(len(pairs)) // 2))
+    return Paths.concat(parts)
+
+
+def in_patches(outlines: Paths, depth: int = 0) -> Iterator[str]:
+    """A fill as slightly overlapping rectangular patches, each of which fits a piece."""
+    if not len(outlines):
+        return
+    if len(outlines.segments) < PIECE_BYTES // 20 or depth > 30:
+        data = whole(outlines)
+        if len(data) <= PIECE_BYTES or depth > 30:
+            yield data
+            return
+    box = outlines.bounds
+    axis, side = (1 + 0j, box.width) if box.width > box.height else (1j, box.height)
+    middle = (box.centre / axis).real
+    for sign in (1, -1):
+        half = clipped(outlines, sign * axis, sign * middle + min(_OVERLAP * side, 0.5), filled=True)
+        yield from in_patches(half, depth + 1)

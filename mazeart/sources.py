@@ -1,0 +1,100 @@
+"""Opening anything that holds a maze, by its content: a preset, a picture or text."""
+
+import io
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, Literal
+
+from mazeart.artwork import Artwork, build
+from mazeart.errors import InputError, blaming, log
+from mazeart.files import StrPath, decode, exists, read_bytes
+from mazeart.preset.embedded import picture_kind, recipe_in
+from mazeart.preset.loading import Overrides, Preset, find, load
+from mazeart.preset.toml_text import parse_toml
+from mazeart.units import INCH
+
+_PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0\0\0|RIFF....WEBP|II\*\0|MM\0\*|....ftyp", re.DOTALL)
+_PICTURE_NAMES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".tif", ".tiff")
+_PRESET = re.compile(r"^\s*(\[\s*)?(truchet|maze|sudoku)\s*(\]|\.\w+\s*=|=)", re.MULTILINE | re.IGNORECASE)
+_MOST_BYTES, _SCREEN_DPI = 1_000_000_000, 96
+
+
+def read(
+    source: StrPath | BinaryIO,
+    overrides: Overrides | None = None,
+    *,
+    walls: Literal["dark", "light"] | None = None,
+    threshold: int | None = None,
+) -> Artwork:
+    """A preset, a picture of a maze or a text maze, from a name or an open binary file.
+
+    In a picture, `walls` says which tone is wall, and `threshold` is the grey level at which light
+    begins. Both are found automatically. Giving either reads the pixels even if there is a recipe.
+    """
+    if isinstance(source, str | os.PathLike):
+        path, name = find(source), os.fspath(source)
+        data = read_bytes(path, _MOST_BYTES)
+    else:
+        path, name, data = None, "standard input", source.read(_MOST_BYTES)
+    by_pixels = walls is not None or threshold is not None
+    with blaming(name):
+        if not data.strip():
+            raise InputError("is empty; check that the file was saved or copied whole")
+        recipe = None if by_pixels else recipe_in(io.BytesIO(data))
+        if recipe is None and (_PICTURE.match(data) or (path and path.suffix.lower() in _PICTURE_NAMES)):
+            return _picture(data, path, name, overrides, walls, threshold)
+        if by_pixels:
+            log.warning("--walls and --threshold have no effect here: they need a picture")
+        text = "" if picture_kind(data[:256]) else decode(data)
+        if not text or _PRESET.search(text[:1_000_000]) or (path and path.suffix.lower() == ".toml"):
+            if path:
+                return build(load(name, overrides))
+            return build(Preset.from_dict(recipe or parse_toml(text), origin=name).changed(overrides))
+        return _text(text, path, name, overrides)
+
+
+def _text(text: str, path: Path | None, name: str, overrides: Overrides | None) -> Artwork:
+    from mazeart.readers.text import parse_maze
+    from mazeart.subjects.text_maze import TextMazeSubject
+
+    maze = parse_maze(text)
+    rows, columns = maze.floor.shape
+    cell = 190 / max(rows, columns)
+    page = {"size": f"{columns * cell + 20:.1f}x{rows * cell + 20:.1f}mm", "margin": "10mm"}
+    settings = {"maze": {"file": str(path.absolute())} if path and path.is_file() else {}, "page": page}
+    preset = Preset.from_dict(settings, origin=name).changed(overrides)
+    return Artwork(preset, TextMazeSubject(preset, maze), cell_coordinates=True, remakeable=bool(settings["maze"]))
+
+
+def _picture(data: bytes, path: Path | None, name: str, overrides: Overrides | None, walls: str | None, threshold: int | None) -> Artwork:
+    from mazeart.readers.images import open_picture
+    from mazeart.readers.ink import read_ink
+    from mazeart.subjects.picture import picture_subject
+
+    ink = read_ink(open_picture(data), walls, threshold)
+    width, height = (side * INCH / _SCREEN_DPI for side in ink.image.size)
+    page = {"size": f"{width:.9f}x{height:.9f}mm", "margin": 0, "dpi": _SCREEN_DPI}
+    preset = Preset.from_dict({"maze": {}, "page": page, "style": {"background": "white"}}, origin=name).changed(overrides)
+    subject = picture_subject(preset, ink)
+    subject.sources = (path,) if path else ()
+    return Artwork(preset, subject, cell_coordinates=True, remakeable=False)
+
+
+@contextmanager
+def showing_candidates(artwork: Artwork, outputs: Sequence[str]) -> Iterator[None]:
+    """Where the ends are ambiguous, write a picture of the candidates before asking."""
+    from mazeart.subjects.found_ends import AmbiguousEnds
+
+    try:
+        yield
+    except AmbiguousEnds as question:
+        beside = Path(outputs[0] if outputs else Path(artwork.preset.origin).name)
+        names = (beside.with_name(f"{beside.stem}-candidates{f'-{n}' * (n > 1)}.png") for n in range(1, 10_000))
+        path = next(name for name in names if not exists(name))
+        drawing = artwork._compose(artwork.preset, [], [question.badges])
+        artwork._write(drawing if max(drawing.paper.pixels) >= 800 else drawing.within(800), path)
+        question.problem += f"; they are numbered in {path}"
+        raise

@@ -1,0 +1,162 @@
+"""A maze read from a picture, with the picture itself as its floor. Units are pixels."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+
+from mazeart.colours import Colour
+from mazeart.drawing.model import Layer, Mark, Placement, Raster
+from mazeart.errors import InputError
+from mazeart.maze.ends import longest_way
+from mazeart.maze.graph import Graph
+from mazeart.maze.model import End, Maze
+from mazeart.preset.schema import Settings
+from mazeart.readers.ink import Ink
+from mazeart.readers.skeleton import pixel_links
+from mazeart.subjects.base import MOST_CELLS, MazeSubject
+from mazeart.subjects.found_ends import FoundEnds, corner_cells
+from truchet.arrays import Indices, Points, run_offsets
+from truchet.box import Box
+from truchet.network import Network
+from truchet.paths import Paths
+
+
+class PictureSubject(MazeSubject):
+    is_maze = False
+    _maze: Maze
+    _found: FoundEnds
+
+    def __init__(self, settings: Settings, ink: Ink) -> None:
+        super().__init__(settings)
+        self._ink, self.extent = ink, Box(0, 0, *ink.image.size)
+        self.placement = Placement.fitting(self.extent, self.sheet.room)
+
+    @abstractmethod
+    def _end_at(self, point: complex) -> End: ...
+
+    @abstractmethod
+    def _paint(self, maze: Maze, labels: Indices) -> Indices:
+        """The label of each pixel, given those of the cells."""
+
+    def _find_ends(self, gaps: list[End], centre: End | None) -> None:
+        greens, reds = self._ink.greens, self._ink.reds
+        start, goals = None, []
+        if len(greens) == len(reds) == 1:
+            start, goals = self._end_at(greens[0]), [self._end_at(reds[0])]
+        if greens and reds and not start:
+            self._found = FoundEnds(None, (), "", greens + reds)
+        else:
+            others = [] if start or len(gaps) == 2 else corner_cells(self._maze, self.extent)
+            self._found = FoundEnds.among(start, goals, "the green and red marks", gaps, centre, others)
+        if self._found.start and self._found.goals:
+            self._maze = self._maze.between(self._found.start, self._found.goals)
+        else:
+            whole = self._maze.whole
+            first, last = longest_way(whole if isinstance(whole, Graph) else Graph.of_lanes(whole))
+            self._maze = self._maze.between(first, [last])
+
+    @property
+    def maze(self) -> Maze:
+        return self._maze
+
+    def between(self, start: End | None, goals: Sequence[End]) -> Maze:
+        maze, self.ends_from = self._found.settle(self._maze, start, goals, self.extent)
+        return maze
+
+    def end_at(self, point: complex) -> End:
+        if not (0 <= point.real < self.extent.right and 0 <= point.imag < self.extent.bottom):
+            raise InputError(f"is outside the picture, which is {self.extent.right} × {self.extent.bottom} pixels")
+        return self._end_at(point)
+
+    def layers(self, *, pen: bool) -> list[Layer]:
+        return [Layer.of("picture", Raster(np.asarray(self._ink.image.convert("RGB")), self.extent))]
+
+    def shaded(self, maze: Maze, labels: Indices, colours: Sequence[Colour], *, pen: bool = False) -> list[Mark]:
+        pixels, painted = np.array(self._ink.image.convert("RGB")), self._paint(maze, labels)
+        for label, colour in enumerate(colours):
+            mine = painted == label
+            pixels[mine] = pixels[mine] // 2 + np.array(colour[:3], np.uint8) // 2
+        return [Raster(pixels, self.extent)]
+
+
+class PixelPicture(PictureSubject):
+    """One pixel to a cell."""
+
+    def __init__(self, settings: Settings, ink: Ink) -> None:
+        super().__init__(settings, ink)
+        rows, columns = np.flatnonzero(ink.walls.any(axis=1)), np.flatnonzero(ink.walls.any(axis=0))
+        top, bottom, left, right = int(rows[0]), int(rows[-1]), int(columns[0]), int(columns[-1])
+        self._floor = np.zeros_like(ink.walls)
+        self._floor[top : bottom + 1, left : right + 1] = ~ink.walls[top : bottom + 1, left : right + 1]
+        if np.count_nonzero(self._floor) > MOST_CELLS:
+            raise InputError(f"has more than the limit of {MOST_CELLS:,} cells; use a smaller maze")
+        self._maze = Maze(Graph(*pixel_links(self._floor), square=True), End(0), (End(0),), 1)
+        across, down = np.arange(left, right + 1), np.arange(top, bottom + 1)
+        ring = np.concatenate([across[:-1] + 1j * top, right + 1j * down[:-1], across[:0:-1] + 1j * bottom, left + 1j * down[:0:-1]])
+        is_open = self._floor[ring.imag.astype(int), ring.real.astype(int)]
+        ring, is_open = (np.roll(values, -int(is_open.argmin())) for values in (ring, is_open))
+        bounds = run_offsets(is_open)
+        middles = ring[((bounds[:-1] + bounds[1:]) // 2)[is_open[bounds[:-1]]]][:100] + (0.5 + 0.5j)
+        gaps = sorted(End(self._end_at(point).cell, point) for point in middles.tolist())
+        middle = complex(left + right + 1, top + bottom + 1) / 2
+        self._find_ends(gaps, End(int(np.abs(self._maze.places - middle).argmin())) if len(gaps) == 1 else None)
+
+    def _end_at(self, point: complex) -> End:
+        x, y = int(point.real), int(point.imag)
+        if not self._floor[y, x]:
+            raise InputError("is on a wall or outside the maze; choose an open pixel")
+        return End(int(np.count_nonzero(self._floor[:y]) + np.count_nonzero(self._floor[y, :x])))
+
+    def _paint(self, maze: Maze, labels: Indices) -> Indices:
+        painted = np.full(self._floor.shape, -1, np.int8)
+        painted[self._floor] = labels
+        return painted
+
+    def route_line(self, maze: Maze, darts: Indices) -> Paths:
+        return Paths.single(maze.graph.centre_lines(darts).segments)
+
+    def route_width(self) -> float:
+        return 1
+
+    def marker_radius(self) -> float:
+        return 0.5
+
+
+class DrawnPicture(PictureSubject):
+    """Corridors of any shape, reduced to their centre lines."""
+
+    in_pixels = True
+
+    def __init__(self, settings: Settings, ink: Ink) -> None:
+        from mazeart.readers.floor_plan import FloorPlan
+
+        super().__init__(settings, ink)
+        self._plan = plan = FloorPlan(ink.walls)
+        self._approaches: dict[complex | None, Points] = {None: np.zeros(0, complex)}
+        self.unit = plan.corridor
+        self._maze = Maze(plan.lanes, End(0), (End(0),), plan.corridor, plan.clearance)
+        gaps = [self._end_at(gap) for gap in sorted(plan.gaps, key=lambda gap: gap.real + 1.01 * gap.imag)[:100]]
+        self._find_ends(gaps, self._end_at(plan.centre()) if len(gaps) == 1 else None)
+
+    def _end_at(self, point: complex) -> End:
+        vertex, way = self._plan.approach(point)
+        self._approaches[complex(way[0])] = way
+        return End(vertex, complex(way[0]))
+
+    def _paint(self, maze: Maze, labels: Indices) -> Indices:
+        rooms = self._plan.room_at(maze.graph.positions)
+        label = np.full(rooms.max() + 1, -1, np.int8)
+        label[rooms] = labels
+        across = np.arange(self.extent.right) + 0.5
+        return np.array([label[self._plan.room_at(across + 1j * (y + 0.5))] for y in range(int(self.extent.bottom))])
+
+    def route_line(self, maze: Maze, darts: Indices) -> Paths:
+        last = int(maze.graph.origins[darts[-1] ^ 1]) if len(darts) else maze.start
+        first, final = self._approaches[maze.entrance.opening], self._approaches[maze.exits[maze.goals.index(last)].opening]
+        points = np.concatenate([first, maze.graph.centre_lines(darts).segments.end, final[-2::-1]])
+        return Paths.polyline(self._plan.smoothed(points)) if len(points) > 1 else Paths.empty()
+
+
+def picture_subject(settings: Settings, ink: Ink) -> PictureSubject:
+    return PixelPicture(settings, ink) if ink.per_pixel else DrawnPicture(settings, ink)
