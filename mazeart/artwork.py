@@ -75,7 +75,9 @@ def reporting(origin: str) -> Iterator[None]:
 class Artwork:
     """A finished piece. Make one with `build` or `read`."""
 
-    def __init__(self, preset: Preset, subject: Subject, *, cell_coordinates: bool = False, remakeable: bool = True) -> None:
+    def __init__(
+        self, preset: Preset, subject: Subject, *, cell_coordinates: bool = False, remakeable: bool = True
+    ) -> None:
         self.preset, self._subject, self._remakeable = preset, subject, remakeable
         self._in_cells = cell_coordinates
         self._coordinates = Placement(1, -0.5 - 0.5j) if cell_coordinates else subject.placement
@@ -156,7 +158,20 @@ class Artwork:
             # The point of plotting a single line is that the pen never lifts.
             one_stroke = pen and self.preset.truchet is not None and self.preset.truchet.maze == "single-line"
             marked = isinstance(subject, MazeSubject) and subject.is_maze and not one_stroke
-            return self._compose(self.preset, [], self._markers(self._corridors.maze, pen=pen) if marked else [], pen=pen)
+            return self._compose(
+                self.preset, [], self._markers(self._corridors.maze, pen=pen) if marked else [], pen=pen
+            )
+
+    def _puzzle_and_answer(self) -> dict[str, Drawing]:
+        """The piece as a "view" with no solution and, if it is a puzzle, with one as its "answer"."""
+        subject, preset = self._subject, self.preset
+        if not isinstance(subject, MazeSubject):
+            changes = {"view": None, "answer": msgspec.to_builtins(preset.solution or schema.Solution())}
+            return {role: build(preset.changed({"solution": asked}))._drawing() for role, asked in changes.items()}
+        view = {"view": self._compose(preset, [], self._markers(subject.maze) if subject.is_maze else [])}
+        return view | (
+            {"answer": (self._own_solution or self.solve())._drawing()} if subject.is_maze or preset.solution else {}
+        )
 
     def _markers(self, maze: Maze, *, pen: bool = False) -> list[Layer]:
         style, usual = self.preset.style, schema.Style()

@@ -2,6 +2,7 @@
 
 import difflib
 import logging
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -31,6 +32,24 @@ def blaming(source: object = "", setting: str = "") -> Iterator[None]:
             raise InputError(f"{error.source}: {error.problem}", setting, source) from None
         error.source, error.setting = error.source or str(source), error.setting or setting
         raise
+
+
+@contextmanager
+def collecting_notes(level: int) -> Iterator[list[str]]:
+    """Gather what this thread logs, each thing once."""
+    notes: list[str] = []
+    thread = threading.get_ident()
+
+    class Collector(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            if record.thread == thread and record.getMessage() not in notes:
+                notes.append(record.getMessage())
+
+    log.addHandler(collector := Collector(level))
+    try:
+        yield notes
+    finally:
+        log.removeHandler(collector)
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:

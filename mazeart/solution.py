@@ -121,8 +121,12 @@ class Solution:
         steps, markers = self._trace.steps, self._artwork._markers(self._maze)
         counts = np.unique(np.linspace(0, len(steps), _FRAMES).astype(np.int64)).tolist()
         for before, count in tracked(zip([0, *counts], counts, strict=False), "Animating", len(counts)):
-            newest = overlays.trail("newest", self._maze, steps[before:count], Colour.parse(self._options.colour), self._width)
-            yield self._artwork._compose(self._preset, [], [self._wash(steps[:count]), newest, *markers]).within(_GIF_PIXELS)
+            newest = overlays.trail(
+                "newest", self._maze, steps[before:count], Colour.parse(self._options.colour), self._width
+            )
+            yield self._artwork._compose(self._preset, [], [self._wash(steps[:count]), newest, *markers]).within(
+                _GIF_PIXELS
+            )
         yield self._drawing(show=["visited"]).within(_GIF_PIXELS)
 
     def save(self, path: StrPath) -> None:
@@ -146,8 +150,12 @@ class Solution:
 
 
 def comparison_table(solutions: Sequence[Solution]) -> str:
-    rows = [(each.solver, each.outcome, f"{each.steps:,}", f"{each.length:,}" if each.solved else "-") for each in solutions]
-    return "\n".join("{:<12}{:<13}{:>11}{:>10}".format(*row) for row in [("solver", "outcome", "steps", "length"), *rows])
+    rows = [
+        (each.solver, each.outcome, f"{each.steps:,}", f"{each.length:,}" if each.solved else "-") for each in solutions
+    ]
+    return "\n".join(
+        "{:<12}{:<13}{:>11}{:>10}".format(*row) for row in [("solver", "outcome", "steps", "length"), *rows]
+    )
 
 
 def save_comparison(solutions: Sequence[Solution], path: StrPath) -> None:

@@ -69,7 +69,9 @@ def _text(text: str, path: Path | None, name: str, overrides: Overrides | None) 
     return Artwork(preset, TextMazeSubject(preset, maze), cell_coordinates=True, remakeable=bool(settings["maze"]))
 
 
-def _picture(data: bytes, path: Path | None, name: str, overrides: Overrides | None, walls: str | None, threshold: int | None) -> Artwork:
+def _picture(
+    data: bytes, path: Path | None, name: str, overrides: Overrides | None, walls: str | None, threshold: int | None
+) -> Artwork:
     from mazeart.readers.images import open_picture
     from mazeart.readers.ink import read_ink
     from mazeart.subjects.picture import picture_subject
@@ -77,7 +79,9 @@ def _picture(data: bytes, path: Path | None, name: str, overrides: Overrides | N
     ink = read_ink(open_picture(data), walls, threshold)
     width, height = (side * INCH / _SCREEN_DPI for side in ink.image.size)
     page = {"size": f"{width:.9f}x{height:.9f}mm", "margin": 0, "dpi": _SCREEN_DPI}
-    preset = Preset.from_dict({"maze": {}, "page": page, "style": {"background": "white"}}, origin=name).changed(overrides)
+    preset = Preset.from_dict({"maze": {}, "page": page, "style": {"background": "white"}}, origin=name).changed(
+        overrides
+    )
     subject = picture_subject(preset, ink)
     subject.sources = (path,) if path else ()
     return Artwork(preset, subject, cell_coordinates=True, remakeable=False)

@@ -32,7 +32,7 @@ def millimetres(length: Length, dpi: float, whole: float | None = None) -> float
     number, unit = length, ""
     if isinstance(length, str):
         if not (match := _LENGTH.fullmatch(length.strip().lower())):
-            raise InputError(f'{brief(length)} is not a length; {_comma_hint(length) or "write one such as 20mm"}')
+            raise InputError(f"{brief(length)} is not a length; {_comma_hint(length) or 'write one such as 20mm'}")
         number, unit = float(match[1]), match[2]
     units = {**_UNITS, "px": INCH / dpi} | ({} if whole is None else {"%": whole / 100})
     if unit not in units:

@@ -25,9 +25,9 @@ def _tile_set(tiles: str | TileSet) -> TileSet:
     return TILE_SETS[tiles]
 
 
-def _check_count(count: float, setting: str, cure: str) -> None:
-    if count > MOST_TILES:
-        raise TilingError(setting, f"{count:,.0f} tiles are more than the limit of {MOST_TILES:,}; lower {cure}")
+def _check_count(count: float, most: int, setting: str, cure: str) -> None:
+    if count > most:
+        raise TilingError(setting, f"{count:,.0f} tiles are more than the limit of {most:,}; lower {cure}")
 
 
 def generate(
@@ -41,6 +41,7 @@ def generate(
     empty: Field = 0.0,
     levels: int = 4,
     split: Field = 0.5,
+    most_tiles: int = MOST_TILES,
 ) -> Tiling:
     """A random tiling.
 
@@ -51,14 +52,19 @@ def generate(
     tile_set = _tile_set(tiles)
     if min(columns, rows) < 1:
         raise TilingError("columns", "a tiling needs at least one column and one row")
-    _check_count(columns * rows, "columns", "columns or rows")
+    _check_count(columns * rows, most_tiles, "columns", "columns or rows")
     if not 1 <= levels <= MOST_LEVELS:
         raise TilingError("levels", f"must be from 1 to the limit of {MOST_LEVELS}")
     multiscale = isinstance(tile_set, Multiscale)
     blank = tile_set.variants.index((tile_set.blank, 0)) if multiscale else EMPTY
     depth, box = levels if multiscale else 1, tile_set.box(columns, rows)
     if depth > 1:
-        _check_count(_expected_tiles(tile_set, columns, rows, depth, split, seed), "levels", "levels, split or columns")
+        _check_count(
+            _expected_tiles(tile_set, columns, rows, depth, split, seed),
+            most_tiles,
+            "levels",
+            "levels, split or columns",
+        )
     y, x = np.divmod(np.arange(columns * rows, dtype=np.int32), np.int32(columns))
     leaves = []
     for level in range(depth):
@@ -71,7 +77,7 @@ def generate(
             variant[uniform(seed, "empty", level, x, y) < read(empty, sites)] = blank
         leaves.append((variant[~divides], x[~divides], y[~divides], np.full((~divides).sum(), level, np.int8)))
         count = sum(len(leaf[0]) for leaf in leaves) + 4 * int(divides.sum())
-        _check_count(count, "levels", "levels, split or columns")
+        _check_count(count, most_tiles, "levels", "levels, split or columns")
         x = (2 * x[divides, None] + np.array([0, 1, 0, 1], np.int32)).ravel()
         y = (2 * y[divides, None] + np.array([0, 0, 1, 1], np.int32)).ravel()
     variant, x, y, levels_of = (np.concatenate(column) for column in zip(*leaves, strict=True))

@@ -46,7 +46,9 @@ def _status(artwork: "Artwork") -> int:
 @outputs_option(".png, .svg, .pdf, or .txt for a square maze")
 @preset_options
 @solution_option
-def render(source: str, outputs: tuple[str, ...], seed: int | None, assignments: tuple[str, ...], solution: bool | None) -> int:
+def render(
+    source: str, outputs: tuple[str, ...], seed: int | None, assignments: tuple[str, ...], solution: bool | None
+) -> int:
     """Make a poster from a preset.
 
     PRESET is a TOML file, a bundled preset's name, or a picture that mazeart wrote. With no -o, it

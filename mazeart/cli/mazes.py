@@ -28,9 +28,15 @@ def source_options(command: Command) -> Command:
         json_option,
         preset_options,
         click.option("--walls", type=click.Choice(["dark", "light"], False), help="In a picture: which tone is wall."),
-        click.option("--threshold", type=click.IntRange(1, 255), help="In a picture: the grey level where light begins."),
-        click.option("--end", "ends", type=PointType(), multiple=True, help="Where to finish; repeat for any of several."),
-        click.option("--start", type=PointType(), help="Where to start: mm in a preset, cells in text, pixels in a picture."),
+        click.option(
+            "--threshold", type=click.IntRange(1, 255), help="In a picture: the grey level where light begins."
+        ),
+        click.option(
+            "--end", "ends", type=PointType(), multiple=True, help="Where to finish; repeat for any of several."
+        ),
+        click.option(
+            "--start", type=PointType(), help="Where to start: mm in a preset, cells in text, pixels in a picture."
+        ),
         click.argument("source"),
     ):
         command = option(command)
@@ -48,7 +54,13 @@ def _read(source: str, seed: int | None, assignments: tuple[str, ...], **reading
 @click.option("--perfect", is_flag=True, help="Fail unless the maze also has no cycle.")
 @outputs_option("the sealed areas and the cycles as .png, .svg or .pdf")
 def verify(
-    source: str, perfect: bool, outputs: tuple[str, ...], as_json: bool, start: Point | None, ends: tuple[Point, ...], **options: Any
+    source: str,
+    perfect: bool,
+    outputs: tuple[str, ...],
+    as_json: bool,
+    start: Point | None,
+    ends: tuple[Point, ...],
+    **options: Any,
 ) -> int:
     """Say whether it is a valid maze, and a perfect one.
 
@@ -68,7 +80,9 @@ def verify(
 
 @click.command()
 @source_options
-@click.option("--solver", "solvers", multiple=True, metavar="NAME", help="Default bfs. Give several, or all, to compare.")
+@click.option(
+    "--solver", "solvers", multiple=True, metavar="NAME", help="Default bfs. Give several, or all, to compare."
+)
 @click.option("--show", multiple=True, metavar="WHAT", help="Also draw: visited, marks (tremaux), filled (dead-end).")
 @outputs_option("the route on the art as .png, .svg, .pdf or .txt, or the search as .gif")
 def solve(

@@ -22,7 +22,9 @@ def preset_options(command: Command) -> Command:
 
 
 def outputs_option(kinds: str) -> Callable[[Command], Command]:
-    return click.option("-o", "--output", "outputs", multiple=True, metavar="FILE", help=f"Write {kinds}; may be repeated.")
+    return click.option(
+        "-o", "--output", "outputs", multiple=True, metavar="FILE", help=f"Write {kinds}; may be repeated."
+    )
 
 
 class PointType(click.ParamType):  # type: ignore[type-arg]

@@ -102,7 +102,9 @@ class Font:
                 letter = text[glyph.cluster]
                 named = f'"{letter}" (U+{ord(letter):04X} {unicodedata.name(letter, "unnamed")})'
                 raise InputError(f"the font {self._name} has no {named}; remove it, or set a font that has it")
-            parts.append(self._glyph(glyph.codepoint).placed(1, x + complex(place.x_offset, -place.y_offset) / self._em))
+            parts.append(
+                self._glyph(glyph.codepoint).placed(1, x + complex(place.x_offset, -place.y_offset) / self._em)
+            )
             x += place.x_advance / self._em + tracking * bool(place.x_advance)
         return Paths.concat(parts), x - tracking
 

@@ -18,7 +18,9 @@ from truchet.regions import outlines_by_label
 from truchet.shaping import straightened
 
 
-def mosaic(network: Network, right: Indices, colours: Sequence[Colour], *, trap: float, outline: bool = False) -> list[Mark]:
+def mosaic(
+    network: Network, right: Indices, colours: Sequence[Colour], *, trap: float, outline: bool = False
+) -> list[Mark]:
     """Fills, given the number of the colour on the right of each dart, or -1 for none.
 
     `trap` is the width of the hidden strokes: 0 for a pen, which may instead `outline` the areas.
@@ -28,7 +30,9 @@ def mosaic(network: Network, right: Indices, colours: Sequence[Colour], *, trap:
     low, high = np.sort(right.reshape(-1, 2), axis=1).T
     if outline:
         edges = (network.only((high == label) & (low != high)) for label in areas)
-        return fills + [Stroke(e.paths(e.strands(fewest=True)), colours[n], 1e-3) for n, e in zip(areas, edges, strict=True)]
+        return fills + [
+            Stroke(e.paths(e.strands(fewest=True)), colours[n], 1e-3) for n, e in zip(areas, edges, strict=True)
+        ]
     if not trap or len(areas) < 2:
         return fills
     solid = np.array([colour.opaque for colour in colours] + [False])
@@ -39,7 +43,9 @@ def mosaic(network: Network, right: Indices, colours: Sequence[Colour], *, trap:
     exposed[network.ends[solid[low] != solid[high]]] = True
     shared = solid[low] & solid[high] & (low != high)
     for label in np.unique(low[shared]).tolist():
-        hidden.append(Stroke(_traps(network.only(shared & (low == label)), exposed, trap), colours[label], trap, "butt"))
+        hidden.append(
+            Stroke(_traps(network.only(shared & (low == label)), exposed, trap), colours[label], trap, "butt")
+        )
     return hidden + fills
 
 

@@ -45,7 +45,9 @@ def route(maze: Maze, line: Paths, colour: Colour, width: float, stop_short: flo
     room = np.clip(maze.clearance(points) * 1.25 / width, 0.08, 1)
     # Widths change no faster than a slope of one in four.
     slope = np.append(0, np.cumsum(fine.segments.lengths)) / (4 * width)
-    room = np.minimum(np.minimum.accumulate(room - slope) + slope, np.minimum.accumulate((room + slope)[::-1])[::-1] - slope)
+    room = np.minimum(
+        np.minimum.accumulate(room - slope) + slope, np.minimum.accumulate((room + slope)[::-1])[::-1] - slope
+    )
     return Layer.of("route", Stroke(fine, colour, width, taper=np.column_stack([room[:-1], room[1:]])))
 
 
@@ -71,7 +73,10 @@ def tremaux_marks(maze: Maze, trace: Trace, colour: Colour, width: float) -> Lay
     once, twice = (_middles(maze.graph, np.flatnonzero(trace.marks == count)) for count in (1, 2))
     arms = (twice[:, None] + width * 0.42 * np.array([1 + 1j, 1 - 1j])).ravel()
     crosses = Paths.apart(Segments.lines(arms, 2 * twice.repeat(2) - arms))
-    marks: list[Mark] = [Fill(Paths.circles(once, width * 0.3), colour, solid=True), Stroke(crosses, colour, width * 0.3)]
+    marks: list[Mark] = [
+        Fill(Paths.circles(once, width * 0.3), colour, solid=True),
+        Stroke(crosses, colour, width * 0.3),
+    ]
     return Layer.of("marks", *marks)
 
 

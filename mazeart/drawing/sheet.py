@@ -96,7 +96,9 @@ class Sheet:
         caption, size = self._settings.caption, self._type_size
         colour = Colour.parse(caption.colour or self._settings.style.ink)
         align = {"left": 0, "centre": 0.5, "right": 1}[caption.align]
-        widest = max((text_width(line.text, line.font, _TRACKING) * line.size * size for line in self._lines), default=0)
+        widest = max(
+            (text_width(line.text, line.font, _TRACKING) * line.size * size for line in self._lines), default=0
+        )
         span = art if widest <= art.width else self.inside
         corner = complex(span.left + align * span.width, min(art.bottom, self.room.bottom))
         marks = (

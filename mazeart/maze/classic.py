@@ -16,7 +16,6 @@ from mazeart.maze.shapes import faces_outside
 from truchet.arrays import Flags, Indices
 from truchet.chance import uniform
 from truchet.forest import spanning_forest
-from truchet.network import Network
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +61,9 @@ def carve(grid: Grid, algorithm: str, seed: int, *, braid: float = 0, newest: fl
 
 def _by_rows(grid: Grid, plan: Plan, algorithm: str) -> Flags:
     if grid.name != "square":
-        raise InputError(f"{algorithm} needs a square grid; use that, or one of {', '.join(GENERATORS)}", "maze.algorithm")
+        raise InputError(
+            f"{algorithm} needs a square grid; use that, or one of {', '.join(GENERATORS)}", "maze.algorithm"
+        )
     x: Indices = grid.centres.real.astype(np.int32)
     y: Indices = grid.centres.imag.astype(np.int32)
     east, south = ROW_GENERATORS[algorithm](grid.columns, int(y.max()) + 1, plan.seed)

@@ -110,7 +110,9 @@ def cut_doors(topology: Topology, seed: int) -> tuple[Doors, Indices, Paths]:
             ways = _ways(doors, lanes.vertices[landings[chosen]])
             lines = Segments.lines(ways[:, :-1].ravel(), ways[:, 1:].ravel())
             return doors, landings[chosen], Paths.runs(lines, np.arange(len(lines)) // 3)
-    raise InputError('some regions of these tiles are too small for a door; simplify the motifs, or use "none"', "truchet.maze")
+    raise InputError(
+        'some regions of these tiles are too small for a door; simplify the motifs, or use "none"', "truchet.maze"
+    )
 
 
 def with_doorways(lanes: Network, landings: Indices, lines: Paths) -> Network:
@@ -119,4 +121,6 @@ def with_doorways(lanes: Network, landings: Indices, lines: Paths) -> Network:
     stops = np.column_stack([landings[:, 0], sills, landings[:, 1]])
     ends = np.stack([stops[:, :-1], stops[:, 1:]], axis=2).reshape(-1, 2)
     vertices = np.append(lanes.vertices, lines.segments.end.reshape(-1, 3)[:, :2])
-    return Network(vertices, np.vstack([lanes.ends, ends]).astype(np.int32), np.append(lanes.sweep, np.zeros(len(ends))))
+    return Network(
+        vertices, np.vstack([lanes.ends, ends]).astype(np.int32), np.append(lanes.sweep, np.zeros(len(ends)))
+    )

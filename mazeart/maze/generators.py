@@ -59,7 +59,11 @@ class Plan:
         cells, offsets = (array.data for array in self.adjacency)
         parents = [-1] * self.count
         parents[self.root] = self.root
-        return lambda cell: cells[offsets[cell] : offsets[cell + 1]].tolist(), stream(self.seed, "carve").__next__, parents
+        return (
+            lambda cell: cells[offsets[cell] : offsets[cell + 1]].tolist(),
+            stream(self.seed, "carve").__next__,
+            parents,
+        )
 
 
 def backtracker(plan: Plan) -> Flags:

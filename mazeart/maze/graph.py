@@ -72,7 +72,9 @@ class Graph:
         if self.lines is None or self.merging:
             return Network(self.positions, self.ends, np.zeros(len(self.ends))).headings()
         parts, offsets = self.lines.segments, self.lines.offsets
-        return np.column_stack([parts[offsets[:-1]].heading(1e-4), parts[offsets[1:] - 1].heading(1 - 1e-4) + np.pi]).ravel()
+        return np.column_stack(
+            [parts[offsets[:-1]].heading(1e-4), parts[offsets[1:] - 1].heading(1 - 1e-4) + np.pi]
+        ).ravel()
 
     @cached_property
     def exits(self) -> Fans:

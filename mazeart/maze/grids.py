@@ -30,7 +30,9 @@ class Grid:
     columns: int = 0
 
     @classmethod
-    def of_faces(cls, name: str, centres: Points, vertices: Points, corners: Indices, counts: Indices, corridor: float) -> "Grid":
+    def of_faces(
+        cls, name: str, centres: Points, vertices: Points, corners: Indices, counts: Indices, corridor: float
+    ) -> "Grid":
         """`corners` lists each cell's vertices clockwise, and `counts` says how many it has."""
         offsets = offsets_of(counts)
         following = np.roll(corners, -1)
@@ -131,7 +133,9 @@ def polar(columns: int, rings: int) -> Grid:
         corners.append(np.hstack([outer, inner]).ravel())
         counts.append(np.full(sizes[ring], ratio + 3))
         centres.append((ring + 0.5) * np.exp(2j * np.pi * (cell[:, 0] + 0.5) / sizes[ring]))
-    grid = Grid.of_faces("polar", np.concatenate(centres), vertices, np.concatenate(corners), np.concatenate(counts), 0.8)
+    grid = Grid.of_faces(
+        "polar", np.concatenate(centres), vertices, np.concatenate(corners), np.concatenate(counts), 0.8
+    )
     start, end = vertices[grid.sides.ends].T
     sweep = np.where(np.abs(np.abs(start) - np.abs(end)) < 0.5, np.angle(end / start), 0)
     return replace(grid, sides=replace(grid.sides, sweep=sweep))

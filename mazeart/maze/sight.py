@@ -33,7 +33,9 @@ class Walls:
 
         if not len(self._segments):
             return np.full(len(points), np.inf)
-        return np.asarray(self._tree.query_nearest(shapely.points(as_pairs(points)), return_distance=True, all_matches=False)[1])
+        return np.asarray(
+            self._tree.query_nearest(shapely.points(as_pairs(points)), return_distance=True, all_matches=False)[1]
+        )
 
 
 def _line_strings(segments: Segments) -> Any:
@@ -49,7 +51,9 @@ def cell_at(point: complex, places: Points, walls: Segments, box: Box, thickness
     if not box.grown(0.01).holds(here)[0]:
         raise InputError("is outside the maze; choose a point inside it")
     distance = np.abs(places - point)
-    nearest = np.flatnonzero(distance <= min(np.partition(distance, min(40, len(places) - 1))[min(40, len(places) - 1)], 2.5))
+    nearest = np.flatnonzero(
+        distance <= min(np.partition(distance, min(40, len(places) - 1))[min(40, len(places) - 1)], 2.5)
+    )
     nearest = nearest[np.argsort(distance[nearest], kind="stable")]
     near = Walls(walls[np.abs(walls.start - point) < walls.lengths + 3])
     # Cells on the border itself are fair to ask for, whatever is drawn there.

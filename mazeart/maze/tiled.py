@@ -60,7 +60,9 @@ class TiledMaze:
     @cached_property
     def _unreduced(self) -> Graph:
         whole = self._whole
-        return whole if isinstance(whole, Graph) else Graph(whole.vertices, whole.ends, Paths.apart(whole.segments), True)
+        return (
+            whole if isinstance(whole, Graph) else Graph(whole.vertices, whole.ends, Paths.apart(whole.segments), True)
+        )
 
     @cached_property
     def maze(self) -> Maze:

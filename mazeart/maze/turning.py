@@ -54,7 +54,11 @@ def corner_areas(topology: Topology, places: Points) -> tuple[Network, Indices]:
     frame = frame_round(from_ports, tiles) if tiling.border == "cut" else Paths.empty().segments
     probes = [
         part.at(t)[:, None] + reach * 1j * np.exp(1j * part.heading(t))[:, None] * np.array(hands)
-        for part, t, reach, hands in ((from_ports, 0, 0.5, [1, -1]), (waists, 0.5, 0.7, [1, -1]), (frame, 0.5, 1, [0, -1]))
+        for part, t, reach, hands in (
+            (from_ports, 0, 0.5, [1, -1]),
+            (waists, 0.5, 0.7, [1, -1]),
+            (frame, 0.5, 1, [0, -1]),
+        )
     ]
     corner = np.round(np.concatenate(probes).ravel()) + (1 + 1j)
     cell = np.full((tiling.rows + 3, tiling.columns + 3), -1)

@@ -53,14 +53,19 @@ class Plot:
                 problem = f"needs {most} pens, and {device.name} holds {device.pens}"
                 raise InputError(f"{problem}; list the pens that you have, or use --per-pen", "plot.pens")
             if device.language not in (None, kind):
-                log.warning("%s reads %s, so only its reach and speeds apply to this .%s", device.name, device.language, kind)
+                log.warning(
+                    "%s reads %s, so only its reach and speeds apply to this .%s", device.name, device.language, kind
+                )
             art = Box.around(np.concatenate([pen.strokes.bounds.corners for pen in self._pens]))
             return mount(device, self._page.paper.trim, art)
 
     def _layers(self, pens: Sequence[Pen]) -> tuple[Layer, ...]:
         # AxiDraw and vpype both take a layer's number from the start of its name.
         return tuple(
-            Layer(f"{[id(each) for each in self._pens].index(id(pen)) + 1} {pen.name}", (Stroke(pen.strokes, pen.colour, self._pen_width),))
+            Layer(
+                f"{[id(each) for each in self._pens].index(id(pen)) + 1} {pen.name}",
+                (Stroke(pen.strokes, pen.colour, self._pen_width),),
+            )
             for pen in pens
         )
 
@@ -79,7 +84,11 @@ class Plot:
         """Write `.svg`, `.hpgl` or `.gcode`, or a numbered file for each pen. Gives the files written."""
         kind, whole = format_of(path, FORMATS), Path(path)
         numbered = {whole.with_stem(f"{whole.stem}-{place}"): pen for place, pen in enumerate(self._pens, 1)}
-        files = {name: self._encode(kind, pen) for name, pen in numbered.items()} if per_pen else {whole: self._encode(kind)}
+        files = (
+            {name: self._encode(kind, pen) for name, pen in numbered.items()}
+            if per_pen
+            else {whole: self._encode(kind)}
+        )
         for name, data in files.items():
             write_bytes(name, data)
         return list(files)
@@ -95,8 +104,13 @@ class Plot:
     def report(self, kind: str = "svg") -> dict[str, Any]:
         """Strokes, ink, travel and estimated time, in all and for each pen. `kind` is the file's format."""
         device = self._device_for(kind)
-        pens = [{"pen": pen.number, "name": pen.name, "colour": pen.colour.hex} | _figures(pen.strokes, device) for pen in self._pens]
-        totals = {key: round(sum(pen[key] for pen in pens), 2) for key in ("strokes", "pen_down_mm", "pen_up_mm", "seconds")}
+        pens = [
+            {"pen": pen.number, "name": pen.name, "colour": pen.colour.hex} | _figures(pen.strokes, device)
+            for pen in self._pens
+        ]
+        totals = {
+            key: round(sum(pen[key] for pen in pens), 2) for key in ("strokes", "pen_down_mm", "pen_up_mm", "seconds")
+        }
         return totals | {"pens": pens}
 
     def _table(self, kind: str = "svg") -> str:
@@ -116,10 +130,21 @@ def _figures(strokes: Paths, device: Device) -> dict[str, Any]:
     def seconds(lengths: Any, speed: float) -> float:
         """Each move starts and ends at rest."""
         reaches_speed = lengths > speed**2 / device.acceleration
-        times = np.where(reaches_speed, lengths / speed + speed / device.acceleration, 2 * np.sqrt(lengths / device.acceleration))
+        times = np.where(
+            reaches_speed, lengths / speed + speed / device.acceleration, 2 * np.sqrt(lengths / device.acceleration)
+        )
         return float(times.sum())
 
     lifted = np.abs(strokes.starts[1:] - strokes.ends[:-1])
-    time = seconds(strokes.lengths, device.draw_speed) + seconds(lifted, device.travel_speed) + len(strokes) * device.lift_seconds
+    time = (
+        seconds(strokes.lengths, device.draw_speed)
+        + seconds(lifted, device.travel_speed)
+        + len(strokes) * device.lift_seconds
+    )
     ink = float(strokes.lengths.sum())
-    return {"strokes": len(strokes), "pen_down_mm": round(ink, 2), "pen_up_mm": round(travel(strokes), 2), "seconds": round(time, 1)}
+    return {
+        "strokes": len(strokes),
+        "pen_down_mm": round(ink, 2),
+        "pen_up_mm": round(travel(strokes), 2),
+        "seconds": round(time, 1),
+    }

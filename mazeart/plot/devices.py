@@ -83,7 +83,10 @@ def mount(device: Device, page: Box, art: Box) -> Mounting:
     for bed in device.beds:
         # Paper goes into a roller plotter, or onto an AxiDraw, with its long edge along X.
         for turned in (False, True) if device.language == "gcode" else (portrait == (bed.reach[0] >= bed.reach[1]),):
-            mounting, size = Mounting(page, turned, bed), (page.height, page.width) if turned else (page.width, page.height)
+            mounting, size = (
+                Mounting(page, turned, bed),
+                (page.height, page.width) if turned else (page.width, page.height),
+            )
             reached = Box(0, 0, *bed.reach).grown(1e-3).holds(mounting(Paths.rectangle(art)).segments.start).all()
             if reached and (bed.paper is None or (size[0] <= bed.paper[0] + 1 and size[1] <= bed.paper[1] + 1)):
                 return mounting
@@ -95,9 +98,13 @@ def _what_fits(device: Device, page: Box) -> str:
     def holds(sheet: tuple[float, float], size: tuple[float, float]) -> bool:
         return max(size) <= max(sheet) + 0.5 and min(size) <= min(sheet) + 0.5
 
-    bed = next((bed for bed in device.beds if holds(bed.paper or bed.reach, (page.width, page.height))), device.beds[-1])
+    bed = next(
+        (bed for bed in device.beds if holds(bed.paper or bed.reach, (page.width, page.height))), device.beds[-1]
+    )
     sheet = bed.paper or (bed.origin[0] + bed.reach[0], bed.origin[1] + bed.reach[1])
     named = [name.capitalize() for name, size in PAPERS.items() if holds(sheet, size) and min(size) > 0.9 * min(sheet)]
     size = named[0] if named else f"{int(min(sheet))}x{int(max(sheet))}mm"
-    margin = max(*bed.origin, *(side - start - reach for side, start, reach in zip(sheet, bed.origin, bed.reach, strict=True)))
+    margin = max(
+        *bed.origin, *(side - start - reach for side, start, reach in zip(sheet, bed.origin, bed.reach, strict=True))
+    )
     return f'use size = "{size}"' + (f' with margin = "{-(-margin // 1):g}mm"' if margin > 0.01 else "")

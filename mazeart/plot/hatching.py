@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 
 from mazeart.errors import InputError
+from mazeart.limits import limits
 from truchet.arrays import as_pairs, as_points, next_in_run, owners, run_offsets
 from truchet.network import chains_through
 from truchet.paths import Paths
@@ -15,7 +16,6 @@ from truchet.shaping import stretches
 
 TOLERANCE = 0.02
 """How far a chord may stray from its arc, in millimetres."""
-_MOST_INK = 2e7
 
 
 def as_lines(paths: Paths) -> Any:
@@ -32,7 +32,9 @@ def as_area(outlines: Paths) -> Any:
 
 
 def rings_of(area: Any) -> Paths:
-    points, ring = shapely.get_coordinates(shapely.get_rings(shapely.get_parts(shapely.orient_polygons(area))), return_index=True)
+    points, ring = shapely.get_coordinates(
+        shapely.get_rings(shapely.get_parts(shapely.orient_polygons(area))), return_index=True
+    )
     rings = Paths.polylines(as_points(points), ring)
     return Paths(rings.segments, rings.offsets, ~rings.closed)
 
@@ -44,8 +46,8 @@ def shrunk(area: Any, by: float) -> Any:
 def hatch(outlines: Paths, style: str, spacing: float, degrees: float, inset: float) -> Paths:
     """`inset` keeps the hatch, and the turns that join its lines, off the outline."""
     area = as_area(outlines)
-    if area.area / spacing > _MOST_INK:
-        raise InputError(f"would take over {_MOST_INK / 1e6:g} km of ink; use a wider spacing", "plot.hatch")
+    if area.area / spacing > limits().hatch:
+        raise InputError(f"would take over {limits().hatch / 1e6:g} km of ink; use a wider spacing", "plot.hatch")
     if style == "concentric":
         rings, depth = [], max(spacing, inset)
         while len(ring := rings_of(shrunk(area, depth))):

@@ -45,7 +45,12 @@ class Inking:
                     work.setdefault((layer.name == "route", colour), []).append(strokes)
         keys = sorted(work, key=lambda key: (key[0], listed.index(key[1]) if listed else 0))
         return [
-            Pen(listed.index(colour) + 1 if listed else place, "route " * route + colour.hex, colour, Paths.concat(work[route, colour]))
+            Pen(
+                listed.index(colour) + 1 if listed else place,
+                "route " * route + colour.hex,
+                colour,
+                Paths.concat(work[route, colour]),
+            )
             for place, (route, colour) in enumerate(keys, 1)
         ]
 
@@ -60,7 +65,9 @@ class Inking:
         from mazeart.plot.hatching import hatch
 
         options, inset = self._options, min(self.pen_width, self._spacing) / 2
-        style, spacing = ("concentric", _OVERLAP * self.pen_width) if fill.solid else (options.hatch_style, self._spacing)
+        style, spacing = (
+            ("concentric", _OVERLAP * self.pen_width) if fill.solid else (options.hatch_style, self._spacing)
+        )
         return Paths.concat([outline, hatch(fill.paths, style, spacing, options.hatch_angle, inset)])
 
     def _stroked(self, stroke: Stroke) -> Paths:

@@ -53,13 +53,17 @@ def _strokes(strokes: Paths, device: Device) -> Iterator[str]:
     radii = strokes.segments.radii
     strokes = strokes.divided(np.abs(strokes.segments.sweep) * np.where(radii > 5000, np.sqrt(radii / 0.04), 1 / 3.2))
     # Centres come from the rounded ends, or GRBL would find two radii and stop with error 33.
-    parts = Segments(np.round(strokes.segments.start, 3) + 0, np.round(strokes.segments.end, 3) + 0, strokes.segments.sweep)
+    parts = Segments(
+        np.round(strokes.segments.start, 3) + 0, np.round(strokes.segments.end, 3) + 0, strokes.segments.sweep
+    )
     # An arc whose ends round to one point would be drawn as a full circle.
     arc = parts.curved & (np.abs(parts.end - parts.start) > 0.02) & (parts.radii <= 5000)
     code = np.where(arc, np.where(parts.sweep > 0, 3, 2), 1)
     moves = [
         f"G{kind} X{end.real:.3f} Y{end.imag:.3f}" + (f" I{centre.real:.4f} J{centre.imag:.4f}" if kind > 1 else "")
-        for kind, end, centre in zip(code.tolist(), parts.end.tolist(), (parts.centres - parts.start).tolist(), strict=True)
+        for kind, end, centre in zip(
+            code.tolist(), parts.end.tolist(), (parts.centres - parts.start).tolist(), strict=True
+        )
     ]
     bounds = strokes.offsets.tolist()
     for start, low, high in zip(parts.start[bounds[:-1]].tolist(), bounds, bounds[1:], strict=False):

@@ -91,7 +91,9 @@ class _Tour:
             gaps.sort()
             costs = np.abs(leaving[gaps, None] - self._point[own])
             inner = gaps[gaps < len(rest), None]
-            costs[: len(inner)] += np.abs(arriving[inner] - self._point[self._exit[own]]) - np.abs(arriving[inner] - leaving[inner])
+            costs[: len(inner)] += np.abs(arriving[inner] - self._point[self._exit[own]]) - np.abs(
+                arriving[inner] - leaving[inner]
+            )
             gap, best = divmod(int(costs.argmin()), len(own))
             self._doors = np.concatenate([rest[: gaps[gap]], own[best : best + 1], rest[gaps[gap] :]])
 

@@ -32,7 +32,9 @@ def written(line: Lettering) -> Paths:
     strokes, x = [], 0
     for glyph in (_glyphs()[letter] for letter in line.text):
         corner = complex(x - glyph.left_offset, -_BASELINE)
-        strokes += [Paths.polyline(np.array([complex(*point) for point in stroke]) + corner) for stroke in glyph.strokes]
+        strokes += [
+            Paths.polyline(np.array([complex(*point) for point in stroke]) + corner) for stroke in glyph.strokes
+        ]
         x += glyph.char_width
     paths, room = Paths.concat(strokes), line.paths.bounds
     box = paths.bounds

@@ -10,6 +10,7 @@ import msgspec
 
 from mazeart.errors import InputError, blaming, brief, suggestion
 from mazeart.files import StrPath, digest, exists, reading
+from mazeart.limits import limits
 from mazeart.preset.checking import canonical, checked
 from mazeart.preset.embedded import picture_kind, read_recipe
 from mazeart.preset.schema import FORMAT, Settings
@@ -144,6 +145,8 @@ def _located(name: str, folder: Path, expected: object) -> Path:
     places = [folder / os.path.expanduser(written), BUNDLED / "assets" / Path(written).name]  # noqa: PTH111
     if expected is None and written != f"assets/{Path(written).name}":
         places.pop()
+    if not limits().may_read(places[0]):
+        raise InputError(f"{brief(name)} is outside the folder in which the playground was started; copy it in")
     present = [place for place in places if exists(place) and place.is_file()]
     for place in present:
         if expected is None or digest(place) == expected:

@@ -25,25 +25,43 @@ def _rules(settings: Settings) -> Iterator[tuple[str, object, str]]:
     yield "style.ribbon", tiling and style.lines > 1, "a tiling with style.lines above 1"
     yield "style.palette", coloured, 'fill = "regions" or "distance", or stroke = "strands"'
     yield "style.start_colour style.finish_colour", corridors and style.markers, "a maze with markers"
-    two_colour = style.fill == "two-colour" or (style.fill is None and tiling and tiling.tiles in ("triangle", "multiscale"))
+    two_colour = style.fill == "two-colour" or (
+        style.fill is None and tiling and tiling.tiles in ("triangle", "multiscale")
+    )
     yield "style.fill_colour", two_colour, 'fill = "two-colour"'
     if tiling:
         multiscale, by_chance = tiling.tiles == "multiscale", tiling.layout is None
         yield "truchet.levels truchet.split truchet.subset", multiscale and by_chance, "multiscale tiles with no layout"
         yield "truchet.border", multiscale, "multiscale tiles"
         yield "truchet.bias truchet.weights truchet.empty", by_chance, "a tiling with no layout"
-        yield "truchet.steer", tiling.image and tiling.tiles not in ("multiscale", "triangle"), "an image and line tiles"
+        yield (
+            "truchet.steer",
+            tiling.image and tiling.tiles not in ("multiscale", "triangle"),
+            "an image and line tiles",
+        )
         yield "truchet.start truchet.end truchet.min_length", tiling.maze != "none", "truchet.maze to be set"
     if maze:
         generated = "maze.grid maze.columns maze.rows maze.algorithm maze.braid maze.mask maze.text maze.min_length"
         yield generated, not maze.file, "a generated maze, not maze.file"
         yield "maze.newest", maze.algorithm == "growing-tree", 'algorithm = "growing-tree"'
         yield "maze.font", maze.text, "maze.text"
-        yield "maze.columns", not (maze.grid == "polar" and maze.rows), "a grid that is not polar, whose rows are its rings"
+        yield (
+            "maze.columns",
+            not (maze.grid == "polar" and maze.rows),
+            "a grid that is not polar, whose rows are its rings",
+        )
     if settings.sudoku:
         of_mazes = "style.stroke style.fill solution.solver solution.width solution.start solution.end solution.show"
         yield f"{of_mazes} page.cover", False, "a tiling or a maze"
         yield "sudoku.grade", not settings.sudoku.puzzle, "a generated puzzle"
     elif solution:
-        yield "solution.show", "marks" not in solution.show or solution.solver == "tremaux", "the tremaux solver for marks"
-        yield "solution.show", "filled" not in solution.show or solution.solver == "dead-end", "the dead-end solver for filled"
+        yield (
+            "solution.show",
+            "marks" not in solution.show or solution.solver == "tremaux",
+            "the tremaux solver for marks",
+        )
+        yield (
+            "solution.show",
+            "filled" not in solution.show or solution.solver == "dead-end",
+            "the dead-end solver for filled",
+        )

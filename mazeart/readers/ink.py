@@ -78,11 +78,23 @@ def _marks(image: Image.Image) -> tuple[Flags, list[complex], list[complex]]:
         sizes = np.bincount(labels[mask], minlength=count + 1)[1:]
         boxes = ndimage.find_objects(labels) if count else []
         blobs = [(box, mask[box]) for box, size in zip(boxes, sizes, strict=True) if size > 0.1 * sizes.max()]
-        compact = all(part.mean() > 0.3 and max(part.shape) <= max(3, 0.2 * max(mask.shape)) and max(part.shape) < 4 * min(part.shape) for _, part in blobs)
-        middles = [complex(box[1].start, box[0].start) + complex(*np.argwhere(part).mean(axis=0)[::-1] + 0.5) for box, part in blobs]
+        compact = all(
+            part.mean() > 0.3
+            and max(part.shape) <= max(3, 0.2 * max(mask.shape))
+            and max(part.shape) < 4 * min(part.shape)
+            for _, part in blobs
+        )
+        middles = [
+            complex(box[1].start, box[0].start) + complex(*np.argwhere(part).mean(axis=0)[::-1] + 0.5)
+            for box, part in blobs
+        ]
         found.append(middles if compact and len(blobs) <= 8 else [])
     # Beside a green mark, one long red line is a route that was drawn in.
-    marks = [mask for mask, middles in zip(masks, found, strict=True) if middles or (len(found[0]) == 1 and mask.mean() < 0.08)]
+    marks = [
+        mask
+        for mask, middles in zip(masks, found, strict=True)
+        if middles or (len(found[0]) == 1 and mask.mean() < 0.08)
+    ]
     marked = np.logical_or.reduce([nothing, *marks])
     if marked.sum() > 40:
         # Their soft edges would otherwise stand as a ring of wall.
@@ -105,7 +117,9 @@ def _walls_are_light(grey: Pixels, marked: Flags) -> bool:
     # All dark round the edge: a margin, if what it holds is itself walled round.
     rows, columns = np.flatnonzero(light.any(axis=1)), np.flatnonzero(light.any(axis=0))
     held = (light & ~marked)[rows[0] + 1 : rows[-1], columns[0] + 1 : columns[-1]]
-    return bool(held.size and (rim(held).mean() > 0.9 or (min(rows[0], columns[0]) > 1.5 * thin and light.mean() < 0.45)))
+    return bool(
+        held.size and (rim(held).mean() > 0.9 or (min(rows[0], columns[0]) > 1.5 * thin and light.mean() < 0.45))
+    )
 
 
 def _has_pixel_corridors(walls: Flags) -> bool:

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazeart.errors import InputError
+from mazeart.limits import limits
 from truchet.arrays import Flags
 
 Letters = NDArray[np.str_]
 _BLOCKS, _FLOORS = "#█▓■", " .·*+_"
 _STARTS, _GOALS = "SsA", "GgEeFfB"
-MOST_CELLS = 16_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,8 +51,8 @@ def parse_maze(text: str) -> TextMaze:
     rows = rows[drawn[0] : drawn[-1] + 1]
     indent = min(len(row.text) - len(row.text.lstrip()) for row in rows if row.text)
     rows = [_Row(number, line[indent:]) for number, line in rows]
-    if max(len(row.text) for row in rows) * len(rows) > 9 * MOST_CELLS:
-        raise InputError(f"has more than the limit of {MOST_CELLS:,} cells; use a smaller maze")
+    if max(len(row.text) for row in rows) * len(rows) > 9 * limits().cells:
+        raise InputError(f"has more than the limit of {limits().cells:,} cells; use a smaller maze")
     try:
         return _posts(rows) if rows[0].text.lstrip()[0] in "+o" else _blocks([row for row in rows if row.text])
     except InputError as error:
@@ -87,8 +87,8 @@ def _centres(marked: Flags) -> list[complex]:
 
 def _of_cells(terrain: NDArray[np.int8], kind: str, starts: list[complex], goals: list[complex]) -> TextMaze:
     """Neighbours of one terrain are joined. 0 is solid."""
-    if terrain.size > MOST_CELLS or not terrain.any():
-        raise InputError(f"must have from 1 to the limit of {MOST_CELLS:,} open cells; check the file")
+    if terrain.size > limits().cells or not terrain.any():
+        raise InputError(f"must have from 1 to the limit of {limits().cells:,} open cells; check the file")
     around = np.pad(terrain, 1, "edge" if kind == "blocks" else "constant")
     across = (around[1:, 1:-1] == around[:-1, 1:-1]) & (around[1:, 1:-1] > 0)
     down = (around[1:-1, 1:] == around[1:-1, :-1]) & (around[1:-1, 1:] > 0)
@@ -101,7 +101,9 @@ def _blocks(rows: list[_Row]) -> TextMaze:
     if len(rows) < 2:
         raise _broken(rows[0], 0, "the maze has only one line; check that the file is whole")
     starts = _only_start(_among(letters, _STARTS), rows)
-    return _of_cells((~_among(letters, _BLOCKS)).astype(np.int8), "blocks", _centres(starts), _centres(_among(letters, _GOALS)))
+    return _of_cells(
+        (~_among(letters, _BLOCKS)).astype(np.int8), "blocks", _centres(starts), _centres(_among(letters, _GOALS))
+    )
 
 
 def _only_start(starts: Flags, rows: list[_Row]) -> Flags:
@@ -163,7 +165,9 @@ def _posts(rows: list[_Row]) -> TextMaze:
     _require(beyond | ~(on_posts & in_line) | _among(letters, "+o"), rows, letters, "a post (+ or o) belongs here")
     _require(~(on_posts & ~in_line) | _among(letters, "-= .*" + marks), rows, letters, "use - for a wall, or a space")
     _require(~(~on_posts & in_line) | _among(letters, "| .*" + marks), rows, letters, "use | for a wall, or a space")
-    _require(on_posts | in_line | _among(letters, _BLOCKS + _FLOORS + marks), rows, letters, "a cell holds a space, S or G")
+    _require(
+        on_posts | in_line | _among(letters, _BLOCKS + _FLOORS + marks), rows, letters, "a cell holds a space, S or G"
+    )
     letters = letters[:, : columns * pitch + 1]
     spans = letters[:, 1:].reshape(len(rows), columns, pitch)[..., :-1]
     dashes = _among(spans[::2], "-=")

@@ -21,7 +21,9 @@ class _Sliced:
         paths = painted_paths(mark)
         self.mark, self.paths = mark, _short(paths)
         self.filled = paths is not mark.paths or isinstance(mark, Fill)
-        self.reach = 1.0 if isinstance(mark, Fill) or self.filled else 1 + mark.width * (2 if mark.cap == "square" else 0.5)
+        self.reach = (
+            1.0 if isinstance(mark, Fill) or self.filled else 1 + mark.width * (2 if mark.cap == "square" else 0.5)
+        )
         self.low, self.high = self.paths.segments.y_ranges()
 
     def _between(self, paths: Paths, near: NDArray[np.bool_]) -> Paths:

@@ -41,7 +41,13 @@ def _commands(paths: Paths) -> tuple[list[str], Paths]:
     example[kind] = np.arange(len(parts))
     x, y, radius = (column[example] for column in columns)
     table = [
-        f"a{r} {r} 0 0 {int(turn > 0)} {dx} {dy}" if turn else f"h{dx}" if dy == "0" else f"v{dy}" if dx == "0" else f"l{dx} {dy}"
+        f"a{r} {r} 0 0 {int(turn > 0)} {dx} {dy}"
+        if turn
+        else f"h{dx}"
+        if dy == "0"
+        else f"v{dy}"
+        if dx == "0"
+        else f"l{dx} {dy}"
         for dx, dy, r, turn in zip(_decimals(x), _decimals(y), _decimals(np.abs(radius)), radius.tolist(), strict=True)
     ]
     commands = np.array(table, object)[kind]

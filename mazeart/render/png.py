@@ -38,7 +38,9 @@ def write_png(drawing: Drawing, file: BinaryIO) -> None:
     bands = Bands(drawing)
     form = _PALETTE if bands.ink else _RGB if drawing.background.opaque else _RGBA
     per_metre = max(1, round(drawing.paper.dpi * 1000 / INCH))
-    file.write(b"\x89PNG\r\n\x1a\n" + _chunk(b"IHDR", struct.pack(">II5B", bands.width, bands.height, 8, form, 0, 0, 0)))
+    file.write(
+        b"\x89PNG\r\n\x1a\n" + _chunk(b"IHDR", struct.pack(">II5B", bands.width, bands.height, 8, form, 0, 0, 0))
+    )
     file.write(_chunk(b"sRGB", b"\0") + _chunk(b"pHYs", struct.pack(">IIB", per_metre, per_metre, 1)))
     if bands.ink:
         shades = _shades(bands.ink, drawing.background)

@@ -12,6 +12,7 @@ from mazeart.drawing.model import Layer, Mark, Placement
 from mazeart.drawing.mosaic import mosaic
 from mazeart.drawing.sheet import Sheet
 from mazeart.errors import InputError
+from mazeart.limits import limits
 from mazeart.maze.ends import Wish
 from mazeart.maze.model import End, Maze
 from mazeart.preset.schema import Ends, Settings
@@ -23,7 +24,6 @@ from truchet.chance import derived_seed
 from truchet.network import Network
 from truchet.paths import Paths
 
-MOST_CELLS = 16_000_000
 _MOST_ATTEMPTS = 200
 
 
@@ -149,7 +149,7 @@ class BuiltMaze(MazeSubject):
         if ends.min_length == 1:
             return
         longest, cells = 0, len(self.maze.graph)
-        attempts = int(np.clip(20_000_000 // cells, 3, _MOST_ATTEMPTS)) if ends.min_length <= cells else 1
+        attempts = int(np.clip(4 * limits().cells // cells, 3, _MOST_ATTEMPTS)) if ends.min_length <= cells else 1
         for attempt in tracked(range(attempts), "Seeking a long route", attempts):
             if attempt:
                 yield derived_seed(self.settings.seed, "longer", attempt)
@@ -158,7 +158,9 @@ class BuiltMaze(MazeSubject):
             if longest >= ends.min_length:
                 return
         problem = f"the longest route found has {longest:,} cells"
-        raise InputError(f'{problem}; ask for fewer, enlarge the maze, or set end = "farthest"', f"{section}.min_length")
+        raise InputError(
+            f'{problem}; ask for fewer, enlarge the maze, or set end = "farthest"', f"{section}.min_length"
+        )
 
 
 def filling_count(room: float, pitch: float, spare: float = 0) -> int:

@@ -30,7 +30,15 @@ class FoundEnds(NamedTuple):
     """Where the ends might be, if they were not found."""
 
     @classmethod
-    def among(cls, start: End | None, goals: Sequence[End], marks: str, gaps: list[End], centre: End | None, others: list[complex]) -> "FoundEnds":
+    def among(
+        cls,
+        start: End | None,
+        goals: Sequence[End],
+        marks: str,
+        gaps: list[End],
+        centre: End | None,
+        others: list[complex],
+    ) -> "FoundEnds":
         """Marks, else two gaps in the outer wall, else one gap and the centre."""
         points = [gap.opening for gap in gaps if gap.opening is not None]
         if start and goals:
@@ -47,7 +55,13 @@ class FoundEnds(NamedTuple):
 
     def settle(self, maze: Maze, start: End | None, goals: Sequence[End], extent: Box) -> tuple[Maze, str]:
         """The maze between the points given, with found ends for the rest, and how those were found."""
-        how = "the points given" if start and goals else f"the point given, and {self.how or 'a mark'}" if start or goals else self.how
+        how = (
+            "the points given"
+            if start and goals
+            else f"the point given, and {self.how or 'a mark'}"
+            if start or goals
+            else self.how
+        )
         own_start, own_goals = self.start, self.goals
         if own_start and len(own_goals) == 1 and bool(start) != bool(goals):
             # One point stands in for the found end that is nearer to it.
@@ -62,16 +76,25 @@ class FoundEnds(NamedTuple):
 
     def _question(self, extent: Box) -> AmbiguousEnds:
         points = self.candidates[:_MOST_LISTED]
-        listed = ", ".join(f"{number} at {int(p.real - 1e-6)},{int(p.imag - 1e-6)}" for number, p in enumerate(points, 1))
-        error = AmbiguousEnds(f"cannot tell where it starts and ends; give --start X,Y and --end X,Y (candidates: {listed})")
+        listed = ", ".join(
+            f"{number} at {int(p.real - 1e-6)},{int(p.imag - 1e-6)}" for number, p in enumerate(points, 1)
+        )
+        error = AmbiguousEnds(
+            f"cannot tell where it starts and ends; give --start X,Y and --end X,Y (candidates: {listed})"
+        )
         radius = max(extent.width, extent.height) / 45
         centres = extent.grown(-min(radius, extent.width / 2, extent.height / 2)).clamp(np.array(points, complex))
-        numbers = [lettering(str(n), c + 0.45j * radius, 1.35 * radius, WHITE, font=SEMIBOLD) for n, c in enumerate(centres.tolist(), 1)]
+        numbers = [
+            lettering(str(n), c + 0.45j * radius, 1.35 * radius, WHITE, font=SEMIBOLD)
+            for n, c in enumerate(centres.tolist(), 1)
+        ]
         error.badges = Layer.of("candidates", Fill(Paths.circles(centres, radius), Colour(10, 100, 220)), *numbers)
         return error
 
 
 def corner_cells(maze: Maze, extent: Box) -> list[complex]:
     """The cells nearest each corner and the centre."""
-    nearest = (complex(maze.places[np.abs(maze.places - target).argmin()]) for target in (*extent.corners, extent.centre))
+    nearest = (
+        complex(maze.places[np.abs(maze.places - target).argmin()]) for target in (*extent.corners, extent.centre)
+    )
     return list(dict.fromkeys(nearest))

@@ -4,27 +4,19 @@ from pathlib import Path
 
 import numpy as np
 
-from mazeart.colours import Colour
-from mazeart.drawing import linework, overlays
 from mazeart.drawing.lettering import BLACK_WEIGHT, open_font
-from mazeart.drawing.model import Fill, Layer, Mark, Stroke
-from mazeart.drawing.mosaic import mosaic
 from mazeart.errors import InputError, blaming
+from mazeart.limits import limits
 from mazeart.maze.classic import Ground, carve
 from mazeart.maze.ends import choose_ends
 from mazeart.maze.grids import GRIDS, Grid, cell_count
-from mazeart.maze.model import End, Maze
+from mazeart.maze.model import Maze
 from mazeart.maze.shapes import Shape, cells_in
-from mazeart.maze.sight import cell_at
 from mazeart.preset import schema
+from mazeart.subjects.base import filling_count
 from mazeart.subjects.grid_maze import GridSubject
-from mazeart.subjects.base import MOST_CELLS, MazeSubject, filling_count
-from truchet.arrays import Flags, Indices
 from truchet.box import Box
-from truchet.network import Network
 from truchet.paths import Paths
-from truchet.segments import Segments
-from truchet.shaping import rounded, straightened
 
 _CELLS_PER_EM = 30
 
@@ -83,8 +75,10 @@ def _grid(options: schema.Maze, room: Box, *, shaped: bool) -> Grid:
     elif columns is None:
         width = (rows * kind.pitch.imag + kind.spare.imag) * room.width / room.height
         columns = filling_count(width + shaped * 0.999 * kind.pitch.real, kind.pitch.real, kind.spare.real)
-    if (count := cell_count(options.grid, columns, rows)) > MOST_CELLS:
-        raise InputError(f"{count:,} cells are more than the limit of {MOST_CELLS:,}; lower columns or rows", "maze.columns")
+    if (count := cell_count(options.grid, columns, rows)) > limits().cells:
+        raise InputError(
+            f"{count:,} cells are more than the limit of {limits().cells:,}; lower columns or rows", "maze.columns"
+        )
     if options.grid == "triangle" and columns == 1 and rows > 2:
         raise InputError("one column of triangles does not join up; use at least 2", "maze.columns")
     return kind.build(columns, rows)

@@ -1,30 +1,23 @@
 """A maze on a grid, on its page."""
 
-from pathlib import Path
-
 import numpy as np
 
 from mazeart.colours import Colour
 from mazeart.drawing import linework, overlays
-from mazeart.drawing.lettering import BLACK_WEIGHT, open_font
 from mazeart.drawing.model import Fill, Layer, Mark, Stroke
 from mazeart.drawing.mosaic import mosaic
-from mazeart.errors import InputError, blaming
-from mazeart.maze.classic import Ground, carve
-from mazeart.maze.ends import choose_ends
-from mazeart.maze.grids import GRIDS, Grid, cell_count
+from mazeart.errors import InputError
+from mazeart.maze.classic import Ground
 from mazeart.maze.model import End, Maze
-from mazeart.maze.shapes import Shape, cells_in
 from mazeart.maze.sight import cell_at
 from mazeart.preset import schema
-from mazeart.subjects.base import MOST_CELLS, BuiltMaze, filling_count
+from mazeart.subjects.base import BuiltMaze
 from truchet.arrays import Flags, Indices
 from truchet.box import Box
 from truchet.network import Network
 from truchet.paths import Paths
 from truchet.segments import Segments
 from truchet.shaping import rounded, straightened
-
 
 
 class GridSubject(BuiltMaze):
@@ -53,7 +46,9 @@ class GridSubject(BuiltMaze):
         self.thickness = corridor - self.line_width if thick else self.line_width
         if not 0 < self.line_width < 0.9 * corridor:
             most = 0.9 * corridor * self.placement.scale
-            raise InputError(f"must be above 0 and below {most:.3g}mm, or the maze could not be followed", "style.line_width")
+            raise InputError(
+                f"must be above 0 and below {most:.3g}mm, or the maze could not be followed", "style.line_width"
+            )
 
     @property
     def maze(self) -> Maze:
@@ -118,7 +113,10 @@ class GridSubject(BuiltMaze):
         walls = straightened(walls)
         sharp = self.options.walls == "lines" and self.ground.grid.name == "square"
         parts = [walls] if len(colours) == 1 else [walls[colour == number] for number in range(len(colours))]
-        return [Stroke(p, ink, self.line_width, "square" if sharp else "round") for p, ink in zip(parts, colours, strict=True)]
+        return [
+            Stroke(p, ink, self.line_width, "square" if sharp else "round")
+            for p, ink in zip(parts, colours, strict=True)
+        ]
 
     def _passages(self, pen: bool) -> list[Mark]:
         graph, colours = self._maze.graph, [self.look.ink]

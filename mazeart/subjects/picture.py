@@ -8,17 +8,17 @@ import numpy as np
 from mazeart.colours import Colour
 from mazeart.drawing.model import Layer, Mark, Placement, Raster
 from mazeart.errors import InputError
+from mazeart.limits import limits
 from mazeart.maze.ends import longest_way
 from mazeart.maze.graph import Graph
 from mazeart.maze.model import End, Maze
 from mazeart.preset.schema import Settings
 from mazeart.readers.ink import Ink
 from mazeart.readers.skeleton import pixel_links
-from mazeart.subjects.base import MOST_CELLS, MazeSubject
+from mazeart.subjects.base import MazeSubject
 from mazeart.subjects.found_ends import FoundEnds, corner_cells
 from truchet.arrays import Indices, Points, run_offsets
 from truchet.box import Box
-from truchet.network import Network
 from truchet.paths import Paths
 
 
@@ -89,11 +89,13 @@ class PixelPicture(PictureSubject):
         top, bottom, left, right = int(rows[0]), int(rows[-1]), int(columns[0]), int(columns[-1])
         self._floor = np.zeros_like(ink.walls)
         self._floor[top : bottom + 1, left : right + 1] = ~ink.walls[top : bottom + 1, left : right + 1]
-        if np.count_nonzero(self._floor) > MOST_CELLS:
-            raise InputError(f"has more than the limit of {MOST_CELLS:,} cells; use a smaller maze")
+        if np.count_nonzero(self._floor) > limits().cells:
+            raise InputError(f"has more than the limit of {limits().cells:,} cells; use a smaller maze")
         self._maze = Maze(Graph(*pixel_links(self._floor), square=True), End(0), (End(0),), 1)
         across, down = np.arange(left, right + 1), np.arange(top, bottom + 1)
-        ring = np.concatenate([across[:-1] + 1j * top, right + 1j * down[:-1], across[:0:-1] + 1j * bottom, left + 1j * down[:0:-1]])
+        ring = np.concatenate(
+            [across[:-1] + 1j * top, right + 1j * down[:-1], across[:0:-1] + 1j * bottom, left + 1j * down[:0:-1]]
+        )
         is_open = self._floor[ring.imag.astype(int), ring.real.astype(int)]
         ring, is_open = (np.roll(values, -int(is_open.argmin())) for values in (ring, is_open))
         bounds = run_offsets(is_open)
@@ -153,7 +155,10 @@ class DrawnPicture(PictureSubject):
 
     def route_line(self, maze: Maze, darts: Indices) -> Paths:
         last = int(maze.graph.origins[darts[-1] ^ 1]) if len(darts) else maze.start
-        first, final = self._approaches[maze.entrance.opening], self._approaches[maze.exits[maze.goals.index(last)].opening]
+        first, final = (
+            self._approaches[maze.entrance.opening],
+            self._approaches[maze.exits[maze.goals.index(last)].opening],
+        )
         points = np.concatenate([first, maze.graph.centre_lines(darts).segments.end, final[-2::-1]])
         return Paths.polyline(self._plan.smoothed(points)) if len(points) > 1 else Paths.empty()
 

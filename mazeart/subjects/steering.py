@@ -13,6 +13,7 @@ from scipy import ndimage
 
 from mazeart.drawing.look import Look
 from mazeart.errors import InputError, blaming
+from mazeart.limits import limits
 from mazeart.preset.schema import Truchet
 from mazeart.readers.images import on_white, open_picture
 from mazeart.subjects.tile_choice import field, weights_of, with_border
@@ -101,5 +102,15 @@ def steered_multiscale(options: Truchet, columns: int, rows: int, tones: Tones, 
 
     weights = {name: weight(name, chance) for name, chance in chances.items()}
     empty = field(options.empty, "empty")
-    tiling = generate(MULTISCALE, columns, rows, seed=seed, weights=weights, empty=empty, levels=last + 1, split=split)
+    tiling = generate(
+        MULTISCALE,
+        columns,
+        rows,
+        seed=seed,
+        weights=weights,
+        empty=empty,
+        levels=last + 1,
+        split=split,
+        most_tiles=limits().cells,
+    )
     return with_border(options, tiling)

@@ -79,7 +79,9 @@ class TextMazeSubject(GridSubject):
             how = "the micromouse convention, from the bottom left to the centre"
             return FoundEnds(end_at(1j * rows), central or (end_at(middle),), how, [])
         start, goals = end_at(text.starts[0]) if text.starts else None, [end_at(goal) for goal in text.goals]
-        return FoundEnds.among(start, goals, "the letters in the file", gaps, end_at(middle), corner_cells(self._maze, self.extent))
+        return FoundEnds.among(
+            start, goals, "the letters in the file", gaps, end_at(middle), corner_cells(self._maze, self.extent)
+        )
 
     def _openings(self) -> list[End]:
         """One for each run of missing outer wall, in reading order."""

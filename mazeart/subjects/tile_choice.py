@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from mazeart.errors import InputError
+from mazeart.limits import limits
 from mazeart.preset import schema
 from mazeart.subjects.base import filling_count
 from truchet import Gradient, TileSet, Tiling, define_tiles, from_layout, generate
@@ -50,7 +51,9 @@ def grid_size(options: schema.Truchet, tile_set: TileSet, room: Box, *, cover: b
     spare, shape = beyond - tile_set.overhang, room.height / room.width
     if rows is None:
         assert columns is not None
-        rows = filling_count((columns + spare) * shape + cover * 0.999 * tile_set.row_height, tile_set.row_height, beyond)
+        rows = filling_count(
+            (columns + spare) * shape + cover * 0.999 * tile_set.row_height, tile_set.row_height, beyond
+        )
     return columns or filling_count((rows * tile_set.row_height + beyond) / shape + cover * 0.999, 1, spare), rows
 
 
@@ -67,6 +70,7 @@ def chosen_tiling(options: schema.Truchet, tile_set: TileSet, columns: int, rows
         empty=field(options.empty, "empty"),
         levels=options.levels,
         split=field(options.split, "split"),
+        most_tiles=limits().cells,
     )
     return with_border(options, tiling)
 
@@ -79,5 +83,7 @@ def _laid_out(options: schema.Truchet, tile_set: TileSet) -> Tiling:
     tiling = from_layout(tile_set, options.layout or ())
     for name in ("columns", "rows"):
         if getattr(options, name) not in (None, actual := getattr(tiling, name)):
-            raise InputError(f"the layout has {actual}; say so, or leave this out (or set it to auto)", f"truchet.{name}")
+            raise InputError(
+                f"the layout has {actual}; say so, or leave this out (or set it to auto)", f"truchet.{name}"
+            )
     return tiling

@@ -12,7 +12,9 @@ def fill_of(settings: Settings) -> str:
     assert settings.truchet is not None
     style, tiles = settings.style, settings.truchet.tiles
     wants_lines = style.stroke == "strands" or style.lines > 1
-    return style.fill or ("two-colour" if tiles == "triangle" or (tiles == "multiscale" and not wants_lines) else "none")
+    return style.fill or (
+        "two-colour" if tiles == "triangle" or (tiles == "multiscale" and not wants_lines) else "none"
+    )
 
 
 def check_combination(settings: Settings, tile_set: TileSet) -> None:
@@ -58,7 +60,9 @@ def check_tiling(settings: Settings, tiling: Tiling, line: float, thickness: flo
         raise InputError(f"would close the corridors; use less than {0.9 * narrowest * scale:.2f}mm", thick)
     if style.lines > 1 and line * style.lines >= thickness:
         most = thickness / style.lines * scale
-        raise InputError(f"makes the ribbon's lines merge; use under {most:.2f}mm, or widen the ribbon", "style.line_width")
+        raise InputError(
+            f"makes the ribbon's lines merge; use under {most:.2f}mm, or widen the ribbon", "style.line_width"
+        )
     if style.lines > 1:
         curves = [motif.curves[motif.curves.curved].radii.min(initial=0.5) for motif in tiling.tile_set.motifs]
         if thickness > (widest := 2 * min(curves) * tiling.smallest):

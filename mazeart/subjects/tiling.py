@@ -40,7 +40,9 @@ class TilingSubject(BuiltMaze):
         self.style, self.tile_set = settings.style, tile_set_of(options)
         self.is_maze, self.fill = options.maze != "none", fill_of(settings)
         self.framed = options.frame or options.maze in ("turn", "doors")
-        self._weighted = bool(options.image) and options.steer == "weight" and self.tile_set not in (MULTISCALE, TRIANGLE)
+        self._weighted = (
+            bool(options.image) and options.steer == "weight" and self.tile_set not in (MULTISCALE, TRIANGLE)
+        )
         check_combination(settings, self.tile_set)
         self._size = grid_size(options, self.tile_set, self.sheet.room, cover=settings.page.cover)
         self._tones = self._read_tones()
@@ -75,7 +77,11 @@ class TilingSubject(BuiltMaze):
         """Of a line, and of all that is drawn along a strand."""
         style, narrowest = self.style, self.tile_set.narrowest
         if style.lines > 1:
-            ribbon = f"{100 * min(narrowest * (0.5 if self.is_maze else 0.72), 0.42):f}%" if style.ribbon is None else style.ribbon
+            ribbon = (
+                f"{100 * min(narrowest * (0.5 if self.is_maze else 0.72), 0.42):f}%"
+                if style.ribbon is None
+                else style.ribbon
+            )
             return -1.0 if style.line_width is None else style.line_width, ribbon
         if style.line_width is not None:
             return style.line_width, style.line_width
@@ -99,7 +105,9 @@ class TilingSubject(BuiltMaze):
             self.extent = tiling.box
         frame = whole if self.sheet.length(whole, 1) else f"{20 if self.is_maze else 8}%"
         self._flush = not self.framed and not beyond and self.style.ends == "cut"
-        self.placement = self.sheet.place(self.extent, frame if self.framed else 0.0 if self._flush else whole, self.unit)
+        self.placement = self.sheet.place(
+            self.extent, frame if self.framed else 0.0 if self._flush else whole, self.unit
+        )
         self.thickness, self._frame_width = self.width(whole, self.unit), self.width(frame, self.unit)
         self.line_width = self.thickness / (2 * self.style.lines - 1) if line == -1 else self.width(line, self.unit)
 
@@ -118,7 +126,11 @@ class TilingSubject(BuiltMaze):
         return min(0.27, 0.45 - self.thickness / 2) if self.tiled.by_corners else super().marker_radius()
 
     def facts(self) -> dict[str, int | None]:
-        return {**asdict(self.tiled.topology.census), "tiles_turned": self.tiled.tiles_turned, "doors": self.tiled.doors}
+        return {
+            **asdict(self.tiled.topology.census),
+            "tiles_turned": self.tiled.tiles_turned,
+            "doors": self.tiled.doors,
+        }
 
     def layers(self, *, pen: bool) -> list[Layer]:
         # A pen outlines a framed fill by its strands, or it would run twice along the frame.
@@ -143,7 +155,9 @@ class TilingSubject(BuiltMaze):
         labels = np.append(colouring, -1)
         if self.tiled.tiling.border != "cut":
             labels[regions.right[-2]] = -1  # The region that lines the frame is just the page.
-        return mosaic(regions.network, labels[regions.right], palette, trap=self.trap(pen=pen), outline=pen and not lined)
+        return mosaic(
+            regions.network, labels[regions.right], palette, trap=self.trap(pen=pen), outline=pen and not lined
+        )
 
     def _lines(self, pen: bool, width: float) -> list[Mark]:
         strands = self.tiled.strands() if width else Paths.empty()
@@ -177,5 +191,7 @@ class TilingSubject(BuiltMaze):
         if self._tones is None or not self._weighted:
             return replace(stroke, paths=straightened(strands))
         strands = strands.divided(strands.segments.lengths * 2.5)
-        tone = np.column_stack([self._tones.at(points, 0.6) for points in (strands.segments.start, strands.segments.end)])
+        tone = np.column_stack(
+            [self._tones.at(points, 0.6) for points in (strands.segments.start, strands.segments.end)]
+        )
         return replace(stroke, paths=strands, taper=_THINNEST + (1 - _THINNEST) * tone)

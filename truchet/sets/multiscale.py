@@ -147,6 +147,4 @@ def _outside(tiling: Tiling, north_shape: Segments) -> Iterator[Segments]:
         yield copies.placed(turn, np.repeat(centres, len(north_shape)))
 
 
-MULTISCALE = Multiscale(
-    "multiscale", MOTIFS, narrowest=np.sqrt(2) - 4 / 3, blank=MOTIFS[3], step=complex(1 / 6, 1 / 6)
-)
+MULTISCALE = Multiscale("multiscale", MOTIFS, narrowest=np.sqrt(2) - 4 / 3, blank=MOTIFS[3], step=complex(1 / 6, 1 / 6))

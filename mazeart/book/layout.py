@@ -1,0 +1,134 @@
+"""A book's pages: mirrored margins, running heads, numbers, and puzzles in their slots."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from mazeart.artwork import Artwork, build
+from mazeart.book.schema import Book
+from mazeart.colours import BLACK, Colour
+from mazeart.drawing.lettering import BLACK_WEIGHT, REGULAR, SEMIBOLD, lettering, text_width
+from mazeart.drawing.model import Drawing, Layer, Lettering, Mark, Paper, Placement, Stroke
+from mazeart.drawing.panels import slots
+from mazeart.errors import InputError, blaming, log
+from mazeart.preset.loading import Preset
+from mazeart.subjects.base import MazeSubject
+from mazeart.units import INCH, POINT, millimetres, paper_size
+from truchet.box import Box
+
+_DPI = 300
+_GUTTERS = ((150, 0.375), (300, 0.5), (500, 0.625), (700, 0.75), (10**9, 0.875))
+"""The least gutter, in inches, for a book of up to so many pages."""
+_SMALLEST_TYPE, _LABEL, _HEAD = 7 * POINT, 9.5 * POINT, 13 * POINT
+_LABEL_ROOM, _GAP = 2 * _LABEL, 8
+_GREY, _CLEAR = Colour(96, 96, 96), Colour(0, 0, 0, 0)
+
+
+class Pages:
+    """Page 1 is a right-hand page."""
+
+    def __init__(self, book: Book, count: int) -> None:
+        page, self._book = book.page, book
+        self._trim = Box(0, 0, *paper_size(page.size, _DPI))
+        self._margin, self._bleed, self._thinnest = (
+            millimetres(n, _DPI) for n in (page.margin, page.bleed, page.min_line_width)
+        )
+        least = next(inches for most, inches in _GUTTERS if count <= most) * INCH
+        self._gutter = max(least, self._margin) + INCH / 8 if page.gutter is None else millimetres(page.gutter, _DPI)
+        if min(self._body(1).width, self._body(1).height) < 30:
+            raise InputError("leaves no room for puzzles; use smaller margins or a larger page.size", "page.margin")
+        outer = (0.375 if self._bleed else 0.25) * INCH
+        for setting, given, needed in (("gutter", self._gutter, least), ("margin", self._margin, outer)):
+            if given < needed - 1e-6:
+                log.warning("page.%s: print-on-demand services ask for at least %gin here", setting, needed / INCH)
+
+    def _type_area(self, number: int) -> Box:
+        left, right = (self._gutter, self._margin) if number % 2 else (self._margin, self._gutter)
+        return Box(left, self._margin, self._trim.right - right, self._trim.bottom - self._margin)
+
+    def _body(self, number: int) -> Box:
+        area = self._type_area(number)
+        return area._replace(top=area.top + 2.2 * _HEAD, bottom=area.bottom - 2.4 * _LABEL)
+
+    def slots(self, count: int, number: int = 1) -> list[Box]:
+        """Where the puzzles go, each with room for a label above it."""
+        boxes = [slot._replace(top=slot.top + _LABEL_ROOM) for slot in slots(self._body(number), count, 1.12, _GAP)]
+        if min(boxes[0].width, boxes[0].height) < 20:
+            raise InputError(f"{count} puzzles do not fit on a page; lower per_page")
+        return boxes
+
+    def page(self, number: int, layers: Iterable[Layer] = ()) -> Drawing:
+        """The bleed skips the spine."""
+        media = self._trim.grown(self._bleed)
+        media = media._replace(left=0) if number % 2 else media._replace(right=self._trim.right)
+        return Drawing(Paper(self._trim, media, _DPI), _CLEAR, tuple(layers))
+
+    def title_page(self) -> Drawing:
+        book, area = self._book, self._type_area(1)
+        middle, size = area.centre.real, area.width / 8
+
+        def line(setting: str, share: float, size: float, font: str) -> Lettering:
+            with blaming(setting=setting):
+                return _fitted(
+                    getattr(book, setting), complex(middle, area.top + share * area.height), size, area.width, font
+                )
+
+        words = [
+            line("title", 0.16, size, BLACK_WEIGHT),
+            line("subtitle", 0.23, size / 3, REGULAR),
+            line("author", 0.98, size / 3.2, SEMIBOLD),
+        ]
+        plate = Box(area.left, area.top + 0.31 * area.height, area.right, area.top + 0.9 * area.height)
+        ornament = {
+            "truchet": {"columns": 13, "maze": "single-line"},
+            "seed": book.seed,
+            "page": {"size": f"{plate.width:f}x{plate.height:f}mm", "margin": 0},
+        }
+        artwork = build(Preset.from_dict(ornament | {"style": {"ink": "black", "markers": False}}))
+        return self.page(1, [Layer.of("title", *words), *self._figure(artwork, plate)[0]])
+
+    def puzzle_page(self, number: int, head: str, per_page: int, items: Sequence[tuple[Preset, str, str]]) -> Drawing:
+        """Each item is a preset, its label, and a note to the right of that."""
+        area, outer = self._type_area(number), number % 2
+        edge = area.right if outer else area.left
+        furniture = [
+            _fitted(head, complex(edge, area.top + 0.8 * _HEAD), _HEAD, area.width, SEMIBOLD, outer),
+            lettering(str(number), complex(edge, area.bottom - 0.1), _LABEL, BLACK, align=outer),
+        ]
+        layers = []
+        for (preset, label, note), slot in zip(items, self.slots(per_page, number), strict=False):
+            figure, art = self._figure(build(preset), slot)
+            span = art if art.width > (text_width(label, SEMIBOLD) + text_width(note) + 1) * _LABEL else slot
+            baseline = 1j * (art.top - 0.8 * _LABEL)
+            furniture.append(lettering(label, span.left + baseline, _LABEL, BLACK, align=0, font=SEMIBOLD))
+            furniture.append(lettering(note, span.right + baseline, 0.85 * _LABEL, _GREY, align=1))
+            layers += figure
+        return self.page(number, [*layers, Layer.of("words", *furniture)])
+
+    def _figure(self, artwork: Artwork, slot: Box) -> tuple[list[Layer], Box]:
+        subject = artwork._subject
+        art = subject.placement.box(subject.extent)
+        pad = min(art.left, art.top)
+        placement = Placement.fitting(art.grown(pad), slot.grown(-self._thinnest / 2))
+        if isinstance(subject, MazeSubject):
+            corridor = subject.maze.corridor * subject.placement.scale * placement.scale
+            if corridor < 2.5 * self._thinnest:
+                problem = f"corridors of {corridor:.2f}mm are too narrow for page.min_line_width"
+                raise InputError(f"{problem}; use fewer columns, or fewer puzzles or answers to a page")
+        layers = map(placement.layer, artwork._drawing().layers)
+        return [Layer(layer.name, tuple(map(self._printable, layer.marks))) for layer in layers], placement.box(art)
+
+    def _printable(self, mark: Mark) -> Mark:
+        if isinstance(mark, Lettering) and mark.size < _SMALLEST_TYPE:
+            raise InputError("its digits would be under 7 pt; put fewer puzzles or answers on a page")
+        if not isinstance(mark, Stroke):
+            return mark
+        width = max(mark.width, self._thinnest)
+        return replace(mark, width=width, taper=None if mark.taper is None else mark.taper.clip(self._thinnest / width))
+
+
+def _fitted(text: str, anchor: complex, size: float, room: float, font: str, align: float = 0.5) -> Lettering:
+    text = " ".join(text.split())
+    size = min(size, room / max(text_width(text, font), 1e-9))
+    if text and size < _SMALLEST_TYPE:
+        raise InputError("is too long for the page; shorten it")
+    return lettering(text, anchor, size, BLACK, align=align, font=font)

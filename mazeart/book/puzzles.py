@@ -1,0 +1,89 @@
+"""Choosing a section's puzzles: verified, all different, and in rising difficulty."""
+
+import hashlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from mazeart.artwork import Artwork, build
+from mazeart.book.schema import Chapter
+from mazeart.errors import InputError
+from mazeart.maze.difficulty import difficulty
+from mazeart.preset.loading import Preset
+from mazeart.preset.schema import Style
+from mazeart.subjects.sudoku import SudokuSubject
+from mazeart.sudoku.techniques import TECHNIQUES
+from truchet.box import Box
+from truchet.chance import derived_seed
+
+_MOST_REPEATS = 200
+_PRINT = {"background": "white", "ink": "black", "start_colour": "black", "finish_colour": "black"}
+
+
+class Puzzle(NamedTuple):
+    """Only the preset is kept, so that a long book takes no more memory than a short one."""
+
+    preset: Preset
+    difficulty: float
+    note: str
+
+
+def _settings(chapter: Chapter, slot: Box, share: float) -> dict[str, Any]:
+    """The preset of the puzzle a `share` of the way through the section."""
+    kinds = {
+        kind: msgspec.to_builtins(getattr(chapter, kind))
+        for kind in ("maze", "truchet", "sudoku")
+        if getattr(chapter, kind)
+    }
+    if len(kinds) != 1:
+        raise InputError("needs exactly one of maze, truchet and sudoku; write, for one, maze = { columns = 20 }")
+    ((kind, options),) = kinds.items()
+    if kind == "truchet" and options["maze"] == "none":
+        options["maze"] = "turn" if options["tiles"] in ("arc", "chord") and not options["empty"] else "doors"
+    if chapter.grow_to:
+        measure = "rows" if options.get("grid") == "polar" else "columns"
+        if not (first := options.get(measure)):
+            raise InputError(f"needs a maze whose {measure} say where to grow from; give them, or remove grow_to")
+        grown = (first + (chapter.grow_to - first) * share) / first
+        options |= {side: max(1, round(options[side] * grown)) for side in ("columns", "rows") if options[side]}
+    usual, given = msgspec.to_builtins(Style()), msgspec.to_builtins(chapter.style or Style())
+    style = {key: value for key, value in _PRINT.items() if kind != "sudoku" or not key.endswith("colour")}
+    style |= {key: value for key, value in given.items() if value != usual[key]}
+    return {kind: options, "style": style, "page": {"size": f"{slot.width:f}x{slot.height:f}mm", "margin": 0}}
+
+
+def _measured(artwork: Artwork) -> tuple[Puzzle, bytes]:
+    """The puzzle, and a fingerprint that any repeat of it would share."""
+    subject, preset = artwork._subject, artwork.preset
+    if isinstance(subject, SudokuSubject):
+        found, ranks = subject.explanation, list(TECHNIQUES)
+        effort = sum(ranks.index(step.technique) ** 2 + 1 for step in found.steps)
+        effort += 1000 * (found.puzzle.count("0") - sum(len(step.places) for step in found.steps))
+        fixed = preset.changed({"sudoku": {"puzzle": found.puzzle}})
+        return Puzzle(fixed, effort, str(found.grade)), found.puzzle.encode()
+    if not (report := artwork.verify()).valid:
+        raise InputError(f"has a maze that cannot be used; choose another. {report.verdict()}")
+    maze = artwork._corridors.maze
+    score, passages = difficulty(maze), maze.graph.positions[maze.graph.ends].round(6)
+    return Puzzle(preset, score, f"difficulty {score:.0f}"), hashlib.sha256(passages.tobytes()).digest()
+
+
+def choose_puzzles(
+    chapter: Chapter, slot: Box, seed: int, folder: Path, origin: str, seen: set[bytes]
+) -> Iterator[Puzzle]:
+    """`seen` holds the fingerprints of the book's puzzles so far, and gains these."""
+    for number in range(chapter.count):
+        settings = _settings(chapter, slot, number / max(chapter.count - 1, 1))
+        for attempt in range(_MOST_REPEATS):
+            preset = Preset.from_dict(
+                settings | {"seed": derived_seed(seed, "puzzle", number, attempt)}, folder, origin
+            )
+            puzzle, fingerprint = _measured(build(preset))
+            if fingerprint not in seen:
+                break
+        else:
+            raise InputError(f"has only {number} new puzzles of this kind; lower count, or make them larger")
+        seen.add(fingerprint)
+        yield puzzle

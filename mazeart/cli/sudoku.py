@@ -1,0 +1,77 @@
+"""sudoku solve and sudoku generate."""
+
+import re
+import sys
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+import click
+
+from mazeart.cli.options import check_outputs, json_option, outputs_option, print_json, wrote
+from mazeart.errors import blaming
+
+_MOST_BYTES = 100_000_000
+
+
+@click.group()
+def sudoku() -> None:
+    """Explain and generate sudoku."""
+
+
+def _puzzles(source: str) -> list[str]:
+    from mazeart.files import decode, exists, read_bytes
+    from mazeart.sudoku.formats import parse_puzzles
+
+    if not exists(Path(source)) and re.fullmatch(r"[^/\\]{60,}|[0-9.\s]{9,}", source):
+        with blaming("the puzzle"):
+            return parse_puzzles(source)
+    with blaming("standard input" if source == "-" else source):
+        return parse_puzzles(
+            decode(sys.stdin.buffer.read(_MOST_BYTES) if source == "-" else read_bytes(Path(source), _MOST_BYTES))
+        )
+
+
+@sudoku.command()
+@click.argument("source", metavar="PUZZLE-OR-FILE")
+@outputs_option("the solved grid as .png or .svg, or an illustrated walk-through as .pdf")
+@click.option("--hint", is_flag=True, help="Give just the next step.")
+@click.option(
+    "--walkthrough/--no-walkthrough", default=None, help="Whether a PDF shows every step. By default it does."
+)
+@json_option
+def solve(source: str, outputs: tuple[str, ...], hint: bool, walkthrough: bool | None, as_json: bool) -> int:
+    """Solve step by step, as a person would.
+
+    Give 81 digits (0 or . for an empty cell), a file of puzzles, or - for standard input.
+    """
+    from mazeart.progress import tracked
+    from mazeart.sudoku.explaining import explain_sudoku
+
+    check_outputs(outputs, ("png", "svg", "pdf"), source)
+    puzzles = _puzzles(source)
+    explanations = [explain_sudoku(puzzle) for puzzle in tracked(puzzles, "Solving", len(puzzles))]
+    for output in outputs:
+        from mazeart.sudoku.pages import save_explanations
+
+        save_explanations(explanations, output, walkthrough=walkthrough, hint=hint)
+        wrote(output)
+    if as_json:
+        print_json([(replace(each, steps=each.steps[:1]) if hint else each).as_dict() for each in explanations])
+    else:
+        for number, each in enumerate(explanations, 1):
+            heading = f"Puzzle {number}\n" if len(explanations) > 1 else ""
+            click.echo("\n" * (number > 1) + heading + (each.hint() if hint else str(each)))
+    return int(any(each.solutions != 1 for each in explanations))
+
+
+@sudoku.command()
+@click.option("--grade", default="intermediate", metavar="NAME", help="beginner, intermediate, advanced or expert.")
+@click.option("--count", default=1, type=click.IntRange(1, 1_000_000), help="How many.")
+@click.option("--seed", default=0, help="The same seed gives the same puzzles.")
+def generate(grade: str, count: int, seed: int) -> None:
+    """Print symmetric puzzles, one a line, each with exactly one solution."""
+    from mazeart.sudoku.generating import series
+
+    for puzzle in islice(series(grade.lower(), seed), count):
+        click.echo(puzzle)

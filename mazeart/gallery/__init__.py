@@ -1,0 +1,76 @@
+"""Many pieces at once, with a contact sheet, a manifest and a page to browse them."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from mazeart.errors import InputError, log
+from mazeart.files import StrPath
+from mazeart.gallery.jobs import Job, plan_jobs
+from mazeart.gallery.runners import run_here, run_on_cluster
+from mazeart.gallery.store import Store
+from mazeart.gallery.work import Result
+from mazeart.preset.loading import Overrides
+from mazeart.progress import progress
+
+
+def make_gallery(
+    presets: Sequence[StrPath],
+    folder: StrPath,
+    *,
+    seeds: Sequence[int] | None = None,
+    vary: Mapping[str, Sequence[object]] | None = None,
+    overrides: Overrides | None = None,
+    formats: Sequence[str] = ("png",),
+    keep: Sequence[str] = (),
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> list[str]:
+    """Render presets × seeds × variations, redoing only what is missing or changed. Gives the failures.
+
+    `keep` holds tests such as "solution_length>=100". Workers are fresh processes, so a script that
+    calls this needs the usual `if __name__ == "__main__":` guard.
+    """
+    if scheduler and jobs:
+        raise InputError("is for local processes, and a cluster has its own workers; remove it", "--jobs")
+    count, planned = plan_jobs(presets, seeds, vary or {}, overrides or {}, formats, keep)
+    store, names, made = Store(Path(folder)), list[str](), 0
+    with progress("Rendering", count) as advance:
+
+        def to_do() -> Iterator[Job]:
+            for job in planned:
+                names.append(job.name)
+                if job.error:
+                    store.record(job, Result("failed", error=job.error))
+                elif not store.is_current(job):
+                    yield job
+                    continue
+                advance(1)
+
+        for job, result in run_on_cluster(to_do(), scheduler) if scheduler else run_here(to_do(), jobs or _cores()):
+            store.record(job, result)
+            for note in result.notes:
+                log.warning("%s", note)
+            made += 1
+            advance(1)
+    return _summarise(store, names, made)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _summarise(store: Store, names: list[str], made: int) -> list[str]:
+    from mazeart.gallery.summary import write_contact_sheet, write_index
+
+    counts = Counter(entry["status"] for entry in store.entries(names))
+    failures = [f"{entry['name']}: {entry['error']}" for entry in store.entries(names, "failed")]
+    summary = f"{counts['done']:,} piece{'s' * (counts['done'] != 1)}"
+    summary += f", {counts['rejected']:,} left out by the tests" * bool(counts["rejected"])
+    summary += f", {len(failures):,} failed" * bool(failures)
+    write_contact_sheet(store.folder, store.entries(names, "done"), counts["done"])
+    write_index(store.folder, store.entries(names, "done"), summary, failures)
+    store.finish(names)
+    log.info("%s; %d of %d jobs had to be run. Open %s", summary, made, len(names), store.folder / "index.html")
+    return failures

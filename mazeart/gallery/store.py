@@ -1,0 +1,123 @@
+"""A gallery's folder: which files are ours, and which jobs are done.
+
+The manifest says so for finished runs. During a run a journal gains a line before each write and
+after each job, so that even a kill loses nothing.
+"""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from mazeart.errors import InputError
+from mazeart.files import digest, exists, read_bytes, write_bytes, writing
+from mazeart.gallery.jobs import Job
+from mazeart.gallery.work import Result
+
+FORMAT = 1
+SUMMARIES = ("manifest.json", "index.html", "contact-sheet.png")
+Entry = dict[str, Any]
+
+
+class _Manifest(msgspec.Struct):
+    mazeart_gallery: int
+    jobs: list[msgspec.Raw]
+    earlier_files: list[str] = []
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self._journal = folder, folder / ".mazeart-journal"
+        self._entries: dict[str, bytes] = {}  # Encoded, they take a tenth of the memory.
+        self._ours: set[str] = set()
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot be used as a folder ({error.strerror}); choose another", source=folder) from None
+        self._recall()
+        if foreign := self._foreign(SUMMARIES):
+            raise InputError(f"already holds a {foreign} that is no gallery's; choose another folder", source=folder)
+        self._note({"claims": SUMMARIES})
+        for leftover in (*folder.glob(".mazeart-*.part"), *folder.glob("*/.mazeart-*.part")):
+            leftover.unlink(missing_ok=True)
+
+    def _recall(self) -> None:
+        lines: list[bytes] = []
+        if exists(path := self.folder / "manifest.json"):
+            with suppress(msgspec.DecodeError):
+                manifest = msgspec.json.decode(read_bytes(path, 10**9).removeprefix(b"\xef\xbb\xbf"), type=_Manifest)
+                if manifest.mazeart_gallery > FORMAT:
+                    raise InputError("was written by a newer mazeart; upgrade, or choose another folder", source=path)
+                self._ours.update(SUMMARIES, manifest.earlier_files)
+                lines += map(bytes, manifest.jobs)
+        for line in lines + (self._journal.read_bytes().splitlines() if exists(self._journal) else []):
+            with suppress(ValueError, KeyError, AttributeError):  # A kill may have cut the last line short.
+                record = json.loads(line)
+                self._ours.update(record.get("claims") or record["files"].values())
+                self._entries[record["name"]] = line
+
+    def _foreign(self, names: Sequence[str]) -> str | None:
+        return next((name for name in names if name not in self._ours and exists(self.folder / name)), None)
+
+    def _note(self, record: Entry) -> bytes:
+        line = json.dumps(record).encode()
+        with self._journal.open("ab") as journal:
+            journal.write(b"\n" + line)
+        self._ours.update(record.get("claims", ()))
+        return line
+
+    def entry(self, name: str) -> Entry:
+        return dict(json.loads(self._entries[name]))
+
+    def is_current(self, job: Job) -> bool:
+        entry = self.entry(job.name) if job.name in self._entries else {}
+        if entry.get("key") != job.key or entry.get("status") == "failed":
+            return False
+        if not all(
+            exists(self.folder / name) and digest(self.folder / name) == sha for name, sha in entry["sha256"].items()
+        ):
+            return False
+        self._entries[job.name] = json.dumps(entry | {"command": job.command}).encode()
+        return True
+
+    def record(self, job: Job, result: Result) -> None:
+        names = [name for _, name, _ in result.files]
+        try:
+            if foreign := self._foreign(names):
+                raise InputError(
+                    "is a file that this gallery did not write; move it away", source=self.folder / foreign
+                )
+            self._note({"claims": names})
+            for _, name, content in result.files:
+                (self.folder / name).parent.mkdir(exist_ok=True)
+                write_bytes(self.folder / name, content)
+        except (InputError, OSError) as error:
+            result = Result("failed", result.report, error=str(error))
+        entry: Entry = {
+            "name": job.name,
+            "status": result.status,
+            "error": result.error or None,
+            "command": job.command,
+        }
+        entry |= {"key": job.key, "recipe": job.recipe, "report": result.report}
+        files = {role: name for role, name, _ in result.files}
+        hashes = {name: hashlib.sha256(content).hexdigest() for _, name, content in result.files}
+        self._entries[job.name] = self._note({**entry, "files": files, "sha256": hashes})
+
+    def entries(self, names: Sequence[str], status: str | None = None) -> Iterator[Entry]:
+        return (entry for entry in map(self.entry, names) if status in (None, entry["status"]))
+
+    def finish(self, names: Sequence[str]) -> None:
+        """Write the manifest. Files of earlier runs stay on the disk, and are listed as ours."""
+        current = {name for entry in self.entries(names) for name in entry["files"].values()}
+        earlier = sorted(name for name in self._ours - current - set(SUMMARIES) if exists(self.folder / name))
+        with writing(self.folder / "manifest.json") as file:
+            file.write(f'{{"mazeart_gallery": {FORMAT}, "earlier_files": {json.dumps(earlier)}, "jobs": ['.encode())
+            for place, name in enumerate(names):
+                file.write(b"," * (place > 0) + b"\n" + self._entries[name])
+            file.write(b"\n]}\n")
+        self._journal.unlink()

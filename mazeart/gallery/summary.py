@@ -1,0 +1,71 @@
+"""The contact sheet and the index page."""
+
+import html
+import json
+import math
+from collections.abc import Iterable
+from pathlib import Path
+from urllib.parse import quote
+
+from PIL import Image, ImageDraw, ImageFont
+
+from mazeart.drawing.lettering import REGULAR
+from mazeart.files import writing
+from mazeart.gallery.jobs import FORMATS
+from mazeart.gallery.store import Entry
+
+_SHEET_PIXELS, _LARGEST_CELL = 2400, 360
+_TEMPLATE = Path(__file__).with_name("index.html")
+
+
+def write_contact_sheet(folder: Path, entries: Iterable[Entry], count: int) -> None:
+    """Its size is bounded: more pieces make smaller cells."""
+    columns = max(1, math.ceil(math.sqrt(count)))
+    cell = min(_LARGEST_CELL, _SHEET_PIXELS // columns)
+    gap, label = max(1, cell // 24), cell // 12 if cell >= 120 else 0
+    sheet = Image.new(
+        "RGB", (columns * cell + gap, max(1, math.ceil(count / columns)) * (cell + label) + gap), "#26272b"
+    )
+    pen, font = ImageDraw.Draw(sheet), ImageFont.truetype(REGULAR, max(9, cell // 22))
+    for place, entry in enumerate(entries):
+        left, top, side = place % columns * cell + gap, place // columns * (cell + label) + gap, cell - gap
+        with Image.open(folder / entry["files"]["thumbnail"]) as picture:
+            picture.thumbnail((side, side), Image.Resampling.BILINEAR)
+            sheet.paste(picture, (left + (side - picture.width) // 2, top + side - picture.height))
+        name = entry["name"]
+        while label and len(name) > 2 and font.getlength(name) > side:
+            name = "…" + name[2:]
+        if label:
+            pen.text((left + side / 2, top + side + 3), name, "#d8d6d0", font, "mt")
+    with writing(folder / "contact-sheet.png") as file:
+        sheet.save(file, "PNG", compress_level=1)
+
+
+def _card(entry: Entry) -> str:
+    links = {role: quote(name) for role, name in entry["files"].items()}
+    details = {
+        "name": entry["name"],
+        "description": entry["recipe"]["description"],
+        "command": entry["command"],
+        "report": entry["report"],
+        "view": links["view"],
+        "answer": links.get("answer"),
+        "downloads": {kind: links[kind] for kind in FORMATS if kind in links},
+    }
+    name = html.escape(entry["name"])
+    return (
+        f'<a class="card" href="{links["view"]}" data-piece="{html.escape(json.dumps(details))}">'
+        f'<span class="mount"><img src="{links["thumbnail"]}" alt="" loading="lazy"></span><span>{name}</span></a>\n'
+    )
+
+
+def write_index(folder: Path, entries: Iterable[Entry], summary: str, failures: Iterable[str]) -> None:
+    head, tail = _TEMPLATE.read_text("utf-8").split("<!-- cards -->")
+    items = "".join(f"<li>{html.escape(failure)}</li>" for failure in failures)
+    with writing(folder / "index.html") as file:
+        file.write(head.replace("<!-- summary -->", html.escape(summary)).encode())
+        for entry in entries:
+            file.write(_card(entry).encode(errors="replace"))
+        file.write(
+            tail.replace("<!-- failures -->", items and f"<h2>Failed</h2><ul>{items}</ul>").encode(errors="replace")
+        )

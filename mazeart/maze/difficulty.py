@@ -1,0 +1,20 @@
+"""How hard a maze is for a person with a pencil."""
+
+import numpy as np
+
+from mazeart.maze.model import Maze
+from truchet.forest import components
+
+
+def difficulty(maze: Maze) -> float:
+    """A quarter of a point for each cell of the route, and for each wrong turn beside it the square root
+    of the cells that lie that way: a deep branch wastes more time, but the eye never searches all of it.
+    """
+    graph = maze.graph
+    route = graph.route_to(maze.goals[0], graph.spread(maze.start).entered_by)
+    on_route = np.zeros(len(graph), bool)
+    on_route[[maze.start, *graph.origins[route ^ 1]]] = True
+    touching = on_route[graph.ends]
+    _, branch = components(len(graph), graph.ends[~touching.any(axis=1)])
+    turns = touching.sum(axis=1) == 1
+    return float(on_route.sum() / 4 + np.sqrt(np.bincount(branch)[branch[graph.ends[turns][~touching[turns]]]]).sum())

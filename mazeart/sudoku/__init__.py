@@ -1,0 +1,1 @@
+"""Sudoku: the board, human techniques, search, generation and file formats."""
