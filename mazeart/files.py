@@ -7,6 +7,7 @@ import secrets
 import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
+from io import BufferedReader
 from pathlib import Path
 from typing import BinaryIO
 
@@ -38,7 +39,7 @@ def decode(data: bytes) -> str:
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[BinaryIO]:
+def reading(path: Path) -> Iterator[BufferedReader]:
     try:
         if "\0" in str(path):
             raise FileNotFoundError(2, "No such file")
@@ -65,7 +66,7 @@ def exists(path: Path) -> bool:
 
 def digest(path: Path) -> str:
     with reading(path) as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def format_of(path: StrPath, known: Collection[str]) -> str:

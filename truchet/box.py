@@ -39,7 +39,8 @@ class Box(NamedTuple):
     @property
     def corners(self) -> Points:
         """Clockwise from the top left."""
-        return self.origin + np.array([0, self.width, complex(self.width, self.height), 1j * self.height])
+        left, top, right, bottom = self
+        return np.array([complex(left, top), complex(right, top), complex(right, bottom), complex(left, bottom)])
 
     def grown(self, by: float) -> "Box":
         return Box(self.left - by, self.top - by, self.right + by, self.bottom + by)
@@ -57,4 +58,4 @@ class Box(NamedTuple):
         return self.holds(points) & ~self.grown(-2 * _HAIR).holds(points)
 
     def clamp(self, points: Points) -> Points:
-        return np.clip(points.real, self.left, self.right) + 1j * np.clip(points.imag, self.top, self.bottom)
+        return np.asarray(points.real.clip(self.left, self.right) + 1j * points.imag.clip(self.top, self.bottom))

@@ -40,7 +40,8 @@ def spanning_forest(count: int, links: Indices, costs: Reals) -> Flags:
     tree = minimum_spanning_tree(sparse_links(count, ends[distinct], distinct + 1.0), overwrite=True)
     chosen = np.zeros(len(links), bool)
     chosen[order[tree.data.astype(np.int64) - 1]] = True
-    return chosen & (links[:, 0] != links[:, 1])
+    chosen &= links[:, 0] != links[:, 1]
+    return chosen
 
 
 class Merger:

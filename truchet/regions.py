@@ -1,6 +1,7 @@
 """The areas between the edges of a network: finding, outlining and colouring them."""
 
 import heapq
+import itertools
 from dataclasses import dataclass
 
 import numpy as np
@@ -102,7 +103,7 @@ def outlines_by_label(network: Network, right: Indices) -> dict[int, Paths]:
     paths = network.paths(chains._replace(order=darts[chains.order]))
     labels = right[darts[chains.order[chains.offsets[:-1]]]]
     bounds = run_offsets(labels).tolist()
-    return {int(labels[low]): paths[low:high] for low, high in zip(bounds, bounds[1:], strict=False)}
+    return {int(labels[low]): paths[low:high] for low, high in itertools.pairwise(bounds)}
 
 
 def _coloured(neighbours: list[list[int]], colours: int, chances: list[float]) -> Indices | None:

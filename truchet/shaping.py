@@ -81,7 +81,7 @@ def offset(paths: Paths, distance: float | Reals) -> Paths:
     apart = np.broadcast_to(distance, (len(parts), 2))
 
     def mitre(heading: Reals, turning: Reals) -> Points:
-        return 1j * np.exp(1j * (heading + turning / 2)) / np.maximum(np.cos(turning / 2), 0.25)
+        return np.asarray(1j * np.exp(1j * (heading + turning / 2)) / np.maximum(np.cos(turning / 2), 0.25))
 
     start = parts.start + apart[:, 0] * mitre(parts.heading(0), -turn_before)
     end = parts.end + apart[:, 1] * mitre(parts.heading(1), turn)

@@ -15,7 +15,7 @@ from truchet.arrays import Flags, Indices, Reals
 from truchet.network import Network
 from truchet.paths import Paths
 from truchet.regions import outlines_by_label
-from truchet.shaping import straightened
+from truchet.shaping import offset, straightened
 
 
 def mosaic(
@@ -38,7 +38,7 @@ def mosaic(
     solid = np.array([colour.opaque for colour in colours] + [False])
     hidden: list[Mark] = []
     if under := outlines_by_label(network, np.where(solid[right], 0, -1)):
-        hidden.append(Fill(straightened(under[0]), colours[next(label for label in areas if solid[label])]))
+        hidden.append(Fill(offset(straightened(under[0]), trap / 2), colours[next(label for label in areas if solid[label])]))
     exposed = np.zeros(len(network.vertices), bool)
     exposed[network.ends[solid[low] != solid[high]]] = True
     shared = solid[low] & solid[high] & (low != high)
@@ -52,6 +52,7 @@ def mosaic(
 def _traps(edges: Network, exposed: Flags, width: float) -> Paths:
     """The edges, stopping short of the silhouette so that no corner of a stroke shows beyond it."""
     at_edge = exposed[edges.ends]
-    inner, outer = edges.only(~at_edge.any(axis=1)), edges.only(at_edge.any(axis=1)).segments
-    short: Reals = np.minimum(width / outer.lengths, 0.4)[:, None] * at_edge[at_edge.any(axis=1)]
+    touching = at_edge[:, 0] | at_edge[:, 1]
+    inner, outer = edges.only(~touching), edges.only(touching).segments
+    short: Reals = np.minimum(width / outer.lengths, 0.4)[:, None] * at_edge[touching]
     return Paths.concat([inner.paths(inner.strands()), Paths.apart(outer.part(short[:, 0], 1 - short[:, 1]))])

@@ -40,7 +40,7 @@ class Sheet:
             raise InputError(f"leaves no room on the page; use less than {short / 2:g}mm", "page.margin")
         self.inside = trim.grown(-self.margin)
         self._lines = self._caption_lines()
-        self._type_size = self._caption_size(short) if self._lines else 0
+        self._type_size = self._caption_size() if self._lines else 0
         self._caption_height = (self._lines[-1].baseline + _DESCENT) * self._type_size if self._lines else 0
         if self._caption_height >= self.inside.height:
             raise InputError("leaves no room for the art; make it smaller, or the margin", "caption.size")
@@ -69,7 +69,7 @@ class Sheet:
         return Placement.fitting(extent.grown((self.length(pad, unit) - fixed) * share), room)
 
     def _caption_lines(self) -> list[_Line]:
-        caption, lines, baseline = self._settings.caption, [], 0.95
+        caption, lines, baseline = self._settings.caption, list[_Line](), 0.95
         if caption.font:
             with blaming(setting="caption.font"):
                 open_font(caption.font)
@@ -81,12 +81,12 @@ class Sheet:
                 lines.append(_Line(text, caption.font or font, size, baseline))
         return lines
 
-    def _caption_size(self, short_side: float) -> float:
+    def _caption_size(self) -> float:
         widest = max(text_width(line.text, line.font, _TRACKING) * line.size for line in self._lines)
         largest = self.inside.width / max(widest + 0.1, 1)
-        asked = self._settings.caption.size
+        asked, trim = self._settings.caption.size, self.paper.trim
         if asked is None:
-            return min(short_side / 38, largest)
+            return min((trim.width * trim.height) ** 0.5 / 42, trim.height / 20, largest)
         if not 0 < self.length(asked) <= largest:
             raise InputError(f"must be above 0, and at most {largest:.1f}mm for this text to fit", "caption.size")
         return self.length(asked)

@@ -136,10 +136,12 @@ def plan_jobs(
             f"that makes {count:,} jobs, and a gallery holds from 1 to {MOST_JOBS:,}; change --seeds or --vary"
         )
 
+    each_seed: Sequence[int | None] = seeds or [None]
+
     def jobs() -> Iterator[Job]:
         taken: Counter[str] = Counter()
         for (source, stem), choice, seed in itertools.product(
-            zip(sources, stems, strict=True), itertools.product(*axes), seeds or [None]
+            zip(sources, stems, strict=True), itertools.product(*axes), each_seed
         ):
             name = "_".join([stem, *(label for _, _, label in choice), *[f"seed-{seed}"] * (seed is not None)])
             taken[name.casefold()] += 1

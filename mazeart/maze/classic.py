@@ -68,7 +68,7 @@ def _by_rows(grid: Grid, plan: Plan, algorithm: str) -> Flags:
     y: Indices = grid.centres.imag.astype(np.int32)
     east, south = ROW_GENERATORS[algorithm](grid.columns, int(y.max()) + 1, plan.seed)
     first, second = plan.links.min(axis=1), plan.links.max(axis=1)
-    chosen = np.where(y[first] == y[second], east[y[first], x[first]], south[y[first], x[first]])
+    chosen: Flags = np.where(y[first] == y[second], east[y[first], x[first]], south[y[first], x[first]])
     if len(x) == east.size:
         return chosen
     # A shape cuts the rectangle's tree into pieces, which the fewest extra passages join again.

@@ -63,7 +63,7 @@ class Plot:
         # AxiDraw and vpype both take a layer's number from the start of its name.
         return tuple(
             Layer(
-                f"{[id(each) for each in self._pens].index(id(pen)) + 1} {pen.name}",
+                f"{self._pens.index(pen) + 1} {pen.name}",
                 (Stroke(pen.strokes, pen.colour, self._pen_width),),
             )
             for pen in pens
@@ -104,7 +104,7 @@ class Plot:
     def report(self, kind: str = "svg") -> dict[str, Any]:
         """Strokes, ink, travel and estimated time, in all and for each pen. `kind` is the file's format."""
         device = self._device_for(kind)
-        pens = [
+        pens: list[dict[str, Any]] = [
             {"pen": pen.number, "name": pen.name, "colour": pen.colour.hex} | _figures(pen.strokes, device)
             for pen in self._pens
         ]

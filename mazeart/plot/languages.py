@@ -1,5 +1,6 @@
 """HPGL and G-code. Strokes arrive in the machine's millimetres, with Y up."""
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 
@@ -22,7 +23,7 @@ def hpgl(pens: Sequence[Pen], device: Device, bed: Bed | None) -> Iterator[str]:
         flat = pen.strokes.flattened(device.unit / 2)
         pairs = [f"{x},{y}" for x, y in np.rint(as_pairs(flat.points()[0]) / device.unit).astype(np.int64).tolist()]
         bounds = (flat.offsets + np.arange(len(flat) + 1)).tolist()
-        for low, high in zip(bounds, bounds[1:], strict=False):
+        for low, high in itertools.pairwise(bounds):
             yield f"PU{pairs[low]};"
             for first in range(low + 1, high, _PAIRS_PER_COMMAND):
                 yield f"PD{','.join(pairs[first : min(first + _PAIRS_PER_COMMAND, high)])};"

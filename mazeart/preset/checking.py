@@ -97,7 +97,7 @@ def _unquoted(text: str, options: list[types.Type]) -> object:
         return [part.strip() for part in text.split(",") if part.strip()]
     for option in options:
         if isinstance(option, types.LiteralType):
-            raise InputError(f"{brief(text)} is not known; {suggestion(canonical(text, '-'), option.values)}")
+            raise InputError(f"{brief(text)} is not known; {suggestion(canonical(text, '-'), map(str, option.values))}")
     comma = ", with a point and not a comma" if re.fullmatch(r"\d+,\d+", word) else ""
     raise InputError(f"{brief(text)} will not do; write {_wanted(options)}{comma}")
 
@@ -114,7 +114,7 @@ def _wanted(options: list[types.Type]) -> str:
         types.DictType: "a table",
     }
     return " or ".join(
-        f"one of {', '.join(option.values)}" if isinstance(option, types.LiteralType) else names[type(option)]
+        f"one of {', '.join(map(str, option.values))}" if isinstance(option, types.LiteralType) else names[type(option)]
         for option in options
         if not isinstance(option, types.NoneType)
     )

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 from scipy import ndimage
 
 from mazeart.errors import InputError
-from mazeart.readers.ink import EIGHT, runs
+from mazeart.readers.ink import EIGHT, width_of
 from mazeart.readers.skeleton import centre_lines, pixel_links
 from truchet.arrays import Flags, Indices, Points, Reals, as_pairs, as_points
 from truchet.forest import sparse_links
@@ -20,9 +20,8 @@ class FloorPlan:
     """Points are in the picture's pixels. The work is done on a padded copy, reduced if corridors are wide."""
 
     def __init__(self, walls: Flags) -> None:
-        widths = runs(~walls)
-        self._step = max(1, int(min(np.percentile(widths, 20) / 9, np.ceil(np.sqrt(walls.size / _WORKING_PIXELS)))))
-        self.corridor = float(np.percentile(widths, 35))
+        self._step = max(1, int(min(width_of(~walls, 0.05) / 9, np.ceil(np.sqrt(walls.size / _WORKING_PIXELS)))))
+        self.corridor = width_of(~walls, 0.15)
         width = min(self.corridor, min(walls.shape) / 3) / self._step
         self._pad = int(3 * width) + 6
         self._walls = _without_surroundings(np.pad(_pooled(walls, self._step), self._pad))
@@ -45,7 +44,7 @@ class FloorPlan:
         return np.clip(own.imag, 0, height - 1).astype(int), np.clip(own.real, 0, width - 1).astype(int)
 
     def clearance(self, points: Points) -> Reals:
-        return np.maximum(self._depth[self._pixels(points)] - 0.5, 0) * self._step
+        return np.asarray(np.maximum(self._depth[self._pixels(points)] - 0.5, 0) * self._step)
 
     def room_at(self, points: Points) -> Indices:
         """A number for each connected piece of floor; 0 for none."""

@@ -27,14 +27,18 @@ class Ink:
     """Whether each pixel is a cell."""
 
 
-def runs(mask: Flags) -> NDArray[np.int64]:
-    """The lengths of the runs of True that are closed at both ends, in some rows and columns."""
-    lengths = []
+def width_of(mask: Flags, share: float = 0.2) -> float:
+    """How wide the set parts are: the length of run in which that share of their pixels lie, or less.
+
+    Counting pixels instead of runs keeps specks and scribble from deciding it.
+    """
+    lengths = [np.ones(1, np.int64)]
     for lines in (mask, mask.T):
         sample = lines[:: max(1, len(lines) // _SAMPLE)]
         line, place = np.nonzero(sample[:, 1:] != sample[:, :-1])
         lengths.append(np.diff(place)[(np.diff(line) == 0) & sample[line, place + 1][:-1]])
-    return np.concatenate(lengths) if any(map(len, lengths)) else np.ones(1, np.int64)
+    runs = np.sort(np.concatenate(lengths))
+    return float(runs[np.searchsorted(np.cumsum(runs), share * runs.sum())])
 
 
 def read_ink(image: Image.Image, walls: str | None, threshold: int | None) -> Ink:
@@ -43,13 +47,13 @@ def read_ink(image: Image.Image, walls: str | None, threshold: int | None) -> In
     counts = np.array(Image.fromarray(grey).histogram())
     if min(grey.shape) < 3 or np.ptp(np.flatnonzero(counts)) < 24:
         raise InputError("is blank, or too faint to show a maze; use a clearer picture")
+    photographed = np.convolve(counts, np.ones(5)).max() < 0.25 * grey.size
     marked, greens, reds = _marks(image)
-    light = walls == "light" if walls else _walls_are_light(grey, marked)
+    light = walls == "light" if walls else _walls_are_light(grey, marked, photographed=photographed)
     level = threshold or otsu(grey)
     found: Flags = (grey >= level if light else grey < level) & ~marked
     per_pixel = np.count_nonzero(counts) <= 16 and _has_pixel_corridors(found)
     if not per_pixel and threshold is None:
-        photographed = np.convolve(counts, np.ones(5)).max() < 0.25 * grey.size
         found = _drawn_walls(255 - grey if light else grey, photographed=photographed) & ~marked
     if not found.any() or found.all():
         raise InputError("shows no walls at that threshold; change --threshold or --walls")
@@ -103,17 +107,17 @@ def _marks(image: Image.Image) -> tuple[Flags, list[complex], list[complex]]:
     return marked, found[0], found[1]
 
 
-def _walls_are_light(grey: Pixels, marked: Flags) -> bool:
+def _walls_are_light(grey: Pixels, marked: Flags, *, photographed: bool) -> bool:
     step = max(1, max(grey.shape) // 1500) | 1
     light = grey >= otsu(grey[::step, ::step])
     border = float(rim(light).mean())
-    thin, thick = sorted((float(np.median(runs(light))), float(np.median(runs(~light)))))
+    light_width, dark_width = width_of(light, 0.1), width_of(~light, 0.1)
+    thin, thick = sorted((light_width, dark_width))
     if thick >= 2.5 * thin and thick > 3:
-        return bool(np.median(runs(light)) == thin)
-    if 0.5 < border < 0.999 and _has_pixel_corridors(light):
-        return True
+        return light_width < dark_width
     if border > 0.001:
-        return 0.75 < border < 0.999
+        # A light rim with a few gaps in it is an outer wall, unless those are shadows.
+        return not photographed and 0.75 < border < 0.999
     # All dark round the edge: a margin, if what it holds is itself walled round.
     rows, columns = np.flatnonzero(light.any(axis=1)), np.flatnonzero(light.any(axis=0))
     held = (light & ~marked)[rows[0] + 1 : rows[-1], columns[0] + 1 : columns[-1]]
@@ -141,7 +145,7 @@ def _drawn_walls(grey: Pixels, *, photographed: bool) -> Flags:
     walls: Flags = grey < level
     if not walls.any():
         return walls
-    thickness, corridor = np.percentile(runs(walls), 40), np.percentile(runs(~walls), 40)
+    thickness, corridor = width_of(walls, 0.1), width_of(~walls)
     if corridor > 2.5 * thickness:
         # Thin lines that are pale, blurred or of a light colour still stand out from what is beside them.
         sample = grey[::3, ::3]
@@ -162,4 +166,4 @@ def _evenly_lit(grey: Pixels) -> Pixels:
     small = np.asarray(image.reduce(max(1, max(grey.shape) // 800)))
     paper = ndimage.uniform_filter(ndimage.grey_closing(small, max(small.shape) // 10 | 1), 5)
     light = np.asarray(Image.fromarray(paper).resize(image.size, Image.Resampling.BILINEAR))
-    return np.minimum(grey * np.uint16(255) // np.maximum(light, 24), 255).astype(np.uint8)
+    return np.asarray(np.minimum(grey * np.uint16(255) // np.maximum(light, 24), 255), np.uint8)

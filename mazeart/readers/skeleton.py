@@ -9,7 +9,7 @@ from truchet.network import Network
 _AROUND = ((0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1))
 _BITS = (np.arange(256)[:, None] >> np.arange(8)) & 1
 # Yokoi's connectivity number: where it is 1, removing the pixel changes neither pieces nor holes.
-_SIMPLE = sum(_BITS[:, k] * (1 - _BITS[:, k + 1] * _BITS[:, (k + 2) % 8]) for k in range(0, 8, 2)) == 1
+_SIMPLE = (_BITS[:, ::2] * (1 - _BITS[:, 1::2] * np.roll(_BITS[:, ::2], -1, axis=1))).sum(axis=1) == 1
 _TIP = _BITS[:, ::2].sum(axis=1) == 1
 
 

@@ -180,8 +180,8 @@ def _posts(rows: list[_Row]) -> TextMaze:
         cells = np.minimum(at[:, 1] // pitch, columns - 1) + 1j * np.minimum(at[:, 0] // 2, len(rows) // 2 - 1)
         return list(dict.fromkeys((cells + 0.5 + 0.5j).tolist()))
 
-    floor = ~_among(spans[1::2], _BLOCKS).any(axis=2)
+    floor = np.asarray(~_among(spans[1::2], _BLOCKS).any(axis=2))
     if not floor.any():
         raise _broken(rows[1], 1, "every cell is solid; clear some")
     starts, goals = marked(_only_start(_among(letters, _STARTS), rows)), marked(_among(letters, _GOALS))
-    return TextMaze(floor, ~dashes.any(axis=2), letters[1::2, ::pitch] != "|", "posts", starts, goals)
+    return TextMaze(floor, np.asarray(~dashes.any(axis=2)), letters[1::2, ::pitch] != "|", "posts", starts, goals)

@@ -4,6 +4,7 @@ libxml2 refuses an attribute over 10 MB, and in a file over 10 MB it is only rel
 attributes under 10 KB.
 """
 
+import itertools
 from collections.abc import Iterator
 
 import numpy as np
@@ -60,7 +61,7 @@ def _commands(paths: Paths) -> tuple[list[str], Paths]:
 
 def _batches(paths: Paths) -> Iterator[Paths]:
     bounds = np.unique(np.searchsorted(paths.offsets, [*range(0, len(paths.segments), _BATCH), len(paths.segments)]))
-    return (paths[low:high] for low, high in zip(bounds, bounds[1:], strict=False))
+    return (paths[low:high] for low, high in itertools.pairwise(bounds))
 
 
 def whole(paths: Paths) -> str:

@@ -66,7 +66,7 @@ def grid_text(board: str) -> str:
 
 def reason(puzzle: str) -> tuple[tuple[Step, ...], str]:
     """The steps, and the grade, of a puzzle that has one solution."""
-    board, steps = Board(puzzle), []
+    board, steps = Board(puzzle), list[Step]()
     while 0 in board.digits:
         step = next((step for _, technique in TECHNIQUES.values() if (step := technique(board))), None)
         if step is None:

@@ -18,6 +18,7 @@ from truchet.box import Box
 _INK = Colour(24, 30, 40)
 _A4, _CARD = Paper.of(210, 297, 150), Paper.of(160, 190, 200)
 _LABELLED = Box(-0.6, -0.65, 9.6, 9.05)
+_WINGS = {"x-wing": "X-wing", "xy-wing": "XY-wing"}
 Figure = tuple[list[Layer], str, str]
 
 
@@ -49,8 +50,8 @@ def _whole(explanation: Explanation, *, solved: bool) -> Figure:
 def _steps(explanation: Explanation) -> Iterator[Figure]:
     board = Board(explanation.puzzle)
     for number, step in enumerate(explanation.steps, 1):
-        heading = f"{number}. {step.technique.capitalize() if 'wing' in step.technique else step.technique.replace('-', ' ').capitalize()}"
-        yield sudoku.step_layers(explanation.puzzle, board, step, _INK), heading.replace("Xy", "XY"), step.text
+        heading = f"{number}. {_WINGS.get(step.technique) or step.technique.replace('-', ' ').capitalize()}"
+        yield sudoku.step_layers(explanation.puzzle, board, step, _INK), heading, step.text
         board.apply(step)
 
 

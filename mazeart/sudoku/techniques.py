@@ -63,13 +63,15 @@ def last_remaining_cell(board: Board) -> Step | None:
     for unit, cell, digit in _lone_places(board.unseen):
         others, blockers = {other for other in unit.cells if other != cell and not board.digits[other]}, []
         placed = [at for at, held in enumerate(board.digits) if held == digit]
+        if not others:
+            continue  # That is a last free cell.
         while others:
             blockers.append(max(placed, key=lambda at: len(PEERS[at] & others)))
             others -= PEERS[blockers[-1]]
         reason = (
             f"the {digit}s at {named(blockers)} rule"
             if len(blockers) > 1
-            else f"the {digit} at {named(blockers or [cell])} rules"
+            else f"the {digit} at {named(blockers)} rules"
         )
         text = f"In {unit.name}, {reason} out every empty cell but {name(cell)}. Write {digit} there."
         return Step(
@@ -83,9 +85,12 @@ def last_possible_digit(board: Board) -> Step | None:
         if len(DIGITS_IN[mask]) == 1:
             digit = DIGITS_IN[mask][0]
             earlier = "" if mask == board.unseen[cell] else ", or was removed earlier"
-            text = f"Every digit but {digit} is already in the row, column or box of {name(cell)}{earlier}. Write {digit} there."
+            text = f"Every digit but {digit} is already in the row, column or box of {name(cell)}{earlier}."
             return Step(
-                "last-possible-digit", text, [(cell, digit)], units=[unit for unit in UNITS if cell in unit.cells]
+                "last-possible-digit",
+                f"{text} Write {digit} there.",
+                [(cell, digit)],
+                units=[unit for unit in UNITS if cell in unit.cells],
             )
     return None
 
@@ -139,8 +144,8 @@ def locked(technique: str, board: Board) -> Step | None:
             if removes := board.marks_of(1 << digit, (cell for cell in target.cells if cell not in source.cells)):
                 pattern = board.marks_of(1 << digit, source.cells)
                 text = (
-                    f"In {source.name}, {digit} fits only in {named(cell for cell, _ in pattern)}, all in {target.name}. "
-                    f"So that is where {target.name} gets its {digit}: {_removal(removes)}."
+                    f"In {source.name}, {digit} fits only in {named(cell for cell, _ in pattern)}, "
+                    f"all in {target.name}. So that is where {target.name} gets its {digit}: {_removal(removes)}."
                 )
                 return Step(technique, text, (), removes, pattern, [source, target])
     return None
@@ -159,7 +164,8 @@ def fish(technique: str, size: int, board: Board) -> Step | None:
                     1 << digit, (c for line in crossed for c in line.cells if c not in inside)
                 ):
                     text = (
-                        f"In {listed(line.name for line in lines)}, {digit} fits only in {listed(line.name for line in crossed)}. "
+                        f"In {listed(line.name for line in lines)}, {digit} "
+                        f"fits only in {listed(line.name for line in crossed)}. "
                         f"Each of those must get its {digit} where they cross: {_removal(removes)}."
                     )
                     return Step(technique, text, (), removes, board.marks_of(1 << digit, inside), lines)

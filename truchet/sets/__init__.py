@@ -6,4 +6,6 @@ from truchet.sets.multiscale import MULTISCALE
 from truchet.sets.triangles import TRIANGLE
 from truchet.tiling import TileSet
 
+__all__ = ["ARC", "CHORD", "DIAGONAL", "HEX", "MULTISCALE", "TILE_SETS", "TRIANGLE"]
+
 TILE_SETS: dict[str, TileSet] = {each.name: each for each in (ARC, CHORD, DIAGONAL, TRIANGLE, HEX, MULTISCALE)}

@@ -30,4 +30,4 @@ def joined(*parts: Segments) -> Segments:
 
 def repeated(shape: Segments, times: int) -> Segments:
     """The shape and its copies at equal turns round the centre."""
-    return Segments.concat(shape.placed(np.round(np.exp(2j * np.pi * k / times), 15)) for k in range(times))
+    return Segments.concat(shape.placed(complex(np.exp(2j * np.pi * k / times).round(15))) for k in range(times))

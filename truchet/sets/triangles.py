@@ -1,5 +1,7 @@
 """Sébastien Truchet's own tile (1704), with the bending diagonal of Bosch and Colley (2013)."""
 
+import itertools
+
 import numpy as np
 
 from truchet.arrays import Flags, Points
@@ -20,7 +22,7 @@ class Triangles(TileSet):
         stops = [centres + NW * turn, centres + SE * turn]
         if tiling.bend is not None:
             stops.insert(1, _knees(tiling))
-        parts = [Segments.lines(a[drawn], b[drawn]) for a, b in zip(stops, stops[1:], strict=False)]
+        parts = [Segments.lines(a[drawn], b[drawn]) for a, b in itertools.pairwise(stops)]
         for side, (inked, changes) in enumerate(_sides(tiling)):
             at = centres[inked & changes]
             parts.append(Segments.lines(at + NW * _TURNS[side], at + NE * _TURNS[side]))
