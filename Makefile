@@ -22,8 +22,9 @@ format: $(VENV)/test.done
 	$(BIN)/ruff format .
 
 # The gallery, the manual's pictures, the preset reference and the JSON Schema.
-docs: $(VENV)/demo.done
+docs: $(VENV)/test.done
 	$(BIN)/python scripts/make_docs.py
+	$(BIN)/python scripts/make_screenshots.py
 
 benchmarks: $(VENV)/test.done
 	$(BIN)/python benchmarks/run.py

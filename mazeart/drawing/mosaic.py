@@ -38,7 +38,9 @@ def mosaic(
     solid = np.array([colour.opaque for colour in colours] + [False])
     hidden: list[Mark] = []
     if under := outlines_by_label(network, np.where(solid[right], 0, -1)):
-        hidden.append(Fill(offset(straightened(under[0]), trap / 2), colours[next(label for label in areas if solid[label])]))
+        hidden.append(
+            Fill(offset(straightened(under[0]), trap / 2), colours[next(label for label in areas if solid[label])])
+        )
     exposed = np.zeros(len(network.vertices), bool)
     exposed[network.ends[solid[low] != solid[high]]] = True
     shared = solid[low] & solid[high] & (low != high)

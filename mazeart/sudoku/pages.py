@@ -59,6 +59,10 @@ def _card(figure: Figure) -> Drawing:
     return Drawing(_CARD, WHITE, tuple(_placed(figure, _CARD.trim.grown(-7), 4.6)))
 
 
+def step_cards(explanation: Explanation) -> Iterator[Drawing]:
+    return map(_card, _steps(explanation))
+
+
 def _walkthrough(explanation: Explanation) -> Iterator[Drawing]:
     figures = [_whole(explanation, solved=False), *_steps(explanation)]
     figures += [_whole(explanation, solved=True)] if explanation.solution else []
@@ -82,7 +86,7 @@ def save_explanations(
             if kind == "pdf" and walkthrough is not False and not hint:
                 yield from _walkthrough(each)
             else:
-                yield _card(next(_steps(each)) if hint and each.steps else _whole(each, solved=not hint))
+                yield next(step_cards(each)) if hint and each.steps else _card(_whole(each, solved=not hint))
 
     if kind != "pdf":
         return render.save(next(pages()), path)

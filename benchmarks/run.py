@@ -1,0 +1,222 @@
+"""Runs every benchmark beside its peer, and writes the table in docs/performance.md.
+
+Give the names of some to run only those and just print them.
+"""
+
+import itertools
+import os
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from measuring import HERE, MAZEART, Cost, measure, peer_python
+
+Row = tuple[str, object, object, str, str, str]
+"""What, ours, the peer's, the ratio, growth at ten times the size, and the target."""
+A1 = 'page = { size = "A1", margin = 0 }\n'
+_numbers = itertools.count()
+
+
+def preset(text: str) -> str:
+    path = Path(f"preset-{next(_numbers)}.toml")
+    path.write_text(text)
+    return str(path)
+
+
+def peer(script: str, *arguments: str, python: str = sys.executable) -> list[str]:
+    return [python, str(HERE / "peers" / script), *arguments]
+
+
+def helper(*arguments: str) -> str:
+    return measure([sys.executable, str(HERE / "inputs.py"), *arguments], runs=1)[0].output
+
+
+def ratio(ours: Cost, theirs: Cost) -> str:
+    return f"time {ours.seconds / theirs.seconds:.2f}, memory {ours.megabytes / theirs.megabytes:.2f}"
+
+
+def growth(small: Cost, large: Cost) -> str:
+    return f"{large.seconds / small.seconds:.1f}×"
+
+
+def render(text: str, output: str = "out.png") -> list[str]:
+    return [*MAZEART, "render", preset(text), "-o", output]
+
+
+def arcs() -> Iterator[Row]:
+    sizes = (render(A1 + f"truchet = {{ columns = {c}, rows = {r} }}") for c, r in ((100, 141), (316, 446)))
+    ours, larger, theirs = measure(*sizes, peer("cairo_loop.py", "peer.png"), runs=5)
+    yield (
+        "A1 arc poster, 300 dpi",
+        ours,
+        f"cairo loop: {theirs}",
+        ratio(ours, theirs),
+        growth(ours, larger),
+        "0.33, 0.4; aim 0.15",
+    )
+
+
+def multiscale() -> Iterator[Row]:
+    tiles = 'truchet = {{ tiles = "multiscale", columns = {}, rows = {} }}'
+    viewer = peer("viewer_poster.py", "peer.png", python=peer_python("truchet-viewer", "python3.12"))
+    ours, larger, theirs = measure(
+        render(A1 + tiles.format(30, 43)), render(A1 + tiles.format(95, 136)), viewer, runs=5
+    )
+    name = "A1 multiscale poster, 15,000 tiles"
+    yield name, ours, f"truchet-viewer: {theirs}", ratio(ours, theirs), growth(ours, larger), "0.33, 0.5, 12×; aim 0.2"
+
+
+def verifying() -> Iterator[Row]:
+    for name, table, target in (
+        ("tiling", "truchet = {", "12×"),
+        ("turn maze", 'truchet = { maze = "turn",', "15×"),
+        ("kruskal maze", 'maze = { algorithm = "kruskal",', "15×"),
+    ):
+        small, large = measure(
+            *([*MAZEART, "verify", preset(f"{table} columns = {n}, rows = {n} }}")] for n in (316, 1000))
+        )
+        yield f"Make and verify a 1000 × 1000 {name}", large, "", "", growth(small, large), target
+
+
+def mazes() -> Iterator[Row]:
+    sizes = (render(f"maze = {{ columns = {n}, rows = {n} }}\n[solution]", "out.svg") for n in (316, 1000))
+    small, ours, theirs = measure(*sizes, peer("mazelib_generate.py", python=peer_python("mazelib", sys.executable)))
+    name = "1000 × 1000 backtracker: generate, verify, solve, SVG"
+    yield (
+        name,
+        ours,
+        f"mazelib, generating 316 × 316: {theirs}",
+        ratio(ours, theirs),
+        growth(small, ours),
+        "0.35, 400 MB, 15×",
+    )
+
+
+def plotting() -> Iterator[Row]:
+    page = 'page = { size = "420x420mm", margin = 10 }\n'
+    sizes = ([*MAZEART, "plot", preset(f"{page}truchet.columns = {n}"), "-o", f"plot-{n}.svg"] for n in (100, 316))
+    helper("loose-arcs", "loose.svg")
+    vpype = [
+        str(Path(sys.executable).with_name("vpype")),
+        "read",
+        "loose.svg",
+        "linemerge",
+        "linesort",
+        "write",
+        "peer.svg",
+    ]
+    ours, larger, theirs = measure(*sizes, vpype)
+    yield "Plot 100 × 100 arcs", ours, f"vpype: {theirs}", ratio(ours, theirs), growth(ours, larger), "0.1"
+    mine, its = (float(helper("travel", name)) / 1000 for name in ("plot-100.svg", "peer.svg"))
+    yield "Its pen-up travel", f"{mine:.2f} m", f"vpype: {its:.2f} m", f"{mine / its:.2f}", "", "0.75"
+
+
+def pictures() -> Iterator[Row]:
+    if data := os.environ.get("MAZEART_TEST_DATA"):
+        maze = str(Path(data, "pictures", "pixel", "perfect2k.png"))
+        ours, theirs = measure([*MAZEART, "solve", maze], peer("pixel_bfs.py", maze), runs=5)
+        yield "Solve perfect2k.png", ours, f"Python search: {theirs}", ratio(ours, theirs), "", "0.5"
+    helper("photo", "small.jpg", "32", "1265")
+    helper("photo", "large.jpg", "101", "4000")
+    small, large = measure(*([*MAZEART, "solve", name, "-o", "out.png"] for name in ("small.jpg", "large.jpg")))
+    yield "Solve a 12-megapixel photo", large, "", "", growth(small, large), "1 GB, 15×"
+
+
+def galleries() -> Iterator[Row]:
+    piece = preset('page = { size = "A6", dpi = 150 }\ntruchet = { columns = 12, maze = "turn" }')
+
+    def gallery(count: int, jobs: int) -> Cost:
+        shutil.rmtree("gallery", ignore_errors=True)
+        return measure(
+            [*MAZEART, "gallery", piece, "-o", "gallery", "--seeds", f"1-{count}", "--jobs", str(jobs)], runs=1
+        )[0]
+
+    one, two = (sorted(costs)[1] for costs in zip(*((gallery(200, 1), gallery(200, 2)) for _ in range(3)), strict=True))
+    many = gallery(2000, 2)
+    grown = f"{growth(two, many)}, {many.megabytes:.0f} MB"
+    yield (
+        "Gallery of 200 on two cores",
+        two,
+        f"one core: {one}",
+        f"{one.seconds / two.seconds:.2f}× as fast",
+        grown,
+        "1.7×, flat",
+    )
+
+
+def sudoku() -> Iterator[Row]:
+    grades = {"beginner": "easy", "intermediate": "intermediate", "advanced": "expert", "expert": "expert"}
+    puzzles = ""
+    for grade, nearest in grades.items():
+        qqwing = ["qqwing", "--generate", "25", "--difficulty", nearest, "--symmetry", "rotate180", "--one-line"]
+        ours, theirs = measure([*MAZEART, "sudoku", "generate", "--grade", grade, "--count", "25"], qqwing, runs=1)
+        each = (f"{cost.seconds * 40:.0f} ms each" for cost in (ours, theirs))
+        yield (
+            f"Generate 25 {grade} sudoku",
+            next(each),
+            f"qqwing {nearest}: {next(each)}",
+            f"{ours.seconds / theirs.seconds:.1f}",
+            "",
+            "seconds",
+        )
+        puzzles += ours.output
+    Path("puzzles.sdm").write_text(puzzles * 10)
+    qqwing = ["sh", "-c", "qqwing --solve --count-solutions --instructions < puzzles.sdm"]
+    ours, theirs = measure([*MAZEART, "sudoku", "solve", "puzzles.sdm"], qqwing)
+    each = (f"{cost.seconds:.1f} ms each" for cost in (ours, theirs))
+    yield (
+        "Explain 1,000 sudoku",
+        next(each),
+        f"qqwing: {next(each)}",
+        f"{ours.seconds / theirs.seconds:.1f}",
+        "",
+        "milliseconds",
+    )
+
+
+def extremes() -> Iterator[Row]:
+    poster = render('page = { size = "A0", dpi = 600 }\ntruchet.columns = 60\nstyle.fill = "regions"')
+    yield "A0 poster in colour, 600 dpi", measure(poster, runs=1)[0], "", "", "", "500 MB"
+    maze = [*MAZEART, "solve", preset("maze = { columns = 3163, rows = 3163 }"), "-o", "out.svg"]
+    yield "10 million cells: generate, verify, solve, SVG", measure(maze, runs=1)[0], "", "", "", "works"
+    books = (
+        [*MAZEART, "book", preset(f"[[section]]\ncount = {n}\nmaze.columns = 24"), "-o", "out.pdf"] for n in (16, 170)
+    )
+    small, large = measure(*books, runs=1)
+    yield "A book of 20 pages", small, "", "", f"{growth(small, large)}, {large.megabytes:.0f} MB", "flat"
+
+
+BENCHMARKS: list[Callable[[], Iterator[Row]]] = [
+    arcs,
+    multiscale,
+    verifying,
+    mazes,
+    plotting,
+    pictures,
+    galleries,
+    sudoku,
+    extremes,
+]
+
+
+def main(chosen: list[str]) -> None:
+    lines = ["| Benchmark | mazeart | Peer | Ratio | At ten times the size | Target |", "|---|---|---|---|---|---|"]
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        for benchmark in BENCHMARKS:
+            for row in benchmark() if not chosen or benchmark.__name__ in chosen else ():
+                lines.append(f"| {' | '.join(map(str, row))} |")
+                print(lines[-1], flush=True)
+        os.chdir(HERE)
+    if not chosen:
+        page = HERE.parent / "docs" / "performance.md"
+        page.write_text(
+            re.sub(r"(^\|.*\n)+", "\n".join(lines) + "\n", page.read_text("utf-8"), count=1, flags=re.M), "utf-8"
+        )
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,120 @@
+"""Remakes the gallery, the manual's pictures, the preset reference and the JSON Schema."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from make_reference import DOCS, generated_pages
+from PIL import Image
+
+import mazeart
+from mazeart import render
+from mazeart.colours import PALETTES, WHITE, Colour
+from mazeart.drawing.lettering import SEMIBOLD, lettering
+from mazeart.drawing.model import Drawing, Fill, Layer, Paper, Placement, Stroke
+from mazeart.preset.loading import bundled
+from mazeart.render.gif import as_image
+from mazeart.solution import save_comparison
+from mazeart.sudoku.pages import step_cards
+from truchet import Paths, Topology, from_layout
+from truchet.box import Box
+from truchet.sets import TILE_SETS
+
+GALLERY, IMAGES = DOCS.parent / "gallery", DOCS / "images"
+INK, PAPER = Colour.parse("#14324f"), Colour.parse("#f4ead5")
+
+
+def piece(size: str = "100x100mm", **sections: Any) -> mazeart.Artwork:
+    return mazeart.build(mazeart.Preset.from_dict({"page": {"size": size, "dpi": 110}, "seed": 3} | sections))
+
+
+def in_a_row(name: str, pictures: Sequence[Image.Image], gap: int = 16) -> None:
+    row = Image.new("RGB", (sum(p.width + gap for p in pictures) - gap, max(p.height for p in pictures)), "white")
+    for place, picture in enumerate(pictures):
+        row.paste(picture, (sum(p.width + gap for p in pictures[:place]), 0))
+    row.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE).save(IMAGES / name, optimize=True)
+
+
+def gallery() -> None:
+    cells = []
+    for name in bundled():
+        preset = mazeart.load(name)
+        render.save(mazeart.build(preset)._drawing().within(720), GALLERY / f"{name}.png")
+        cells.append(f"[![{name}]({name}.png)](../presets/{name}.toml)<br>**{name}**<br>{preset.description}")
+    rows = [f"| {' | '.join([*cells[first : first + 3], '', ''][:3])} |" for first in range(0, len(cells), 3)]
+    opening = (
+        "Make any of these with `mazeart render NAME`. Each picture links to its preset, and carries it as its recipe."
+    )
+    (GALLERY / "README.md").write_text(
+        "\n".join(["# Gallery", "", opening, "", "| | | |", "|---|---|---|", *rows, ""]), "utf-8"
+    )
+
+
+def tile_sets() -> None:
+    layers: list[Layer] = []
+    for row, (name, tile_set) in enumerate(TILE_SETS.items()):
+        top = 8j + 46j * row
+        layers.append(Layer.of("name", lettering(name, top + 62 + 4j, 5, INK, align=0, font=SEMIBOLD)))
+        sample = piece("48x40mm", truchet={"tiles": name, "columns": 3 if name == "multiscale" else 7})
+        layers += map(Placement(1, top + 6 - 1j).layer, sample._drawing().layers)
+        for variant in range(len(tile_set.variants)):
+            symbol, place = (
+                "0123456789abcde"[variant],
+                Placement(11, top + 62 + 16 * (variant % 8) + 8j + 17j * (variant // 8)),
+            )
+            if name == "hex":
+                motif, rotation = tile_set.variants[variant]
+                shape, rim = (
+                    Paths.apart(s.placed(tile_set.turn**rotation, 0.5 + 0.5j))
+                    for s in (motif.curves, tile_set.blank.curves)
+                )
+            else:
+                topology, rim = Topology(from_layout(name, [symbol])), Paths.rectangle(Box(0, 0, 1, 1))
+                shape = topology.ink if name in ("triangle", "multiscale") else topology.strands
+            mark = Fill(shape, INK) if name in ("triangle", "multiscale") else Stroke(shape, INK, 0.12, "butt")
+            label = lettering(symbol, 0.5 + 1.36j, 0.28, INK)
+            layers.append(place.layer(Layer.of("tile", Stroke(rim, INK.faded(0.3), 0.02), mark, label)))
+    render.save(Drawing(Paper.of(194, 288, 120), PAPER, tuple(layers)), IMAGES / "tile-sets.png")
+
+
+def palettes() -> None:
+    marks: list[Fill] = []
+    for place, (name, colours) in enumerate(PALETTES.items()):
+        corner = complex(3 + 46 * (place % 5), 3 + 17 * (place // 5))
+        swatches = (Paths.rectangle(Box(8 * n, 0, 8 * n + 8, 8).placed(1, corner)) for n in range(len(colours)))
+        marks += [Fill(swatch, Colour.parse(colour)) for swatch, colour in zip(swatches, colours, strict=True)]
+        marks.append(lettering(name, corner + 12.5j, 3.8, INK, align=0))
+    render.save(Drawing(Paper.of(230, 53, 110), WHITE, (Layer.of("palettes", *marks),)), IMAGES / "palettes.png")
+
+
+def figures(scratch: Path) -> None:
+    posters = (mazeart.build(mazeart.load(name))._drawing().within(760) for name in ("labyrinth", "lagoon", "cat"))
+    in_a_row("hero.png", [as_image(poster) for poster in posters])
+    piece(truchet={"columns": 9}).save_findings(scratch / "sealed.png")
+    modes = (piece(truchet={"columns": 9, "maze": mode}, solution={}) for mode in ("turn", "doors", "single-line"))
+    in_a_row("maze-modes.png", [Image.open(scratch / "sealed.png"), *(as_image(art._drawing()) for art in modes)])
+    maze = piece("340x105mm", maze={"columns": 16, "rows": 16, "braid": 0.2})
+    save_comparison([maze.solve(name) for name in ("bfs", "astar", "left-hand", "tremaux")], IMAGES / "solvers.png")
+    mazeart.build(
+        mazeart.load(
+            "hatchwork",
+            {"page.size": "210x130mm", "page.dpi": 130, "page.margin": 8, "truchet.levels": 2, "truchet.columns": 6},
+        )
+    ).plot().save_preview(scratch / "plot.png")
+    in_a_row("plot.png", [Image.open(scratch / "plot.png")])
+    explanation = mazeart.explain_sudoku(mazeart.generate_sudoku("advanced", 1))
+    card = next(
+        card for card, step in zip(step_cards(explanation), explanation.steps, strict=True) if "wing" in step.technique
+    )
+    render.save(card.within(640), IMAGES / "sudoku-step.png")
+
+
+if __name__ == "__main__":
+    for path, text in generated_pages().items():
+        path.write_text(text, "utf-8")
+    with tempfile.TemporaryDirectory() as folder:
+        figures(Path(folder))
+    gallery()
+    tile_sets()
+    palettes()

@@ -1,0 +1,43 @@
+"""The manual's pictures that need Chromium and poppler: the playground, a gallery page and a book."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from make_docs import IMAGES, in_a_row
+from PIL import Image, ImageOps
+from playwright.sync_api import sync_playwright
+
+import mazeart
+from mazeart.preset.loading import BUNDLED
+
+
+def main(scratch: Path) -> None:
+    mazeart.save_book("puzzle-book", scratch / "book.pdf")
+    subprocess.run(["pdftoppm", "-png", "-r", "42", scratch / "book.pdf", scratch / "page"], check=True)
+    pages = sorted(scratch.glob("page*.png"))
+    in_a_row("book.png", [ImageOps.expand(Image.open(pages[n]), 1, "#999") for n in (0, 2, 13, 25, 32)])
+    mazeart.make_gallery([BUNDLED], scratch / "gallery", formats=["svg"])
+    command = [sys.executable, "-m", "mazeart", "playground", "--port", "0", "--no-browser"]
+    with (
+        sync_playwright() as playwright,
+        subprocess.Popen(command, cwd=scratch, stdout=subprocess.PIPE, text=True) as server,
+    ):
+        try:
+            page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+            page.goto((scratch / "gallery" / "index.html").as_uri())
+            page.screenshot(path=scratch / "gallery.png")
+            page.goto(server.stdout.readline().split()[2])
+            page.wait_for_selector("#figures dd")
+            page.screenshot(path=scratch / "playground.png")
+        finally:
+            server.kill()
+    for name in ("gallery.png", "playground.png"):
+        Image.open(scratch / name).save(IMAGES / name, optimize=True)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(folder))

@@ -1,0 +1,89 @@
+"""Presets drawn from the schema either work and agree with their pixels, or are refused in one line."""
+
+from helpers import KNOTS, along, count_areas, piece, pixels
+from hypothesis import event, given, settings
+from hypothesis import strategies as st
+
+from mazeart import InputError
+from mazeart.preset.schema import json_schema
+
+SCHEMA = json_schema()["$defs"]
+sides = st.sampled_from([1, 1, 2, 3, 5])
+
+
+def choices(section, key):
+    setting = SCHEMA[section]["properties"][key]
+    return st.sampled_from([value for option in setting.get("anyOf", [setting]) for value in option.get("enum", ())])
+
+
+def table(section, always, sometimes, **others):
+    required = {key: others.pop(key) if key in others else choices(section, key) for key in always.split()}
+    return st.fixed_dictionaries(required, optional={key: choices(section, key) for key in sometimes.split()} | others)
+
+
+tilings = table(
+    "Truchet",
+    "tiles columns rows levels",
+    "maze border start end",
+    columns=sides,
+    rows=sides,
+    levels=st.integers(1, 2),
+    bias=st.sampled_from([0, 0.3, 1, {"gradient": "noise"}]),
+    empty=st.sampled_from([0, 0, 0.3, 1]),
+    frame=st.just(True),
+).map(lambda tiling: tiling | ({"motifs": KNOTS} if tiling["tiles"] == "custom" else {}))
+mazes = table(
+    "Maze",
+    "grid columns rows",
+    "algorithm walls start end",
+    columns=sides,
+    rows=sides,
+    braid=st.just(0.7),
+    text=st.just("i"),
+)
+styles = table(
+    "Style",
+    "",
+    "fill stroke ends",
+    lines=st.integers(1, 2),
+    line_width=st.sampled_from([0, "4%", "15%"]),
+    background=st.just("transparent"),
+)
+pages = st.fixed_dictionaries(
+    {"size": st.sampled_from(["A6", "90x20mm", "300x300px"]), "dpi": st.just(50)},
+    optional={"bleed": st.just(3), "landscape": st.booleans()},
+)
+solutions = st.none() | table("Solution", "solver", "", show=st.just(["visited", "marks", "filled"]))
+subjects = st.fixed_dictionaries({"truchet": tilings}) | st.fixed_dictionaries({"maze": mazes})
+
+
+@settings(max_examples=settings().max_examples * 12)
+@given(st.integers(0, 99), subjects, styles, pages, solutions, st.sampled_from(["png", "svg", "pdf", "gcode", "hpgl"]))
+def test_every_combination(seed, subject, style, page, solution, kind):
+    try:
+        art = piece(seed=seed, **subject, style=style, page=page, solution=solution)
+        report = art.verify()
+        (art.plot() if kind in ("gcode", "hpgl") else art).save(f"out.{kind}")
+        art.save_findings("findings.svg")
+    except InputError as error:
+        event("refused")
+        assert "\n" not in str(error)
+        assert error.source
+        assert ";" in error.problem or "try" in error.problem or "must be" in error.problem
+        return
+    assert report.valid or subject["truchet"].get("maze", "none") == "none"
+    assert_pixels_agree(seed, subject, report)
+
+
+def assert_pixels_agree(seed, subject, report):
+    """The same design in thin lines, at one pixel to the millimetre."""
+    tiling = subject.get("truchet", {})
+    subject = {"truchet": tiling | {"frame": True}} if tiling else {"maze": subject["maze"] | {"walls": "lines"}}
+    style = {"background": "white", "ink": "black", "fill": "none", "markers": False, "line_width": 2.5}
+    art = piece(seed=seed, **subject, style=style, page={"size": "900x900mm", "margin": 5, "dpi": 25.4})
+    floor, mode = pixels(art) > 128, tiling.get("maze", "none")
+    maze = art._subject.maze
+    opened = any(end.opening is not None for end in (maze.entrance, *maze.exits))
+    rooms = 1 if not tiling or mode == "doors" else report.tiling["regions"]
+    assert count_areas(floor, 12) == rooms + 1 - opened  # An opening makes the outside one with the corridor.
+    assert art.solve().length == 1 or floor[along(art.solve().path)].all()

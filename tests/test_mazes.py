@@ -1,0 +1,212 @@
+from collections import Counter
+
+import networkx as nx
+import numpy as np
+import pytest
+from helpers import KNOTS, along, as_networkx, classic, count_areas, pixels, tiled, write
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image, ImageDraw
+from scipy import ndimage, stats
+
+import truchet
+from mazeart import InputError
+from mazeart.maze import classic as carving
+from mazeart.maze.classic import Ground, carve
+from mazeart.maze.generators import GENERATORS
+from mazeart.maze.grids import GRIDS, square
+from mazeart.maze.row_generators import ROW_GENERATORS
+from mazeart.maze.verification import on_cycles, verify
+
+seeds, sizes = st.integers(0, 10**6), st.integers(1, 9)
+
+
+@pytest.mark.parametrize(
+    ("grid", "algorithm"), [(g, a) for g in GRIDS for a in GENERATORS] + [("square", a) for a in ROW_GENERATORS]
+)
+def test_every_generator_makes_a_tree_on_its_grids(grid, algorithm):
+    for columns, rows in ((1, 1), (2, 7), (7, 1), (9, 8)):
+        art = classic(grid=grid, algorithm=algorithm, rows=rows, columns=None if grid == "polar" else columns)
+        assert nx.is_tree(as_networkx(art._subject.maze.graph))
+        assert art.verify().perfect
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "percent", "leeway"),
+    [
+        ("backtracker", 10.0, 0.6),
+        ("hunt-and-kill", 10.25, 1.25),
+        ("wilson", 29.2, 0.6),
+        ("aldous-broder", 29.4, 0.6),
+        ("kruskal", 30.5, 0.6),
+        ("prim", 35.4, 0.6),
+        ("division", 23.2, 0.6),
+        ("binary-tree", 25.0, 0.6),
+        ("sidewinder", 27.7, 0.6),
+        ("eller", 29, 1),
+    ],
+)
+def test_dead_ends_match_the_published_shares(algorithm, percent, leeway):
+    counts = [classic(seed=seed, algorithm=algorithm, columns=100, rows=100).verify().dead_ends for seed in range(4)]
+    assert np.mean(counts) / 100 == pytest.approx(percent, abs=leeway)
+
+
+def test_growing_tree_lies_between_backtracker_and_prim():
+    ends = [classic(algorithm="growing-tree", newest=n, columns=100, rows=100).verify().dead_ends for n in (1, 0.5, 0)]
+    assert 900 < ends[0] < 1100 < ends[1] < ends[2] < 3600
+
+
+@pytest.mark.parametrize("algorithm", ["wilson", "aldous-broder"])
+def test_all_192_trees_of_three_by_three_are_equally_likely(algorithm):
+    grid = square(3, 3)
+    trees = Counter(carve(grid, algorithm, seed).tobytes() for seed in range(3000))
+    assert len(trees) == 192
+    assert stats.chisquare(list(trees.values())).pvalue > 0.001
+
+
+def test_braiding_opens_its_share_of_dead_ends():
+    none, half, every = (classic(columns=40, rows=40, braid=share).verify() for share in (0, 0.5, 1))
+    assert half.dead_ends == pytest.approx(none.dead_ends / 2, abs=2)
+    assert (every.dead_ends, every.valid, every.perfect) == (0, True, False)
+
+
+def assert_drawn_as_a_perfect_maze(art, pieces=2):
+    """Two openings part the wall in two; an island would be a third piece, and a sealed room a second floor."""
+    ink = pixels(art) < 128
+    assert count_areas(~ink, 3) == 1
+    assert ndimage.label(ink, np.ones((3, 3)))[1] == pieces
+    assert not np.pad(ink, (0, 1))[along(art.solve().path)].any()
+
+
+@pytest.mark.parametrize("walls", ["lines", "rounded"])
+@pytest.mark.parametrize("grid", GRIDS)
+@given(seeds, st.integers(3, 9))
+def test_the_drawing_is_the_graph(grid, walls, seed, rows):
+    assert_drawn_as_a_perfect_maze(classic(seed=seed, grid=grid, rows=rows, walls=walls, end="bottom"))
+
+
+@pytest.mark.parametrize("grid", GRIDS)
+def test_passages_are_one_piece_of_ink_that_holds_the_route(grid):
+    art = classic(grid=grid, rows=8, walls="passages")
+    ink = pixels(art) < 128
+    assert count_areas(ink) == count_areas(~ink, 9) == 1
+    assert ink[along(art.solve().path)][3:-3].all()
+
+
+@pytest.mark.parametrize("tiles", ["arc", "chord"])
+@given(seeds, st.integers(3, 9), st.integers(3, 9), st.sampled_from([None, 0.9]))
+def test_a_turned_tiling_is_drawn_as_a_perfect_maze(tiles, seed, columns, rows, bias):
+    options = {"seed": seed, "tiles": tiles, "columns": columns, "rows": rows, "bias": bias, "maze": "turn"}
+    filled, lined = tiled({"fill": "two-colour"}, **options), tiled(**options)
+    assert filled.verify().perfect
+    ink = np.pad(pixels(filled) < 128, 2)
+    assert (count_areas(~ink, 3), count_areas(ink, 3)) == (1, 2)
+    for art in (filled, lined):
+        assert (np.pad(pixels(art), (0, 1), "edge")[along(art.solve().path)] > 128).all()
+
+
+@given(seeds, sizes, sizes)
+def test_turn_turns_the_fewest_tiles(seed, columns, rows):
+    variants = truchet.generate("arc", columns, rows, seed=seed).variant.reshape(rows, columns)
+    corners = nx.Graph()
+    corners.add_nodes_from((x, y) for x, y in np.ndindex(columns + 1, rows + 1) if (x + y) % 2 == 0)
+    for (y, x), turn in np.ndenumerate(variants):
+        if turn == (x + y) % 2:
+            corners.add_edge((x + turn, y), (x + 1 - turn, y + 1))
+    least = nx.number_connected_components(corners) - 1 + len(nx.cycle_basis(corners))
+    assert tiled(seed=seed, columns=columns, rows=rows, maze="turn").verify().tiling["tiles_turned"] == least
+
+
+@given(seeds, sizes, sizes, st.sampled_from(["arc", "chord"]))
+def test_single_line_is_one_closed_curve(seed, columns, rows, tiles):
+    art = tiled(pitch=80, seed=seed, tiles=tiles, columns=columns, rows=rows, maze="single-line")
+    ink, report = np.pad(pixels(art) < 128, 1), art.verify()
+    assert (count_areas(ink), count_areas(~ink, 3), report.tiling["strands"], report.perfect) == (1, 2, 1, True)
+
+
+@pytest.mark.parametrize("tiles", ["arc", "chord", "diagonal", "hex", "multiscale", "custom"])
+@given(seeds, st.integers(2, 6), st.integers(2, 5), st.sampled_from([0, 0.2]))
+def test_doors_join_every_region(tiles, seed, columns, rows, empty):
+    extra = {"multiscale": {"levels": 3, "pitch": 260, "columns": 2, "rows": 2}, "custom": {"motifs": KNOTS}}.get(
+        tiles, {}
+    )
+    options = {"pitch": 80, "columns": columns, "rows": rows, "empty": empty} | extra
+    art = tiled({"fill": "none", "line_width": 2.5}, seed=seed, tiles=tiles, maze="doors", **options)
+    report, floor = art.verify(), np.pad(pixels(art) > 128, (0, 1), constant_values=True)
+    assert report.valid
+    assert report.tiling["doors"] == report.tiling["regions"] - 1
+    assert count_areas(np.pad(floor, 1, constant_values=True), 3) == 1
+    assert floor[along(art.solve().path)].all()
+
+
+@pytest.mark.parametrize("tiles", ["arc", "chord", "diagonal", "hex", "multiscale", "triangle"])
+@given(seeds, st.sampled_from([0, 0.15]))
+def test_a_route_across_a_plain_tiling_crosses_no_outline(tiles, seed, empty):
+    size = {"columns": 2, "rows": 2, "pitch": 300, "levels": 3} if tiles == "multiscale" else {"columns": 7, "rows": 6}
+    art = tiled({"fill": "none", "line_width": 1.5}, seed=seed, tiles=tiles, empty=empty, **size)
+    assert (pixels(art)[along(art.solve().path)] > 160).all()
+
+
+@given(seeds)
+def test_broken_mazes_are_caught(seed):
+    ground = Ground.of(square(8, 8))
+    passages, random = carve(ground.grid, "wilson", seed), np.random.default_rng(seed)
+    passages[random.choice(np.flatnonzero(ground.grid.inner), 5, replace=False)] ^= True
+    graph = ground.graph(passages)
+    report, network = verify(graph, 0, [63]), nx.Graph(as_networkx(graph))
+    assert (report.components, report.cycles) == (nx.number_connected_components(network), len(nx.cycle_basis(network)))
+    assert (report.perfect, report.solvable) == (False, nx.has_path(network, 0, 63))
+    assert (~on_cycles(graph)).sum() == len(list(nx.bridges(network)))
+
+
+def test_a_faulty_generator_writes_nothing(monkeypatch):
+    monkeypatch.setitem(carving.GENERATORS, "prim", lambda plan: np.zeros(len(plan.links), bool))
+    with pytest.raises(InputError, match="nothing was written"):
+        classic(algorithm="prim", columns=4).save("a.svg")
+
+
+def test_verify_draws_sealed_areas_and_cycles(cli):
+    write("m.txt", "+--+--+--+\n|S    |  |\n+  +  +--+\n|       G|\n+--+--+--+\n")
+    status, out, _ = cli("verify", "m.txt", "--set", "page.dpi=40", "-o", "a.png")
+    assert status == 1
+    assert "1 cell of 6 cannot be reached" in out
+    assert "1 cycle" in out
+    red, _, blue = np.asarray(Image.open("a.png").convert("RGB"), int).transpose(2, 0, 1)
+    assert (red - blue > 80)[30:90, 220:290].mean() > 0.9
+    assert (blue - red > 150)[:, :200].sum() > 1000
+
+
+@pytest.mark.parametrize(
+    ("grid", "algorithm"), [("square", "eller"), ("hex", "prim"), ("triangle", "wilson"), ("polar", "kruskal")]
+)
+def test_the_six_pieces_of_a_word_become_one_maze(grid, algorithm):
+    art = classic(side=1600, text="КИЇВ", grid=grid, algorithm=algorithm)
+    assert art.verify().perfect
+    assert (pixels(art)[along(art.solve().path)] > 128).all()
+
+
+def test_a_silhouette_shapes_the_maze():
+    mask = Image.new("RGBA", (300, 100))
+    for left in (0, 200):
+        ImageDraw.Draw(mask).ellipse((left, 0, left + 99, 99), "white")
+    mask.save("mask.png")
+    report = classic(mask="mask.png", columns=60).verify()
+    assert report.perfect
+    assert report.cells == pytest.approx(2 * np.pi * 100 + 20, rel=0.04)
+
+
+def test_ends_go_where_they_are_asked():
+    def ends(**options):
+        path = classic(columns=9, rows=9, **options).solve().path
+        return np.round(np.array([path[0], path[-1]]) / 250).tolist()
+
+    assert ends(start="left", end="top-right") == [[0, 1], [2, 0]]
+    assert ends(start=[250, 470], end="centre") == [[1, 2], [1, 1]]
+    usual, farthest = (classic(columns=9, rows=9, start=s, end=s).verify().solution_length for s in (None, "farthest"))
+    assert farthest > usual
+
+
+def test_a_least_length_is_met_or_refused():
+    assert classic(columns=10, rows=10, min_length=60).verify().solution_length >= 60
+    with pytest.raises(InputError, match="min_length: the longest route found"):
+        classic(columns=4, rows=4, min_length=17)

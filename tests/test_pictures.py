@@ -1,0 +1,188 @@
+import struct
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pytest
+import shapely
+from helpers import along, classic, image, piece, rasterised, table
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
+
+import mazeart
+from mazeart.readers.images import on_white
+
+
+def stripped(art):
+    return Image.fromarray(np.asarray(image(art).convert("RGB")))
+
+
+def solved(picture, name="maze.png", **saving):
+    picture.save(name, **saving)
+    return mazeart.read(name).solve()
+
+
+def assert_follows(solution, expected, tolerance):
+    assert solution.solved
+    assert shapely.hausdorff_distance(shapely.LineString(solution.path), shapely.LineString(expected)) < tolerance
+
+
+def test_every_public_picture_has_its_expected_route(data):
+    for row in table(data / "pictures" / "expected.tsv"):
+        path = data / "pictures" / row["file"]
+        art, ends = mazeart.read(path), [(int(row[f"{end}_x"]), int(row[f"{end}_y"])) for end in ("start", "end")]
+        grey = np.asarray(on_white(Image.open(path).convert("RGBA")).convert("L"))
+        for solution in [art.solve(None, *ends)] + ([art.solve()] if row["start_is"] != "inside" else []):
+            if row["kind"] == "pixel":
+                assert solution.length == int(row["path_px"])
+                continue
+            floor = (grey >= int(row["threshold"])) == (row["walls"] == "dark")
+            assert floor[along(np.array(solution.path) + 0.5)].all(), row["file"]
+            # The listed length counts steps across and down, along the walls.
+            assert 0.8 < solution.length / int(row["path_px"]) < 1.15, row["file"]
+
+
+OWN = [
+    {"maze": {"grid": grid, "rows": rows, "end": "bottom"}}
+    for grid, rows in (("square", 12), ("hex", 11), ("triangle", 8), ("polar", 7))
+]
+OWN += [{"truchet": {"columns": 11, "maze": "turn"}, "style": {"fill": fill}} for fill in ("none", "two-colour")]
+
+
+@pytest.mark.parametrize("sections", OWN, ids=str)
+@settings(max_examples=settings().max_examples // 5)
+@given(
+    st.integers(0, 999),
+    st.floats(0.6, 1.4),
+    st.floats(-180, 180),
+    st.floats(0, 1.3),
+    st.integers(45, 95),
+    st.booleans(),
+)
+def test_own_renders_survive_scaling_turning_blur_and_jpeg(sections, seed, scale, angle, blur, quality, markers):
+    style = sections.get("style", {}) | {"markers": markers}
+    art = piece(
+        **sections | {"style": style}, seed=seed, page={"size": "700x700mm", "dpi": 25.4}, caption={"title": "A maze"}
+    )
+    side, picture = round(700 * scale), stripped(art)
+    picture = picture.resize((side, side)).rotate(
+        angle, Image.Resampling.BICUBIC, True, fillcolor=picture.getpixel((0, 0))
+    )
+    route = (np.array(art.solve().path) @ [1, 1j] - (350 + 350j)) * scale * np.exp(
+        -1j * np.radians(angle)
+    ) + picture.width * (0.5 + 0.5j)
+    solution = solved(picture.filter(ImageFilter.GaussianBlur(blur)), "maze.jpg", quality=quality)
+    assert_follows(solution, np.column_stack([route.real, route.imag]), 32 * scale)
+
+
+def under_a_lamp(picture):
+    y, x = np.indices(picture.size[::-1]) / picture.width
+    noise = np.random.default_rng(0).normal(0, 5, x.shape)
+    return Image.fromarray(
+        (np.asarray(picture.convert("L")) * 0.8 * (1 - 0.6 * x * (1 + y) / 2) + 25 + noise)
+        .clip(0, 255)
+        .astype(np.uint8)
+    )
+
+
+def as_alpha(picture, ink):
+    clear = Image.new("RGBA", picture.size, ink)
+    clear.putalpha(ImageOps.invert(picture.convert("L")))
+    return clear
+
+
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("a.gif", lambda picture: picture),
+        ("a.bmp", ImageOps.invert),
+        ("a.webp", lambda picture: ImageOps.colorize(picture.convert("L"), "red", "white")),
+        ("a.tiff", lambda picture: ImageOps.colorize(picture.convert("L"), "yellow", "navy")),
+        ("a.png", lambda picture: as_alpha(picture, "black")),
+        ("a.png", lambda picture: as_alpha(picture, "white")),
+        ("a.jpg", under_a_lamp),
+    ],
+)
+def test_any_format_and_colouring(name, change):
+    art = classic(columns=14)
+    assert_follows(solved(change(stripped(art)), name), art.solve().path, 16)
+
+
+@pytest.mark.parametrize("scale", [1, 2, 3, 9])
+@pytest.mark.parametrize("inverted", [False, True])
+@pytest.mark.parametrize("margin", [0, 4])
+def test_block_mazes_at_any_scale(scale, inverted, margin):
+    art = classic(columns=12, rows=9)
+    art.save("a.txt")
+    cells = np.array(
+        [[letter not in "+-|" for letter in line.ljust(49)[::2]] for line in Path("a.txt").read_text().splitlines()]
+    )
+    blocks = np.pad(cells, margin, constant_values=True).repeat(scale, 0).repeat(scale, 1)
+    solution, exact = solved(Image.fromarray(blocks ^ inverted)), 2 * art.solve().length + 1
+    assert solution.length == (exact if scale == 1 else pytest.approx(exact * scale, rel=0.2))
+    assert blocks[along(np.array(solution.path) + 0.5)].all()
+
+
+def divided_room():
+    picture = Image.new("RGB", (200, 200), "white")
+    pen = ImageDraw.Draw(picture)
+    pen.rectangle((10, 10, 190, 190), outline="black", width=2)
+    pen.line((10, 10, 190, 190), "black")
+    for x in (60, 110, 150):
+        pen.line((x, 10, x, x - 30), "black", 2)
+        pen.line((10, x, x - 30, x), "black", 2)
+    return picture, pen
+
+
+def test_no_slipping_through_a_hairline_and_the_reachable_part_is_shown(cli):
+    divided_room()[0].save("a.png")
+    assert cli("solve", "a.png", "--start", "170,60", "--end", "60,170", "-o", "b.png").status == 1
+    red, green, _ = Image.open("b.png").convert("RGB").getpixel((130, 70))
+    assert green > red + 30
+
+
+def test_marks_come_before_gaps_and_doubt_is_never_guessed(cli, refusal):
+    picture, pen = divided_room()
+    picture.save("closed.png")
+    assert "numbered in out-candidates.png" in refusal("solve", "closed.png", "-o", "out.png")
+    assert (Path("out-candidates.png").exists(), Path("out.png").exists()) == (True, False)
+    pen.ellipse((165, 25, 177, 37), "green")
+    pen.ellipse((80, 25, 92, 37), "red")
+    picture.save("marked.png")
+    assert "green and red marks" in cli("solve", "marked.png").err
+    assert mazeart.read("marked.png").solve().path[0] == pytest.approx([171, 31], abs=1.5)
+
+
+def test_the_route_is_drawn_over_the_original_at_full_size():
+    original = stripped(classic(columns=9)).resize((431, 431))
+    solution = solved(original)
+    for kind in ("png", "svg", "pdf"):
+        solution.save(f"out.{kind}")
+        result = np.asarray(
+            (Image.open("out.png") if kind == "png" else rasterised(f"out.{kind}", (431, 431))).convert("RGB"), int
+        )
+        assert (np.abs(result - np.asarray(original)).max(axis=2) > 60).mean() < 0.2
+        assert np.median(result[along(solution.path)], axis=0).tolist() == [220, 20, 60]
+
+
+def test_walls_and_threshold_can_be_given():
+    stripped(classic(columns=9, walls="passages")).save("a.png")
+    assert mazeart.read("a.png", walls="light", threshold=128).verify().perfect
+
+
+def test_unusable_pictures_are_refused(refusal):
+    stripped(classic(columns=5)).save("whole.png")
+    whole = Path("whole.png").read_bytes()
+    header = b"IHDR" + struct.pack(">II", 13_000, 13_000) + whole[24:29]
+    Image.new("L", (50, 50), 255).save("blank.png")
+    Path("empty.png").touch()
+    Path("short.png").write_bytes(whole[: len(whole) // 2])
+    Path("vast.png").write_bytes(whole[:12] + header + struct.pack(">I", zlib.crc32(header)) + whole[33:])
+    for name, reason in (
+        ("blank", "is blank"),
+        ("empty", "is empty"),
+        ("short", "cut short"),
+        ("vast", "150 megapixels"),
+    ):
+        assert reason in refusal("solve", f"{name}.png")

@@ -1,0 +1,100 @@
+import io
+import json
+from pathlib import Path
+
+import pytest
+from helpers import classic, table, write
+from hypothesis import given
+from hypothesis import strategies as st
+
+import mazeart
+
+POSTS = "+  +--+--+\n|     |  |\n+--+  +  +\n|         \n+--+--+--+\n"
+BLOCKS = "#####\nS   #\n### #\n#   #\n# ###\n"
+MAP = "type octile\nheight 2\nwidth 4\nmap\n.G@W\nS..W\n"
+
+
+def read(text):
+    return mazeart.read(io.BytesIO(text if isinstance(text, bytes) else text.encode()))
+
+
+def test_every_public_maze_has_its_expected_route(data):
+    for row in table(data / "mazes" / "expected.tsv"):
+        start, *goals = ([int(n) for n in cell.split(",")][::-1] for cell in (row["start"], *row["goals"].split(";")))
+        art = mazeart.read(data / "mazes" / row["file"])
+        for solver in ("bfs", "astar", "tremaux", "routing"):
+            solution = art.solve(solver, start, goals) if row["format"] == "movingai" else art.solve(solver)
+            assert (solution.path[0], solution.path[-1] in goals) == (start, True)
+            assert solution.length == int(row["path_cells"]) or solver in ("tremaux", "routing")
+
+
+@pytest.mark.parametrize(("text", "length"), [(POSTS, 4), (POSTS.replace("+", "o"), 4), (BLOCKS, 9)])
+@pytest.mark.parametrize(
+    "saved",
+    [
+        str.encode,
+        lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+        lambda text: text.encode("utf-16"),
+        lambda text: "\n".join(line.rstrip() for line in text.splitlines()),
+        lambda text: "\n\n" + text.replace("\n", "\n\n"),
+        lambda text: f"### Maze no. 1 ###\n-----\n\n{text}\nby someone",
+        lambda text: "".join(f"   {line}\n" for line in text.splitlines()),
+    ],
+)
+def test_how_a_file_was_saved_makes_no_difference(text, length, saved):
+    assert read(saved(text)).solve().length == length
+    assert read(saved(text)).solve().path == read(text).solve().path
+
+
+def test_a_map_has_no_ends_and_its_water_is_apart(refusal):
+    assert read(MAP).solve(start=(0, 0), end=(2, 1)).length == 4
+    assert read(MAP).solve(start=(0, 0), end=(3, 0)).outcome == "unreachable"
+    assert "give --start" in refusal("solve", write("a.map", MAP))
+    assert Path("a-candidates.png").exists()
+    assert "in a wall" in refusal("solve", "a.map", "--start", "2,0", "--end", "0,0")
+
+
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [
+        (POSTS.replace("+--+  +", "+--+ x+"), "line 3, column 6"),
+        (POSTS.replace("+--+  +  +", "+--+  +"), "line 3, column 10"),
+        (POSTS[:-11], "line 4, column 1"),
+        ("title\n" + BLOCKS.replace("### #", "#%# #"), "line 4, column 2"),
+        (MAP.replace("S..W", "S.."), "line 6, column 4"),
+        (MAP.replace("height 2", "height two"), "line 2, column 1"),
+    ],
+)
+def test_a_broken_file_is_refused_with_its_place(refusal, text, place):
+    assert f"bad.txt: {place}: " in refusal("solve", write("bad.txt", text))
+
+
+def test_standard_input(cli, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(POSTS.encode())))
+    _, out, err = cli("solve", "-", "--json", "-o", "a.svg")
+    assert json.loads(out)["path"] == [[0, 0], [1, 0], [1, 1], [2, 1]]
+    assert "the two gaps" in err
+
+
+@given(
+    st.integers(0, 999),
+    st.sampled_from([{"columns": 7, "rows": 1}, {"columns": 6, "braid": 0.5}, {"text": "Ö", "columns": 20}]),
+)
+def test_a_square_maze_survives_being_written_as_text(seed, options):
+    art = classic(seed=seed, **options)
+    art.save("a.txt")
+    art.solve().save("solved.txt")
+    assert mazeart.read("a.txt").verify() == mazeart.read("solved.txt").verify() == art.verify()
+
+
+def test_a_preset_restyles_and_plots_a_text_maze(cli):
+    write("m.txt", BLOCKS)
+    write(
+        "p.toml", 'page.size = "A6"\n[maze]\nfile = "m.txt"\nwalls = "rounded"\n[style]\nfill = "distance"\n[solution]'
+    )
+    assert (
+        cli("render", "p.toml", "-o", "a.pdf").status
+        == cli("plot", "p.toml", "-o", "a.hpgl", "--set", "page.margin=15").status
+        == 0
+    )
+    assert mazeart.read("a.pdf").solve().length == 9
