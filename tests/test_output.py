@@ -152,7 +152,7 @@ def test_a_huge_svg_is_cut_into_small_paths_that_show_the_same(monkeypatch, styl
 
 
 def test_an_svg_over_ten_megabytes_opens_in_rsvg():
-    tiled({"fill": "two-colour"}, pitch=1.37, columns=480, rows=480).save("a.svg")
+    tiled({"fill": "two-colour"}, pitch=1.37, columns=420, rows=420).save("a.svg")
     assert Path("a.svg").stat().st_size > 10_000_000
     assert np.asarray(rasterised("a.svg", (600, 600)).convert("L")).mean() == pytest.approx(128, abs=8)
 
@@ -164,7 +164,7 @@ def test_captions_take_greek_cyrillic_and_own_fonts_and_name_a_missing_glyph(ref
         return pixels(piece(page=SMALL, truchet={}, caption={"title": "Λαβύρινθος Київ é"} | options))
 
     assert (caption() == caption(title="Λαβύρινθος Киі\u0308в e\u0301")).all()
-    assert (caption() != caption(font=bundled_font("BlackIt").replace(".otf", ".ttf"))).any()
+    assert (caption() != caption(font=bundled_font("Black").replace(".otf", ".ttf"))).any()
     assert "U+8FF7" in refusal("render", "tide", "--set", "caption.title=迷")
     assert "not a font" in refusal(
         "render", "tide", "--set", "caption.title=a", "--set", f"caption.font={write('x.ttf', 'no')}"

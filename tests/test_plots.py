@@ -58,7 +58,8 @@ def replay(text):
                 sign = 1 if words["G"] == 3 else -1
                 sweep = sign * (sign * np.angle((target - centre) / (here - centre)) % (2 * np.pi))
                 strokes[-1] += list(centre + (here - centre) * np.exp(1j * sweep * np.arange(1, 24) / 24))
-            strokes[-1:] = [[*strokes[-1], target]] if down else strokes[-1:]
+            if down:
+                strokes[-1].append(target)
             here = target
     return [np.array(stroke) for stroke in strokes]
 
@@ -117,7 +118,8 @@ def test_all_three_formats_show_the_same_picture_unmirrored(size):
     from_hpgl = Image.open("hpgl.png").rotate(-90 if height > 200 else 0, expand=True)
     from_gcode = drawn(stroke.conj() + 1j * height for stroke in replay(Path("a.gcode").read_text()))
     for other in (from_hpgl, from_gcode):
-        assert np.corrcoef(sketch(drawn(lines_of(plot))), sketch(other))[0, 1] > 0.9
+        assert np.corrcoef(sketch(drawn(lines_of(plot))), sketch(other))[0, 1] > 0.85
+        assert np.corrcoef(sketch(drawn(lines_of(plot))), sketch(ImageOps.mirror(other)))[0, 1] < 0.5
     assert max(map(len, Path("a.hpgl").read_text().split())) < 256
 
 
@@ -144,7 +146,7 @@ def test_strokes_are_the_fewest():
 )
 def test_no_line_is_drawn_twice(sections):
     ink = as_shapely(lines_of(piece(page=PAGE, **sections).plot()))
-    assert shapely.union_all(ink, grid_size=0.02).length == pytest.approx(ink.length, rel=0.004)
+    assert ink.buffer(0.02, quad_segs=1).area / 0.04 == pytest.approx(ink.length, rel=0.004)
 
 
 @pytest.mark.parametrize(

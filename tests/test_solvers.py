@@ -4,7 +4,7 @@ import json
 import networkx as nx
 import numpy as np
 import pytest
-from helpers import as_networkx, classic, pixels, tiled, write
+from helpers import along, as_networkx, classic, pixels, tiled, write
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image

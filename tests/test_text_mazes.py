@@ -94,7 +94,7 @@ def test_a_preset_restyles_and_plots_a_text_maze(cli):
     )
     assert (
         cli("render", "p.toml", "-o", "a.pdf").status
-        == cli("plot", "p.toml", "-o", "a.hpgl", "--set", "page.margin=15").status
+        == cli("plot", "p.toml", "-o", "a.gcode", "--set", "page.margin=15").status
         == 0
     )
     assert mazeart.read("a.pdf").solve().length == 9

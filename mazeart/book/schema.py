@@ -36,7 +36,7 @@ class Answers(Section, frozen=True, kw_only=True):
     """The pages at the back."""
 
     title: Annotated[str, about("Shown at their head.")] = "Answers"
-    per_page: Annotated[PerPage, about("How many to a page.")] = 6
+    per_page: Annotated[PerPage, about("How many to a page.")] = 4
     colour: Annotated[str, about("The colour of routes and of digits filled in.", "colour")] = "#6e6e6e"
 
 

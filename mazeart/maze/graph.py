@@ -110,7 +110,18 @@ class Graph:
 
         return np.asarray(dijkstra(self._matrix, directed=False, indices=start, unweighted=not self.uneven))
 
+    @cached_property
+    def _searches(self) -> dict[int, Spread]:
+        return {}
+
     def spread(self, start: int) -> Spread:
+        """The last one is kept, since verifying and solving ask for the same."""
+        if start not in self._searches:
+            self._searches.clear()
+            self._searches[start] = self._search(start)
+        return self._searches[start]
+
+    def _search(self, start: int) -> Spread:
         from scipy.sparse.csgraph import breadth_first_order, dijkstra
 
         if self.uneven:

@@ -37,7 +37,7 @@ class Trace:
     """Whether the steps filled dead ends instead of exploring."""
 
     @classmethod
-    def of_walk(cls, task: Task, outcome: Outcome, walk: Sequence[int], marks: Indices | None = None) -> "Trace":
+    def of_walk(cls, task: Task, outcome: Outcome, walk: Sequence[int]) -> "Trace":
         """The route is the walk with its loops erased."""
         steps, route = np.array(walk, np.int32), []
         if outcome == "solved":
@@ -47,7 +47,7 @@ class Trace:
             while cell not in task.goals:
                 route.append(walk[last_step[cell]])
                 cell = int(origins[route[-1] ^ 1])
-        return cls(outcome, np.array(route, np.int32), steps, marks)
+        return cls(outcome, np.array(route, np.int32), steps)
 
 
 def new_walk() -> "array[int]":

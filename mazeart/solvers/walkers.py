@@ -69,4 +69,5 @@ def tremaux(task: Task) -> Trace:
         walk.append(dart)
         back = dart ^ 1
         cell = origins[back]
-    return Trace.of_walk(task, "solved" if cell in task.goals else "unreachable", walk, np.array(marks, np.int8))
+    steps, counts = np.array(walk, np.int32), np.array(marks, np.int8)
+    return Trace("solved" if cell in task.goals else "unreachable", steps[counts[steps >> 1] == 1], steps, counts)

@@ -99,7 +99,7 @@ class TilingSubject(BuiltMaze):
         line, whole = self._widths()
         beyond = 0.5 if self.options.maze == "single-line" else (tiling.border == "lobes") / 6
         self.extent = self.tile_set.box(tiling.columns, tiling.rows).grown(beyond)
-        if self.options.maze == "single-line" and self.fill == "two-colour":
+        if self.options.maze == "single-line" and (self.fill == "two-colour" or self.framed):
             self.extent = self.extent.grown(0.5)
         elif self.framed:
             self.extent = tiling.box

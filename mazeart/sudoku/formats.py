@@ -58,6 +58,8 @@ def _cells(line: str, number: int) -> str | None:
     if _RULE.fullmatch(line):
         return None
     cells = _LINES.sub("", line)
+    if len(cells) == 10 and re.match(r"[1-9] {3}\S \S", line):
+        cells = cells[1:]  # The row's number, as in our own grids.
     strays = re.findall(r"[^0-9.xX_*?-]", cells)
     if not cells or len(strays) > max(2, len(cells) // 20) or 2 * len(strays) >= len(cells):
         return None
