@@ -62,7 +62,8 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
 
 def brief(value: object) -> str:
     """A value quoted back to the user, however long it was."""
-    if isinstance(value, int) and abs(value) > 10**40:
+    try:
+        text = f'"{value}"' if isinstance(value, str) else str(value).lower() if isinstance(value, bool) else str(value)
+    except ValueError:  # Python will not print thousands of digits.
         return "a huge number"
-    text = f'"{value}"' if isinstance(value, str) else str(value).lower() if isinstance(value, bool) else str(value)
     return text if len(text) <= 60 else text[:57] + "..."

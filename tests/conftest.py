@@ -9,9 +9,17 @@ from hypothesis import HealthCheck, Phase, settings
 from mazeart.cli import run
 
 settings.register_profile(
-    "quick", derandomize=True, deadline=None, max_examples=20, phases=[Phase.generate], database=None, suppress_health_check=list(HealthCheck)
+    "quick",
+    derandomize=True,
+    deadline=None,
+    max_examples=20,
+    phases=[Phase.generate],
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
-settings.register_profile("deep", settings.get_profile("quick"), derandomize=False, max_examples=400, phases=list(Phase))
+settings.register_profile(
+    "deep", settings.get_profile("quick"), derandomize=False, max_examples=400, phases=list(Phase)
+)
 settings.load_profile(os.environ.get("MAZEART_HYPOTHESIS", "quick"))
 
 
