@@ -1,6 +1,7 @@
 """Makes the benchmarks' input files, and reads back their outputs, in a process of its own."""
 
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -41,5 +42,17 @@ def travel(path: str) -> None:
     print(vpype.read_multilayer_svg(path, 0.4).pen_up_length() * 25.4 / 96)
 
 
+def preview() -> None:
+    """The median time that the playground takes over a new seed, in milliseconds."""
+    from mazeart.playground.studio import Request, Studio
+
+    studio, times = Studio(Path.cwd(), "labyrinth", {}), []
+    for seed in range(21):
+        began = time.perf_counter()
+        studio.preview(Request("labyrinth", {"seed": str(seed)}))
+        times.append(1000 * (time.perf_counter() - began))
+    print(round(np.median(times)))
+
+
 if __name__ == "__main__":
-    {"photo": photo, "loose-arcs": loose_arcs, "travel": travel}[sys.argv[1]](*sys.argv[2:])
+    {"photo": photo, "loose-arcs": loose_arcs, "travel": travel, "preview": preview}[sys.argv[1]](*sys.argv[2:])

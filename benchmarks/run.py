@@ -145,6 +145,14 @@ def galleries() -> Iterator[Row]:
         grown,
         "1.7×, flat",
     )
+    yield (
+        "Playground preview of `labyrinth`, inside the server",
+        f"{helper('preview').strip()} ms",
+        "",
+        "",
+        "",
+        "150 ms",
+    )
 
 
 def sudoku() -> Iterator[Row]:

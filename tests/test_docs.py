@@ -71,7 +71,8 @@ def test_the_wheel_works_in_any_folder():
         capture_output=True,
     )
     subprocess.run([sys.executable, "-m", "zipfile", "-e", next(Path().glob("*-none-any.whl")), "site"], check=True)
-    code = "import sys; sys.path.insert(0, 'site'); import mazeart.cli as c; assert not c.__file__.startswith(sys.argv[1]); "
+    code = "import sys; sys.path.insert(0, 'site'); import mazeart.cli as c; "
+    code += "assert not c.__file__.startswith(sys.argv[1]); "
     subprocess.run(
         [
             sys.executable,

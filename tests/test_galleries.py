@@ -126,7 +126,8 @@ def test_a_cluster_needs_no_shared_disk_and_survives_a_worker(cli, start):
     # The workers are barred from the folder that holds the preset and its picture.
     write(
         "barred.py",
-        "import sys\ndef bar(event, args):\n    assert event != 'open' or 'work/shape' not in str(args[0])\nsys.addaudithook(bar)",
+        "import sys\ndef bar(event, args):\n"
+        "    assert event != 'open' or 'work/shape' not in str(args[0])\nsys.addaudithook(bar)",
     )
     options = (address, *quiet, "--nthreads", "1", "--no-nanny", "--preload", "barred.py")
     doomed, _ = (start("distributed.cli.dask_worker", *options) for _ in range(2))

@@ -217,7 +217,8 @@ def test_without_cairo_svg_works_and_png_says_what_to_install():
 
 
 def test_help_imports_nothing_heavy():
-    code = "import sys, mazeart.cli as c; c.run(['--help']); print({'numpy', 'scipy', 'cairo', 'cairocffi'} & set(sys.modules))"
+    code = "import sys, mazeart.cli as c; c.run(['--help']); "
+    code += "print({'numpy', 'scipy', 'cairo', 'cairocffi'} & set(sys.modules))"
     assert python(code).stdout.endswith("set()\n")
 
 
@@ -225,7 +226,8 @@ def test_help_imports_nothing_heavy():
 def test_a_closed_pipe_is_quiet_and_a_terminal_shows_progress():
     command = f'"{sys.executable}" -m mazeart'
     assert tool("sh", "-c", f"({command} sudoku generate --grade beginner --count 500 | head -1) 2>&1").count("\n") == 1
-    slow = "import time, mazeart.render.png as p, mazeart.cli as c; f = p._piece; p._piece = lambda *a: time.sleep(.1) or f(*a)"
+    slow = "import time, mazeart.render.png as p, mazeart.cli as c\n"
+    slow += "f = p._piece; p._piece = lambda *a: time.sleep(.1) or f(*a)"
     write("slow.py", f"{slow}\np.threads = 1\nc.run('render tide -o a.png'.split())")
     assert "Drawing" in tool(
         "script", "-qc", f'stty cols 80 rows 24; "{sys.executable}" slow.py', os.devnull, stdin=subprocess.DEVNULL

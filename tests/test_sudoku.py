@@ -141,7 +141,8 @@ def test_improper_puzzles_are_reported_and_the_rest_solved(cli):
 
 def test_broken_puzzles_are_refused_with_their_line(refusal):
     assert "has 80 cells" in refusal("sudoku", "solve", PUZZLE[1:])
-    assert "line 2, column 3" in refusal("sudoku", "solve", write("a.sdk", f"{ROWS[0]}\n00?q00000".replace("?q", "q0")))
+    assert "line 2, column 3" in refusal("sudoku", "solve", write("a.sdk", f"{ROWS[0]}\n00q000000"))
+    assert 'line 1, cell 2: found "#N/A"' in refusal("sudoku", "solve", write("a.csv", "1,#N/A,3,,,,,,"))
     assert "has 8 rows" in refusal("sudoku", "solve", write("a.sdk", "\n".join(ROWS[1:])))
 
 

@@ -112,6 +112,12 @@ class Drawing:
     def marks(self) -> Iterator[Mark]:
         return (mark for layer in self.layers for mark in layer.marks)
 
+    @property
+    def segment_count(self) -> int:
+        """As painted: a tapering segment has four sides."""
+        drawn = (mark for mark in self.marks() if not isinstance(mark, Raster))
+        return sum(len(m.paths.segments) * (4 if isinstance(m, Stroke) and m.taper is not None else 1) for m in drawn)
+
     def within(self, pixels: int) -> "Drawing":
         """At the resolution that makes its longer side so many pixels."""
         media = self.paper.media

@@ -32,6 +32,8 @@ def _rules(settings: Settings) -> Iterator[tuple[str, object, str]]:
     if tiling:
         multiscale, by_chance = tiling.tiles == "multiscale", tiling.layout is None
         yield "truchet.levels truchet.split truchet.subset", multiscale and by_chance, "multiscale tiles with no layout"
+        open_border = tiling.maze == "none" and tiling.border == "cut" and not (tiling.frame or settings.page.cover)
+        yield "style.ends", open_border, "lines that end at an open border"
         yield "truchet.border", multiscale, "multiscale tiles"
         yield "truchet.bias truchet.weights truchet.empty", by_chance, "a tiling with no layout"
         yield (

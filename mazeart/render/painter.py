@@ -1,6 +1,7 @@
 """Marks on a cairo context, in that context's own units."""
 
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -19,8 +20,7 @@ def set_colour(context: Any, colour: Colour) -> None:
     context.set_source_rgba(*(channel / 255 for channel in colour))
 
 
-def add_paths(context: Any, paths: Paths) -> None:
-    """Where a path has a gap between two segments, a line crosses it."""
+def add_paths(context: Any, paths: Paths, advance: Callable[[int], object] | None) -> None:
     move, line, arc, back = context.move_to, context.line_to, context.arc, context.arc_negative
     first, last = np.zeros((2, len(paths.segments)), bool)
     first[paths.offsets[:-1]] = True
@@ -30,7 +30,6 @@ def add_paths(context: Any, paths: Paths) -> None:
         parts = paths.segments[batch]
         curved, centres = parts.curved, parts.centres
         angle = np.angle(parts.start - centres)
-        # An arc begins with a line to its own start, which cairo would join to the last one.
         target = np.where(curved, centres, parts.end)
         columns = (first[batch], last[batch], parts.start, target.real, target.imag, parts.radii, angle)
         for opens, closes, start, x, y, radius, begin, sweep in zip(
@@ -46,9 +45,11 @@ def add_paths(context: Any, paths: Paths) -> None:
                 line(x, y)
             if closes:
                 context.close_path()
+        if advance:
+            advance(len(parts))
 
 
-def paint(context: Any, mark: Fill | Stroke, paths: Paths) -> None:
+def paint(context: Any, mark: Fill | Stroke, paths: Paths, advance: Callable[[int], object] | None = None) -> None:
     """Paint `paths`, which are all or part of the mark's own, or of its tapered area."""
     cairo = cairo_module()
     context.save()
@@ -56,7 +57,7 @@ def paint(context: Any, mark: Fill | Stroke, paths: Paths) -> None:
         context.rectangle(mark.clip.left, mark.clip.top, mark.clip.width, mark.clip.height)
         context.clip()
     set_colour(context, mark.colour)
-    add_paths(context, paths)
+    add_paths(context, paths, advance)
     if isinstance(mark, Fill) or mark.taper is not None:
         context.fill()
     else:

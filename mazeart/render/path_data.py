@@ -5,15 +5,17 @@ attributes under 10 KB.
 """
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from mazeart.progress import progress, tracked
 from truchet.arrays import Indices, offsets_of, renumbered
 from truchet.paths import Paths
 from truchet.scan import clipped
 
 PIECE_BYTES = 9_500
+_DEEPEST = 30
 _BATCH = 200_000
 _OVERLAP = 0.02  # Of a piece's longer side.
 
@@ -61,7 +63,7 @@ def _commands(paths: Paths) -> tuple[list[str], Paths]:
 
 def _batches(paths: Paths) -> Iterator[Paths]:
     bounds = np.unique(np.searchsorted(paths.offsets, [*range(0, len(paths.segments), _BATCH), len(paths.segments)]))
-    return (paths[low:high] for low, high in itertools.pairwise(bounds))
+    return (paths[low:high] for low, high in tracked(itertools.pairwise(bounds), "Writing", len(bounds) - 1))
 
 
 def whole(paths: Paths) -> str:
@@ -99,13 +101,19 @@ def shortened(paths: Paths, *, overlap: bool) -> Paths:
     return Paths.concat(parts)
 
 
-def in_patches(outlines: Paths, depth: int = 0) -> Iterator[str]:
+def in_patches(outlines: Paths) -> Iterator[str]:
     """A fill as slightly overlapping rectangular patches, each of which fits a piece."""
+    with progress("Writing", 1 << _DEEPEST) as advance:
+        yield from _patches(outlines, 0, advance)
+
+
+def _patches(outlines: Paths, depth: int, advance: Callable[[int], object]) -> Iterator[str]:
     if not len(outlines):
         return
-    if len(outlines.segments) < PIECE_BYTES // 20 or depth > 30:
+    if len(outlines.segments) < PIECE_BYTES // 20 or depth == _DEEPEST:
         data = whole(outlines)
-        if len(data) <= PIECE_BYTES or depth > 30:
+        if len(data) <= PIECE_BYTES or depth == _DEEPEST:
+            advance(1 << (_DEEPEST - depth))
             yield data
             return
     box = outlines.bounds
@@ -113,4 +121,4 @@ def in_patches(outlines: Paths, depth: int = 0) -> Iterator[str]:
     middle = (box.centre / axis).real
     for sign in (1, -1):
         half = clipped(outlines, sign * axis, sign * middle + min(_OVERLAP * side, 0.5), filled=True)
-        yield from in_patches(half, depth + 1)
+        yield from _patches(half, depth + 1, advance)

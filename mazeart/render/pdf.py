@@ -8,6 +8,7 @@ from pypdf import PdfWriter
 from pypdf.generic import RectangleObject
 
 from mazeart.drawing.model import Drawing, Layer, Paper, Placement, Raster
+from mazeart.progress import progress
 from mazeart.render import check_size
 from mazeart.render.binding import cairo_module
 from mazeart.render.painter import paint, paint_raster, painted_paths, set_colour
@@ -57,9 +58,11 @@ def _draw_page(surface: Any, drawing: Drawing) -> None:
     if drawing.background.alpha:
         set_colour(context, drawing.background)
         context.paint()
-    for mark in Placement(1 / POINT, -media.origin / POINT).layer(Layer("all", tuple(drawing.marks()))).marks:
-        if isinstance(mark, Raster):
-            paint_raster(context, mark)
-        else:
-            paint(context, mark, painted_paths(mark))
+    placement = Placement(1 / POINT, -media.origin / POINT)
+    with progress("Drawing", drawing.segment_count) as advance:
+        for mark in placement.layer(Layer("all", tuple(drawing.marks()))).marks:
+            if isinstance(mark, Raster):
+                paint_raster(context, mark)
+            else:
+                paint(context, mark, painted_paths(mark), advance)
     context.show_page()

@@ -28,8 +28,8 @@ def _corner_and_size(box: Box) -> tuple[tuple[str, str], tuple[str, str]]:
 
 def write_svg(drawing: Drawing, file: BinaryIO, *, for_plotter: bool = False) -> None:
     """For a plotter, each layer holds one stroke, and its style stands on the layer itself."""
-    # No segment takes fewer than ten bytes or so, so a large drawing need not be tried whole.
-    segments = sum(len(mark.paths.segments) for mark in drawing.marks() if not isinstance(mark, Raster))
+    # A segment takes about twenty bytes, so a large drawing need not be tried whole.
+    segments = drawing.segment_count
     text = _Document(drawing, for_plotter, in_pieces=False).text() if segments < _SMALL_FILE // 20 else ""
     if not text or len(text) > _SMALL_FILE:
         text = _Document(drawing, for_plotter, in_pieces=True).text()

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from mazeart.errors import InputError
+from mazeart.errors import InputError, brief
 
 _BLANKS = str.maketrans(dict.fromkeys(".xX_*-?", "0"))
 _ONE_LINE = re.compile(r"(?<![0-9A-Za-z.])[0-9.xX_*?-]{81}(?![0-9A-Za-z.])")
+_FIELD = re.compile(r"[0-9.xX_*?-]?|[0-9][.,]0+")
+_DIGITS = "use 1-9, and 0 or . for empty"
 _RULE = re.compile(r"[-+*|=─-╿ ]*")
 _LINES = re.compile(r"[\s|!+│║┃,;\"'\[\]]")
 
@@ -49,12 +51,11 @@ def _cells(line: str, number: int) -> str | None:
     """A row or a whole board; "" for a spreadsheet's empty row, and None for a line of words or rules."""
     line = line.replace("\u00a0", " ").strip(" ")
     fields = [field.strip(' "') for field in re.split("[,;\t]", line)]
-    if (
-        len(fields) >= 9
-        and not any(fields[9:])
-        and all(re.fullmatch(r"[0-9.xX_*?-]?|\d[.,]0+", field) for field in fields)
-    ):
+    odd = [place for place, field in enumerate(fields) if not _FIELD.fullmatch(field)]
+    if len(fields) >= 9 and not any(fields[9:]) and not odd:
         return "".join(field[:1] or "0" for field in fields[:9]).translate(_BLANKS) if any(fields) else ""
+    if len(fields) == 9 and len(odd) == 1 and any(field.isdigit() for field in fields):
+        raise InputError(f"found {brief(fields[odd[0]])}; {_DIGITS}", f"line {number}, cell {odd[0] + 1}")
     if _RULE.fullmatch(line):
         return None
     cells = _LINES.sub("", line)
@@ -64,11 +65,7 @@ def _cells(line: str, number: int) -> str | None:
     if not cells or len(strays) > max(2, len(cells) // 20) or 2 * len(strays) >= len(cells):
         return None
     if strays:
-        hint = (
-            "a spreadsheet has rounded it; store the puzzle as text"
-            if "E+" in cells.upper()
-            else "use 1-9, and 0 or . for empty"
-        )
+        hint = "a spreadsheet has rounded it; store the puzzle as text" if "E+" in cells.upper() else _DIGITS
         raise InputError(f'found "{strays[0]}"; {hint}', f"line {number}, column {line.index(strays[0]) + 1}")
     if len(cells) not in (9, 81):
         raise InputError(f"has {len(cells)} cells; a row needs 9, and a whole puzzle 81", f"line {number}")
