@@ -19,7 +19,7 @@ from mazeart.maze.model import End, Maze
 from mazeart.maze.verification import Report, on_cycles, verify
 from mazeart.preset import schema
 from mazeart.preset.loading import Preset
-from mazeart.preset.relevance import idle_settings
+from mazeart.preset.relevance import idle_settings, unseen_colours
 from mazeart.solution import Solution
 from mazeart.solvers import SOLVERS
 from mazeart.subjects.base import MazeSubject, Subject
@@ -38,7 +38,7 @@ def build(preset: Preset) -> "Artwork":
     """Make the tiling, maze or sudoku that a preset describes."""
     with reporting(preset.origin):
         subject = _subject(preset)
-    for sentence in idle_settings(preset):
+    for sentence in (*idle_settings(preset), *unseen_colours(preset)):
         log.warning("%s: %s", preset.origin, sentence)
     return Artwork(preset, subject)
 
@@ -139,7 +139,7 @@ class Artwork:
         def end_at(name: str, point: Point) -> End:
             own = subject.placement.back(complex(*point))
             shown = self._coordinates.point(own)
-            with blaming(setting=f"{name} {round(shown.real, 3):g},{round(shown.imag, 3):g}"):
+            with blaming(setting=f"{name} {round(shown.real, 3) + 0.0:g},{round(shown.imag, 3) + 0.0:g}"):
                 return subject.end_at(own)
 
         start = end_at("start", solution.start) if solution.start else None

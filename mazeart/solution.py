@@ -12,7 +12,7 @@ from mazeart.colours import Colour
 from mazeart.drawing import overlays
 from mazeart.drawing.model import Drawing, Layer
 from mazeart.drawing.panels import side_by_side
-from mazeart.errors import blaming
+from mazeart.errors import blaming, log
 from mazeart.files import StrPath, format_of, write_bytes, writing
 from mazeart.maze.model import Maze
 from mazeart.preset.loading import Preset
@@ -47,6 +47,9 @@ class Solution:
         self._trace = SOLVERS[self.solver](Task(maze.graph, maze.start, frozenset(maze.goals), behind, preset.seed))
         self.outcome: Outcome = self._trace.outcome
         self.steps = len(self._trace.steps)
+        for overlay, solver in (("marks", "tremaux"), ("filled", "dead-end")):
+            if overlay in self._options.show and self.solver != solver:
+                log.warning('showing "%s" has no effect here: it needs the %s solver', overlay, solver)
 
     @property
     def solved(self) -> bool:

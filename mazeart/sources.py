@@ -76,13 +76,22 @@ def _picture(
     from mazeart.readers.ink import read_ink
     from mazeart.subjects.picture import picture_subject
 
-    ink = read_ink(open_picture(data), walls, threshold)
+    image = open_picture(data)
+    ink = read_ink(image, walls, threshold)
     width, height = (side * INCH / _SCREEN_DPI for side in ink.image.size)
     page = {"size": f"{width:.9f}x{height:.9f}mm", "margin": 0, "dpi": _SCREEN_DPI}
     preset = Preset.from_dict({"maze": {}, "page": page, "style": {"background": "white"}}, origin=name).changed(
         overrides
     )
-    subject = picture_subject(preset, ink)
+    try:
+        subject = picture_subject(preset, ink)
+    except InputError:
+        if walls:
+            raise
+        # No corridors, or marks that lie outside them: the ink may be the way and not the wall.
+        other = "dark" if ink.light else "light"
+        subject = picture_subject(preset, read_ink(image, other, threshold))
+        log.info("The %s parts were taken as wall.", other)
     subject.sources = (path,) if path else ()
     return Artwork(preset, subject, cell_coordinates=True, remakeable=False)
 

@@ -124,6 +124,31 @@ def test_block_mazes_at_any_scale(scale, inverted, margin):
     assert blocks[along(np.array(solution.path) + 0.5)].all()
 
 
+def framed(picture):
+    ImageDraw.Draw(picture).rectangle((0, 0, 699, 699), outline="black", width=2)
+    return picture
+
+
+def shadowed(picture):
+    shade = np.where(np.arange(700) > 380, 0.45, 1)[:, None]
+    return Image.fromarray((np.asarray(picture) * shade).astype(np.uint8))
+
+
+@pytest.mark.parametrize(
+    ("style", "maze", "change"),
+    [
+        ({"stroke": "strands", "markers": False}, {"braid": 0.15}, None),
+        ({"fill": "distance"}, {}, None),
+        ({}, {"walls": "passages"}, None),
+        ({"markers": False}, {}, framed),
+        ({"markers": False}, {}, shadowed),
+    ],
+)
+def test_colours_frames_and_shadows_do_not_mislead(style, maze, change):
+    art = piece(maze={"columns": 14} | maze, style=style, page={"size": "700x700mm", "dpi": 25.4, "margin": 90})
+    assert_follows(solved((change or Image.Image.copy)(stripped(art))), art.solve().path, 22)
+
+
 def divided_room():
     picture = Image.new("RGB", (200, 200), "white")
     pen = ImageDraw.Draw(picture)

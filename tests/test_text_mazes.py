@@ -87,6 +87,11 @@ def test_a_square_maze_survives_being_written_as_text(seed, options):
     assert mazeart.read("a.txt").verify() == mazeart.read("solved.txt").verify() == art.verify()
 
 
+def test_blocks_are_written_back_as_blocks():
+    read(BLOCKS).solve().save("a.txt")
+    assert Path("a.txt").read_text() == "#####\nS***#\n###*#\n#***#\n#E###\n"
+
+
 def test_a_preset_restyles_and_plots_a_text_maze(cli):
     write("m.txt", BLOCKS)
     write(

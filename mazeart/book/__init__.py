@@ -78,7 +78,9 @@ def _sections(book: Book, pages: Pages, folder: Path, origin: str) -> list[list[
         for place, chapter in enumerate(book.section, 1):
             puzzles, seed = [], derived_seed(book.seed, "section", place)
             with _within(f"section[{place}]"):
-                for puzzle in choose_puzzles(chapter, pages.slots(chapter.per_page)[0], seed, folder, origin, seen):
+                for puzzle in choose_puzzles(
+                    chapter, pages.slots(chapter.per_page, wide=chapter.wide)[0], seed, folder, origin, seen
+                ):
                     puzzles.append(puzzle)
                     advance(1)
             puzzles.sort(key=lambda puzzle: puzzle.difficulty)
@@ -99,9 +101,11 @@ def _drawings(
         items = ((entry.puzzle.preset, entry.label, entry.puzzle.note) for entry in entries)
         while batch := list(islice(items, chapter.per_page)):
             with _within(f"section[{place}]"):
-                page = pages.puzzle_page(number := number + 1, chapter.title, chapter.per_page, batch)
+                page = pages.puzzle_page(
+                    number := number + 1, chapter.title, chapter.per_page, batch, wide=chapter.wide
+                )
             yield page
-    solved = {"solution.colour": book.answers.colour}
+    solved = {"solution.colour": book.answers.colour, "style.ink": book.answers.ink}
     items = ((e.puzzle.preset.changed(solved), e.label, f"page {e.page}") for entries in sections for e in entries)
     while batch := list(islice(items, book.answers.per_page)):
         with _within("answers"):

@@ -19,7 +19,7 @@ _DPI = 300
 _GUTTERS = ((150, 0.375), (300, 0.5), (500, 0.625), (700, 0.75), (10**9, 0.875))
 """The least gutter, in inches, for a book of up to so many pages."""
 _SMALLEST_TYPE, _LABEL, _HEAD = 7 * POINT, 9.5 * POINT, 13 * POINT
-_LABEL_ROOM, _GAP = 2 * _LABEL, 8
+_LABEL_ROOM, _GAP = 2.8 * _LABEL, 8
 _GREY, _CLEAR = Colour(96, 96, 96), Colour(0, 0, 0, 0)
 
 
@@ -49,9 +49,12 @@ class Pages:
         area = self._type_area(number)
         return area._replace(top=area.top + 2.2 * _HEAD, bottom=area.bottom - 2.4 * _LABEL)
 
-    def slots(self, count: int, number: int = 1) -> list[Box]:
+    def slots(self, count: int, number: int = 1, *, wide: bool = False) -> list[Box]:
         """Where the puzzles go, each with room for a label above it."""
-        boxes = [slot._replace(top=slot.top + _LABEL_ROOM) for slot in slots(self._body(number), count, 1.12, _GAP)]
+        boxes = [
+            slot._replace(top=slot.top + _LABEL_ROOM)
+            for slot in slots(self._body(number), count, 0.35 if wide else 1.12, _GAP)
+        ]
         if min(boxes[0].width, boxes[0].height) < 20:
             raise InputError(f"{count} puzzles do not fit on a page; lower per_page")
         return boxes
@@ -86,7 +89,9 @@ class Pages:
         artwork = build(Preset.from_dict(ornament | {"style": {"ink": "black", "markers": False}}))
         return self.page(1, [Layer.of("title", *words), *self._figure(artwork, plate)[0]])
 
-    def puzzle_page(self, number: int, head: str, per_page: int, items: Sequence[tuple[Preset, str, str]]) -> Drawing:
+    def puzzle_page(
+        self, number: int, head: str, per_page: int, items: Sequence[tuple[Preset, str, str]], *, wide: bool = False
+    ) -> Drawing:
         """Each item is a preset, its label, and a note to the right of that."""
         area, outer = self._type_area(number), number % 2
         edge = area.right if outer else area.left
@@ -95,10 +100,10 @@ class Pages:
             lettering(str(number), complex(edge, area.bottom - 0.1), _LABEL, BLACK, align=outer),
         ]
         layers = []
-        for (preset, label, note), slot in zip(items, self.slots(per_page, number), strict=False):
+        for (preset, label, note), slot in zip(items, self.slots(per_page, number, wide=wide), strict=False):
             figure, art = self._figure(build(preset), slot)
             span = art if art.width > (text_width(label, SEMIBOLD) + text_width(note) + 1) * _LABEL else slot
-            baseline = 1j * (art.top - 0.8 * _LABEL)
+            baseline = 1j * (art.top - 1.7 * _LABEL)
             furniture.append(lettering(label, span.left + baseline, _LABEL, BLACK, align=0, font=SEMIBOLD))
             furniture.append(lettering(note, span.right + baseline, 0.85 * _LABEL, _GREY, align=1))
             layers += figure
@@ -109,12 +114,16 @@ class Pages:
         art = subject.placement.box(subject.extent)
         pad = min(art.left, art.top)
         placement = Placement.fitting(art.grown(pad), slot.grown(-self._thinnest / 2))
+        # Neighbours on a page line up along their tops.
+        placement = Placement(placement.scale, placement.shift + 1j * min(0, slot.top + 2 - placement.box(art).top))
         if isinstance(subject, MazeSubject):
             corridor = subject.maze.corridor * subject.placement.scale * placement.scale
             if corridor < 2.5 * self._thinnest:
                 problem = f"corridors of {corridor:.2f}mm are too narrow for page.min_line_width"
                 raise InputError(f"{problem}; use fewer columns, or fewer puzzles or answers to a page")
-        layers = map(placement.layer, artwork._drawing().layers)
+        layers = [placement.layer(layer) for layer in artwork._drawing().layers]
+        if isinstance(subject, MazeSubject) and not artwork.preset.solution and artwork.preset.style.markers:
+            layers.append(_signposts(subject, placement, placement.box(art)))
         return [Layer(layer.name, tuple(map(self._printable, layer.marks))) for layer in layers], placement.box(art)
 
     def _printable(self, mark: Mark) -> Mark:
@@ -124,6 +133,20 @@ class Pages:
             return mark
         width = max(mark.width, self._thinnest)
         return replace(mark, width=width, taper=None if mark.taper is None else mark.taper.clip(self._thinnest / width))
+
+
+def _signposts(subject: MazeSubject, placement: Placement, art: Box) -> Layer:
+    """A word above or below each opening that lies on the top or the bottom."""
+    words = []
+    for word, end in (("start", subject.maze.entrance), ("finish", subject.maze.exits[0])):
+        gap = placement.point(subject.placement.point(end.opening or 0j))
+        if end.opening is not None and min(gap.imag - art.top, art.bottom - gap.imag) < 5:
+            reach, above = text_width(word) * _SMALLEST_TYPE * 0.6, gap.imag < art.centre.imag
+            anchor = complex(
+                min(max(gap.real, art.left + reach), art.right - reach), art.top - 1.5 if above else art.bottom + 3.3
+            )
+            words.append(lettering(word, anchor, 1.1 * _SMALLEST_TYPE, BLACK))
+    return Layer.of("signposts", *words)
 
 
 def _fitted(text: str, anchor: complex, size: float, room: float, font: str, align: float = 0.5) -> Lettering:

@@ -50,6 +50,8 @@ def _settings(chapter: Chapter, slot: Box, share: float) -> dict[str, Any]:
         options |= {side: max(1, round(options[side] * grown)) for side in ("columns", "rows") if options[side]}
     usual, given = msgspec.to_builtins(Style()), msgspec.to_builtins(chapter.style or Style())
     style = {key: value for key, value in _PRINT.items() if kind != "sudoku" or not key.endswith("colour")}
+    if options.get("walls") == "passages":
+        style |= dict.fromkeys(("start_colour", "finish_colour"), "#b0b0b0")  # They lie on the ink.
     style |= {key: value for key, value in given.items() if value != usual[key]}
     return {kind: options, "style": style, "page": {"size": f"{slot.width:f}x{slot.height:f}mm", "margin": 0}}
 

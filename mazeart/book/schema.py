@@ -31,13 +31,19 @@ class Chapter(Section, frozen=True, kw_only=True):
     sudoku: Sudoku | None = None
     style: Style | None = None
 
+    @property
+    def wide(self) -> bool:
+        """Words are best stacked."""
+        return bool(self.maze and self.maze.text)
+
 
 class Answers(Section, frozen=True, kw_only=True):
     """The pages at the back."""
 
     title: Annotated[str, about("Shown at their head.")] = "Answers"
     per_page: Annotated[PerPage, about("How many to a page.")] = 4
-    colour: Annotated[str, about("The colour of routes and of digits filled in.", "colour")] = "#6e6e6e"
+    colour: Annotated[str, about("The colour of routes and of digits filled in.", "colour")] = "black"
+    ink: Annotated[str, about("The colour of walls and clues there, which should stand back.", "colour")] = "#9a9a9a"
 
 
 class Book(Section, frozen=True, kw_only=True):

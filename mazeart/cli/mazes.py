@@ -16,6 +16,7 @@ from mazeart.cli.options import (
     print_json,
     wrote,
 )
+from mazeart.errors import InputError
 
 if TYPE_CHECKING:
     from mazeart.artwork import Artwork
@@ -101,12 +102,16 @@ def solve(
     bfs, astar, recursive, dead-end, tremaux, left-hand, right-hand, pledge, routing and mouse.
     """
     from mazeart import render
+    from mazeart.files import format_of
     from mazeart.solution import FORMATS, comparison_table, save_comparison
     from mazeart.sources import showing_candidates
 
     names: list[str | None] = [name.strip() for given in solvers for name in given.lower().split(",")]
     several = len(names) > 1 or "all" in names
-    check_outputs(outputs, render.FORMATS if several else FORMATS, source)
+    check_outputs(outputs, FORMATS, source)
+    for output in outputs if several else ():
+        if format_of(output, FORMATS) not in render.FORMATS:
+            raise InputError("can show only one solver; name one, or write .png, .svg or .pdf", source=output)
     if show:
         options["assignments"] += (f"solution.show={','.join(show)}",)
     artwork = _read(source, **options)

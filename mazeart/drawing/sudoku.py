@@ -30,11 +30,18 @@ def _written(text: object, centre: complex, size: float, colour: Colour, font: s
     return lettering(str(text), centre + 0.5j * CAP_HEIGHT * size, size, colour, font=font)
 
 
-def grid(ink: Colour, width: float = LINE_WIDTH) -> Layer:
-    def rules(*places: int) -> Paths:
+def grid(ink: Colour, width: float = LINE_WIDTH, *, doubled: bool = False) -> Layer:
+    """A pen has one width, so for it the boxes' lines are `doubled` instead of bold."""
+
+    def rules(*places: float) -> Paths:
         return Paths.apart(Segments.of(*(rule for at in places for rule in ((at, at + 9j), (at * 1j, at * 1j + 9)))))
 
     bold = Stroke(Paths.concat([Paths.rectangle(GRID), rules(3, 6)]), ink, 3 * width, "square")
+    if doubled:
+        frames = (Paths.rectangle(GRID.grown(by)) for by in (0, width))
+        bold = Stroke(
+            Paths.concat([*frames, rules(*(at + by * width / 2 for at in (3, 6) for by in (-1, 1)))]), ink, width
+        )
     return Layer.of("grid", Stroke(rules(1, 2, 4, 5, 7, 8), ink, width, "butt"), bold)
 
 

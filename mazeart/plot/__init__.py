@@ -52,6 +52,10 @@ class Plot:
             if kind == "hpgl" and most > device.pens and not per_pen:
                 problem = f"needs {most} pens, and {device.name} holds {device.pens}"
                 raise InputError(f"{problem}; list the pens that you have, or use --per-pen", "plot.pens")
+            if {device.language, kind} == {"hpgl", "gcode"}:
+                raise InputError(
+                    f"{device.name} reads {device.language}; write that, or choose another device", "plot.device"
+                )
             if device.language not in (None, kind):
                 log.warning(
                     "%s reads %s, so only its reach and speeds apply to this .%s", device.name, device.language, kind

@@ -39,6 +39,13 @@ class Inking:
         for layer in drawing.layers:
             for mark in layer.marks:
                 assert isinstance(mark, Fill | Stroke)
+                if (
+                    isinstance(mark, Stroke)
+                    and mark.taper is not None
+                    and layer.name != "route"
+                    and not self._options.passes
+                ):
+                    log.warning("a pen cannot vary its width; set plot.passes = true, or the picture will not show")
                 colour = mark.colour._replace(alpha=255)
                 colour = min(listed, key=partial(_unlikeness, colour), default=colour)
                 if len(strokes := self._filled(mark) if isinstance(mark, Fill) else self._stroked(mark)):
@@ -73,8 +80,6 @@ class Inking:
     def _stroked(self, stroke: Stroke) -> Paths:
         spare = (stroke.width - self.pen_width) / 2
         if not self._options.passes or spare < 0.05 * self.pen_width:
-            if stroke.taper is not None and len(stroke.paths) > 1:
-                log.warning("a pen cannot vary its width; set plot.passes = true to keep the weight of the lines")
             return stroke.paths
         step, paths = _OVERLAP * self.pen_width, stroke.paths
         tightest = paths.segments.radii[paths.segments.curved].min(initial=np.inf)

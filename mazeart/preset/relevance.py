@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from mazeart.colours import Colour
 from mazeart.preset.schema import Settings
 
 
@@ -13,6 +14,16 @@ def idle_settings(settings: Settings) -> Iterator[str]:
             section = getattr(settings, name)
             if section is not None and getattr(section, setting) != getattr(type(section)(), setting):
                 yield f"{key} has no effect here: it needs {needs}"
+
+
+def unseen_colours(settings: Settings) -> Iterator[str]:
+    """A sentence for each colour that would be lost against the background."""
+    style, background = settings.style, Colour.parse(settings.style.background)
+    on_background = {"style.ink": style.ink} if style.stroke == "ink" and not style.fill_colour else {}
+    on_background |= {"solution.colour": settings.solution.colour} if settings.solution else {}
+    for key, name in on_background.items() if background.opaque and style.fill not in ("regions", "distance") else ():
+        if sum(abs(mine - theirs) for mine, theirs in zip(Colour.parse(name)[:3], background[:3], strict=True)) < 150:
+            yield f"{key} ({name}) will hardly show on the background; choose another"
 
 
 def _rules(settings: Settings) -> Iterator[tuple[str, object, str]]:
@@ -56,14 +67,3 @@ def _rules(settings: Settings) -> Iterator[tuple[str, object, str]]:
         of_mazes = "style.stroke style.fill solution.solver solution.width solution.start solution.end solution.show"
         yield f"{of_mazes} page.cover", False, "a tiling or a maze"
         yield "sudoku.grade", not settings.sudoku.puzzle, "a generated puzzle"
-    elif solution:
-        yield (
-            "solution.show",
-            "marks" not in solution.show or solution.solver == "tremaux",
-            "the tremaux solver for marks",
-        )
-        yield (
-            "solution.show",
-            "filled" not in solution.show or solution.solver == "dead-end",
-            "the dead-end solver for filled",
-        )

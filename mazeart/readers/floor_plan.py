@@ -3,12 +3,12 @@
 from functools import cached_property
 
 import numpy as np
-from PIL import Image, ImageDraw
 from scipy import ndimage
 
 from mazeart.errors import InputError
 from mazeart.readers.ink import EIGHT, width_of
 from mazeart.readers.skeleton import centre_lines, pixel_links
+from mazeart.readers.surroundings import find_outside, without_surroundings
 from truchet.arrays import Flags, Indices, Points, Reals, as_pairs, as_points
 from truchet.forest import sparse_links
 from truchet.network import Network
@@ -24,9 +24,9 @@ class FloorPlan:
         self.corridor = width_of(~walls, 0.15)
         width = min(self.corridor, min(walls.shape) / 3) / self._step
         self._pad = int(3 * width) + 6
-        self._walls = _without_surroundings(np.pad(_pooled(walls, self._step), self._pad))
+        self._walls = without_surroundings(np.pad(_pooled(walls, self._step), self._pad), width)
         self._depth = ndimage.distance_transform_edt(~self._walls).astype(np.float32)
-        self._outside = self._find_outside(1.5 * width + 1)
+        self._outside, self.convex = find_outside(self._walls, self._depth, width)
         self._rooms, gaps = self._find_rooms(width)
         if not self._rooms.any():
             raise InputError("shows no corridors; try --walls dark or --walls light, or another --threshold")
@@ -49,14 +49,6 @@ class FloorPlan:
     def room_at(self, points: Points) -> Indices:
         """A number for each connected piece of floor; 0 for none."""
         return np.asarray(self._rooms[self._pixels(points)])
-
-    def _find_outside(self, radius: float) -> Flags:
-        """Wherever a disc too large for the corridors can be rolled from the edge of the page."""
-        labels, _ = ndimage.label(self._depth > radius)
-        reached = ndimage.distance_transform_edt(labels != labels[0, 0]) <= radius + 1
-        # The disc's rim may overlap a thin wall, but the floor behind that is not outside.
-        pieces, _ = ndimage.label(reached & ~self._walls)
-        return np.asarray(pieces == pieces[0, 0])
 
     def _find_rooms(self, width: float) -> tuple[Indices, list[complex]]:
         """The floor by connected piece, less specks and the bays of the outer wall, and its gaps."""
@@ -141,22 +133,3 @@ def _pooled(walls: Flags, step: int) -> Flags:
     padded = np.pad(walls, [(0, -side % step) for side in walls.shape])
     rows = np.logical_or.reduce([padded[start::step] for start in range(step)])
     return np.asarray(np.logical_or.reduce([rows[:, start::step] for start in range(step)]))
-
-
-def _without_surroundings(walls: Flags) -> Flags:
-    """Drop captions and other marks that lie outside the hull of the large walls."""
-    from scipy.spatial import ConvexHull
-
-    labels, _ = ndimage.label(walls, EIGHT)
-    spans = np.array([0, *(max(y.stop - y.start, x.stop - x.start) for y, x in ndimage.find_objects(labels))])
-    if spans.max() < 0.15 * max(walls.shape):
-        return walls
-    y, x = np.nonzero((spans >= 0.2 * spans.max())[labels])
-    points = np.column_stack([x, y])
-    if min(np.ptp(x), np.ptp(y)) < 2:
-        return walls
-    hull = Image.new("1", walls.shape[::-1])
-    ImageDraw.Draw(hull).polygon(points[ConvexHull(points, qhull_options="QJ").vertices].ravel().tolist(), 1)
-    touched = np.zeros(len(spans), bool)
-    touched[labels[np.asarray(hull) & walls]] = True
-    return np.asarray(touched[labels])

@@ -1,13 +1,14 @@
-"""Telling wall from floor in a picture, and finding the green and red marks."""
+"""Telling wall from floor in a picture."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageOps
 
 from mazeart.errors import InputError
 from mazeart.readers.images import on_white, otsu, rim
+from mazeart.readers.marks import find_marks
 from truchet.arrays import Flags
 
 Pixels = NDArray[np.uint8]
@@ -23,6 +24,8 @@ class Ink:
     walls: Flags
     greens: list[complex]
     reds: list[complex]
+    light: bool
+    """Whether the walls are the lighter tone."""
     per_pixel: bool
     """Whether each pixel is a cell."""
 
@@ -47,17 +50,20 @@ def read_ink(image: Image.Image, walls: str | None, threshold: int | None) -> In
     counts = np.array(Image.fromarray(grey).histogram())
     if min(grey.shape) < 3 or np.ptp(np.flatnonzero(counts)) < 24:
         raise InputError("is blank, or too faint to show a maze; use a clearer picture")
-    photographed = np.convolve(counts, np.ones(5)).max() < 0.25 * grey.size
-    marked, greens, reds = _marks(image)
-    light = walls == "light" if walls else _walls_are_light(grey, marked, photographed=photographed)
+    shaded = bool(np.count_nonzero(counts) > 16)
+    photographed = shaded and bool((grey[::7, 1:] == grey[::7, :-1]).mean() < 0.3)
+    marked, greens, reds = find_marks(image)
+    light = walls == "light" if walls else _lines_are_light(grey) if shaded else None
+    if light is None:
+        light = _walls_are_light(grey, marked, photographed=photographed)
     level = threshold or otsu(grey)
     found: Flags = (grey >= level if light else grey < level) & ~marked
-    per_pixel = np.count_nonzero(counts) <= 16 and _has_pixel_corridors(found)
+    per_pixel = not shaded and _has_pixel_corridors(found)
     if not per_pixel and threshold is None:
-        found = _drawn_walls(255 - grey if light else grey, photographed=photographed) & ~marked
+        found = _drawn_walls(ImageOps.invert(image) if light else image, photographed=photographed) & ~marked
     if not found.any() or found.all():
         raise InputError("shows no walls at that threshold; change --threshold or --walls")
-    return Ink(image, found, greens, reds, bool(per_pixel))
+    return Ink(image, found, greens, reds, light, bool(per_pixel))
 
 
 def _light_on_clear(image: Image.Image) -> bool:
@@ -67,44 +73,13 @@ def _light_on_clear(image: Image.Image) -> bool:
     return bool(0 < opaque.mean() < 0.9 and np.percentile(np.asarray(image.convert("L"))[opaque], 20) > 170)
 
 
-def _marks(image: Image.Image) -> tuple[Flags, list[complex], list[complex]]:
-    """Pixels that are marks and so no wall, and the middle of each green and each red mark."""
-    nothing = np.zeros((image.height, image.width), bool)
-    if image.mode == "L":
-        return nothing, [], []
+def _lines_are_light(grey: Pixels) -> bool | None:
+    """Whether thin lines are lighter than their ground, whatever its colour. None if there are few such lines."""
     from scipy import ndimage
 
-    red, green, blue = (np.asarray(band, np.int16) for band in image.split())
-    masks = [green - np.maximum(red, blue) > 45, (red - np.maximum(green, blue) > 60) & (np.abs(green - blue) < 48)]
-    found: list[list[complex]] = []
-    for mask in masks:
-        labels, count = ndimage.label(mask, EIGHT) if mask.any() else (nothing, 0)
-        sizes = np.bincount(labels[mask], minlength=count + 1)[1:]
-        boxes = ndimage.find_objects(labels) if count else []
-        blobs = [(box, mask[box]) for box, size in zip(boxes, sizes, strict=True) if size > 0.1 * sizes.max()]
-        compact = all(
-            part.mean() > 0.3
-            and max(part.shape) <= max(3, 0.2 * max(mask.shape))
-            and max(part.shape) < 4 * min(part.shape)
-            for _, part in blobs
-        )
-        middles = [
-            complex(box[1].start, box[0].start) + complex(*np.argwhere(part).mean(axis=0)[::-1] + 0.5)
-            for box, part in blobs
-        ]
-        found.append(middles if compact and len(blobs) <= 8 else [])
-    # Beside a green mark, one long red line is a route that was drawn in.
-    marks = [
-        mask
-        for mask, middles in zip(masks, found, strict=True)
-        if middles or (len(found[0]) == 1 and mask.mean() < 0.08)
-    ]
-    marked = np.logical_or.reduce([nothing, *marks])
-    if marked.sum() > 40:
-        # Their soft edges would otherwise stand as a ring of wall.
-        tinted = (green - np.maximum(red, blue) > 12) | (red - np.maximum(green, blue) > 24)
-        marked = marked | (ndimage.maximum_filter(marked, 5) & tinted)
-    return marked, found[0], found[1]
+    small = np.asarray(Image.fromarray(grey).reduce(max(1, max(grey.shape) // 700)))
+    dark, light = (float((tophat(small, 9) > 30).mean()) for tophat in (ndimage.black_tophat, ndimage.white_tophat))
+    return light > dark if max(dark, light) > max(3 * min(dark, light), 0.03) else None
 
 
 def _walls_are_light(grey: Pixels, marked: Flags, *, photographed: bool) -> bool:
@@ -135,27 +110,48 @@ def _has_pixel_corridors(walls: Flags) -> bool:
     return bool(np.count_nonzero(rooms) < 0.2 * np.count_nonzero(floor))
 
 
-def _drawn_walls(grey: Pixels, *, photographed: bool) -> Flags:
+def _drawn_walls(image: Image.Image, *, photographed: bool) -> Flags:
     """Dark walls on a light floor."""
     from scipy import ndimage
 
-    if photographed:
-        grey = _evenly_lit(grey)
+    grey = np.asarray(image.convert("L"))
+    grey = _evenly_lit(grey) if photographed else grey
     level = otsu(grey)
     walls: Flags = grey < level
-    if not walls.any():
+    if not walls.any() or walls.all():
         return walls
+    sample = grey[::3, ::3]
+    contrast = float(np.median(sample[sample >= min(level, sample.max())]) - np.percentile(grey[walls], 20))
+    if not photographed and (lines := _lines_on_shade(grey, walls)) is not None:
+        return lines
     thickness, corridor = width_of(walls, 0.1), width_of(~walls)
     if corridor > 2.5 * thickness:
         # Thin lines that are pale, blurred or of a light colour still stand out from what is beside them.
-        sample = grey[::3, ::3]
-        contrast = float(np.median(sample[sample >= level]) - np.percentile(grey[walls], 20))
+        darkest = (
+            grey if photographed or image.mode == "L" else np.minimum.reduce([np.asarray(b) for b in image.split()])
+        )
         size = int(min(2 * thickness + 3, corridor / 2 + 1)) | 1
-        walls |= ndimage.grey_closing(grey, size) - grey > max(0.22 * contrast, 18)
+        walls |= ndimage.grey_closing(darkest, size) - darkest > max(0.22 * contrast, 18)
     if corridor >= 8:
         labels, _ = ndimage.label(walls, EIGHT)
         walls[walls] = (np.bincount(labels[walls]) > min(thickness**2 / 2, (corridor / 4) ** 2))[labels[walls]]
     return walls
+
+
+def _lines_on_shade(grey: Pixels, dark: Flags) -> Flags | None:
+    """The walls, if the dark part proves to be darker lines on a shadow or a coloured floor."""
+    from scipy import ndimage
+
+    ink = float(np.percentile(grey[dark], 3))
+    size = int(2 * width_of(grey <= ink + 8, 0.1) + 5) | 1
+    floor = ndimage.grey_closing(grey, size)
+    shaded = dark & (floor < otsu(grey))
+    if np.count_nonzero(shaded) < 0.2 * np.count_nonzero(dark) or np.median(grey[shaded]) < ink + 30:
+        return None
+    depth = floor - grey
+    lines: Flags = (depth > np.clip(0.35 * (floor - np.float32(ink)), 8, 50)) | (grey <= ink + 6)
+    # Thick walls of several colours also leave shade, but no lines on it.
+    return lines if lines[shaded].mean() > 0.04 and width_of(~lines) > 0.8 * size else None
 
 
 def _evenly_lit(grey: Pixels) -> Pixels:

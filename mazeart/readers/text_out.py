@@ -3,8 +3,17 @@
 import numpy as np
 
 from mazeart.maze.model import Maze
-from truchet.arrays import Indices, Points
+from truchet.arrays import Flags, Indices, Points
 from truchet.network import Network
+
+
+def as_blocks(floor: Flags, maze: Maze, route: Indices | None) -> str:
+    """`#` walls, S and E, and a star in each cell of the route."""
+    page = np.where(floor, " ", "#")
+    for cells, letter in (([] if route is None else route, "*"), (maze.goals, "E"), ([maze.start], "S")):
+        points = maze.graph.positions[cells]
+        page[points.imag.astype(int), points.real.astype(int)] = letter
+    return "".join("".join(row) + "\n" for row in page.tolist())
 
 
 def as_posts(walls: Network, maze: Maze, route: Indices | None) -> str:

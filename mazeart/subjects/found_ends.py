@@ -75,7 +75,7 @@ class FoundEnds(NamedTuple):
         return maze.between(start, goals), how
 
     def _question(self, extent: Box) -> AmbiguousEnds:
-        points = self.candidates[:_MOST_LISTED]
+        points = self.candidates[:: -(-len(self.candidates) // _MOST_LISTED) or 1]
         listed = ", ".join(
             f"{number} at {int(p.real - 1e-6)},{int(p.imag - 1e-6)}" for number, p in enumerate(points, 1)
         )

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from mazeart.drawing.lettering import BLACK_WEIGHT, open_font
-from mazeart.errors import InputError, blaming
+from mazeart.errors import InputError, blaming, log
 from mazeart.limits import limits
 from mazeart.maze.classic import Ground, carve
 from mazeart.maze.ends import choose_ends
@@ -26,6 +26,8 @@ class GeneratedMaze(GridSubject):
         super().__init__(settings)
         options, shape = self.options, _shape(self.options)
         grid = _grid(options, shape.box if shape else self.sheet.room, shaped=shape is not None)
+        if shape and options.text and grid.box.width < 9 * shape.box.width:
+            log.warning("the letters have too few cells to be read; raise maze.columns, or leave it out")
         with blaming(setting="maze.text" if options.text else "maze.mask"):
             self.ground = Ground.of(grid, cells_in(shape, grid) if shape else None)
         del grid

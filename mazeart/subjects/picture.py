@@ -7,7 +7,7 @@ import numpy as np
 
 from mazeart.colours import Colour
 from mazeart.drawing.model import Layer, Mark, Placement, Raster
-from mazeart.errors import InputError
+from mazeart.errors import InputError, blaming
 from mazeart.limits import limits
 from mazeart.maze.ends import longest_way
 from mazeart.maze.graph import Graph
@@ -43,11 +43,13 @@ class PictureSubject(MazeSubject):
         greens, reds = self._ink.greens, self._ink.reds
         start, goals = None, []
         if len(greens) == len(reds) == 1:
-            start, goals = self._end_at(greens[0]), [self._end_at(reds[0])]
+            with blaming(setting="a green or red mark"):
+                start, goals = self._end_at(greens[0]), [self._end_at(reds[0])]
         if greens and reds and not start:
             self._found = FoundEnds(None, (), "", greens + reds)
         else:
-            others = [] if start or len(gaps) == 2 else corner_cells(self._maze, self.extent)
+            others = [] if start or len(gaps) == 2 else greens + reds + corner_cells(self._maze, self.extent)
+            centre = None if greens or reds else centre  # A lone mark may be the other end.
             self._found = FoundEnds.among(start, goals, "the green and red marks", gaps, centre, others)
         if self._found.start and self._found.goals:
             self._maze = self._maze.between(self._found.start, self._found.goals)
@@ -139,7 +141,7 @@ class DrawnPicture(PictureSubject):
         self.unit = plan.corridor
         self._maze = Maze(plan.lanes, End(0), (End(0),), plan.corridor, plan.clearance)
         gaps = [self._end_at(gap) for gap in sorted(plan.gaps, key=lambda gap: gap.real + 1.01 * gap.imag)[:100]]
-        self._find_ends(gaps, self._end_at(plan.centre()) if len(gaps) == 1 else None)
+        self._find_ends(gaps, self._end_at(plan.centre()) if len(gaps) == 1 and plan.convex else None)
 
     def _end_at(self, point: complex) -> End:
         vertex, way = self._plan.approach(point)

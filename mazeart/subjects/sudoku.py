@@ -29,7 +29,7 @@ class SudokuSubject(Subject):
 
     def layers(self, *, pen: bool) -> list[Layer]:
         puzzle, solution = self.explanation.puzzle, self.settings.solution
-        layers = [sudoku.grid(self.look.ink, self._line_width), sudoku.clues(puzzle, self.look.ink)]
+        layers = [sudoku.grid(self.look.ink, self._line_width, doubled=pen), sudoku.clues(puzzle, self.look.ink)]
         if solution:
             layers.append(sudoku.answers(puzzle, self.explanation.solution or "", Colour.parse(solution.colour)))
         return layers

@@ -15,9 +15,10 @@ from mazeart.maze.grids import square
 from mazeart.maze.model import End, Maze
 from mazeart.preset.schema import Settings
 from mazeart.readers.text import TextMaze, parse_maze
+from mazeart.readers.text_out import as_blocks
 from mazeart.subjects.found_ends import FoundEnds, corner_cells
 from mazeart.subjects.grid_maze import GridSubject
-from truchet.arrays import Flags
+from truchet.arrays import Flags, Indices
 from truchet.box import Box
 from truchet.forest import components
 from truchet.paths import Paths
@@ -104,6 +105,11 @@ class TextMazeSubject(GridSubject):
         if not self._text.floor[y, x]:
             raise InputError("is in a wall; choose an open cell")
         return int(self._text.floor.ravel()[: y * columns + x].sum())
+
+    def as_text(self, maze: Maze | None = None, route: Indices | None = None) -> str:
+        if self._text.kind == "posts":
+            return super().as_text(maze, route)
+        return as_blocks(self._text.floor, maze or self._maze, route)
 
     def floor(self, pen: bool) -> list[Mark]:
         """With the solid cells filled in."""

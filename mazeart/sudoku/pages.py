@@ -18,6 +18,7 @@ from truchet.box import Box
 _INK = Colour(24, 30, 40)
 _A4, _CARD = Paper.of(210, 297, 150), Paper.of(160, 190, 200)
 _LABELLED = Box(-0.6, -0.65, 9.6, 9.05)
+_KEY = "Blue: where to look. Yellow: the pattern. Green: the digit found. Red: the pencil marks to strike out."
 _WINGS = {"x-wing": "X-wing", "xy-wing": "XY-wing"}
 Figure = tuple[list[Layer], str, str]
 
@@ -71,7 +72,8 @@ def _walkthrough(explanation: Explanation) -> Iterator[Drawing]:
         layers = (
             layer for figure, box in zip(figures[first:], boxes, strict=False) for layer in _placed(figure, box, 2.9)
         )
-        yield Drawing(_A4, WHITE, tuple(layers), title="Sudoku, step by step")
+        foot = lettering(f"{first // 6 + 1}  ·  {_KEY}", complex(_A4.trim.centre.real, _A4.trim.bottom - 7), 2.7, _INK)
+        yield Drawing(_A4, WHITE, (*layers, Layer.of("foot", foot)), title="Sudoku, step by step")
 
 
 def save_explanations(

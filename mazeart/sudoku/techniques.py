@@ -33,7 +33,7 @@ def _union(masks: Sequence[int]) -> int:
 
 def _removal(removes: Sequence[Mark]) -> str:
     digits = sorted({digit for _, digit in removes})
-    return "remove " + ", and ".join(f"{digit} from {named(c for c, d in removes if d == digit)}" for digit in digits)
+    return "remove " + "; ".join(f"{digit} from {named(c for c, d in removes if d == digit)}" for digit in digits)
 
 
 def last_free_cell(board: Board) -> Step | None:
