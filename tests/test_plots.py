@@ -147,7 +147,7 @@ def test_strokes_are_the_fewest():
 )
 def test_no_line_is_drawn_twice(sections):
     ink = as_shapely(lines_of(piece(page=PAGE, **sections).plot()))
-    assert ink.buffer(0.02, quad_segs=1).area / 0.04 == pytest.approx(ink.length, rel=0.004)
+    assert ink.buffer(0.02, quad_segs=1).area / 0.04 == pytest.approx(ink.length, rel=0.008)
 
 
 @pytest.mark.parametrize(

@@ -27,11 +27,12 @@ def find_marks(image: Image.Image) -> Marks:
     greenness = green - np.maximum(red, blue)
     redness = np.where(np.abs(green - blue) < 48, red - np.maximum(green, blue), 0)
     found = []
-    # Among colourful floors or walls, only the purer colour is a mark.
-    for strength, levels in ((greenness, (45, 62)), (redness, (60, 145))):
-        mask, middles = next(((mask, at) for level in levels if (at := _blobs(mask := strength > level))), (marked, []))
-        marked = marked | mask
-        found.append(middles)
+    for strength, pure, plain in ((greenness, 62, 45), (redness, 145, 60)):
+        # Among colourful floors or walls, only the purest colour is a mark.
+        core = strength > pure if (strength > pure).sum() > 0.0001 * strength.size else strength > plain
+        found.append(_blobs(core))
+        if found[-1]:
+            marked |= (strength > plain) & ndimage.maximum_filter(core, 7)
     if len(found[0]) == 1 and not found[1] and (redness > 60).mean() < 0.08:
         marked |= redness > 60  # Beside a green mark, one long red line is a route that was drawn in.
     if marked.sum() > 40:

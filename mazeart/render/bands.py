@@ -11,7 +11,7 @@ from truchet.paths import Paths
 from truchet.scan import bridged
 
 _WIDEST = 16_384  # cairo's surfaces end at 32,767 pixels, and it misdraws lines not much longer.
-_BAND_BYTES = 2_000_000
+_BAND_BYTES = 3_000_000
 
 
 class _Sliced:
