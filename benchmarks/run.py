@@ -1,11 +1,11 @@
 """Runs every benchmark beside its peer, and writes the table in docs/performance.md.
 
-Give the names of some to run only those and just print them.
+Give the names of some to run only those, and replace just their rows.
 """
 
+import contextlib
 import itertools
 import os
-import re
 import shutil
 import sys
 import tempfile
@@ -62,9 +62,7 @@ def arcs() -> Iterator[Row]:
 def multiscale() -> Iterator[Row]:
     tiles = 'truchet = {{ tiles = "multiscale", columns = {}, rows = {} }}'
     viewer = peer("viewer_poster.py", "peer.png", python=peer_python("truchet-viewer", "python3.12"))
-    ours, larger, theirs = measure(
-        render(A1 + tiles.format(30, 43)), render(A1 + tiles.format(95, 136)), viewer, runs=5
-    )
+    ours, larger, theirs = measure(render(A1 + tiles.format(30, 43)), render(A1 + tiles.format(95, 136)), viewer)
     name = "A1 multiscale poster, 15,000 tiles"
     yield name, ours, f"truchet-viewer: {theirs}", ratio(ours, theirs), growth(ours, larger), "0.33, 0.5, 12×; aim 0.2"
 
@@ -117,7 +115,7 @@ def plotting() -> Iterator[Row]:
 def pictures() -> Iterator[Row]:
     if data := os.environ.get("MAZEART_TEST_DATA"):
         maze = str(Path(data, "pictures", "pixel", "perfect2k.png"))
-        ours, theirs = measure([*MAZEART, "solve", maze], peer("pixel_bfs.py", maze), runs=5)
+        ours, theirs = measure([*MAZEART, "solve", maze], peer("pixel_bfs.py", maze))
         yield "Solve perfect2k.png", ours, f"Python search: {theirs}", ratio(ours, theirs), "", "0.5"
     helper("photo", "small.jpg", "32", "1265")
     helper("photo", "large.jpg", "101", "4000")
@@ -211,19 +209,16 @@ BENCHMARKS: list[Callable[[], Iterator[Row]]] = [
 
 
 def main(chosen: list[str]) -> None:
-    lines = ["| Benchmark | mazeart | Peer | Ratio | At ten times the size | Target |", "|---|---|---|---|---|---|"]
-    with tempfile.TemporaryDirectory() as scratch:
-        os.chdir(scratch)
+    page = HERE.parent / "docs" / "performance.md"
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         for benchmark in BENCHMARKS:
             for row in benchmark() if not chosen or benchmark.__name__ in chosen else ():
-                lines.append(f"| {' | '.join(map(str, row))} |")
-                print(lines[-1], flush=True)
-        os.chdir(HERE)
-    if not chosen:
-        page = HERE.parent / "docs" / "performance.md"
-        page.write_text(
-            re.sub(r"(^\|.*\n)+", "\n".join(lines) + "\n", page.read_text("utf-8"), count=1, flags=re.M), "utf-8"
-        )
+                print(line := f"| {' | '.join(map(str, row))} |", flush=True)
+                lines = page.read_text("utf-8").split("\n")
+                table = [place for place, text in enumerate(lines) if text.startswith("|")]
+                old = next((place for place in table if lines[place].startswith(f"| {row[0]} |")), None)
+                lines[slice(table[-1] + 1, table[-1] + 1) if old is None else slice(old, old + 1)] = [line]
+                page.write_text("\n".join(lines), "utf-8")
 
 
 if __name__ == "__main__":

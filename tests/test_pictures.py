@@ -191,6 +191,11 @@ def test_the_route_is_drawn_over_the_original_at_full_size():
         assert np.median(result[along(solution.path)], axis=0).tolist() == [220, 20, 60]
 
 
+def test_narrow_corridors_in_a_large_photo_are_not_taken_for_light_walls():
+    art = classic(columns=100, rows=100, side=1500)
+    assert_follows(solved(under_a_lamp(stripped(art)), "a.jpg", quality=90), art.solve().path, 8)
+
+
 def test_walls_and_threshold_can_be_given():
     stripped(classic(columns=9, walls="passages")).save("a.png")
     assert mazeart.read("a.png", walls="light", threshold=128).verify().perfect

@@ -209,6 +209,11 @@ def test_art_beyond_reach_is_refused_with_a_size_that_fits(cli, refusal, device,
     assert cli(*command, *(f"--set=page.{key}={value}" for key, value in advice)).status == 0
 
 
+def test_what_a_pen_would_lose_is_pointed_out(cli, refusal):
+    assert "plot.passes" in cli("plot", "halftone", "--set", "truchet.columns=8").err
+    assert "reads hpgl" in refusal("plot", "one-line", "--set", "plot.device=hp7475a", "-o", "a.gcode")
+
+
 def test_own_device_and_a_caption_that_tries_to_be_a_command(cli):
     write("mine.toml", 'pen_up = ["M5"]\npen_down = ["M3 S90", "G4 P0.1"]\nbeds = [{ reach = [700, 700] }]')
     changes = ["--set", "plot.device=mine.toml", "--set", "caption.title=Hi!) M30\nG0 X999 (é?~"]

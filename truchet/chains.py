@@ -43,9 +43,9 @@ def follow(successor: Indices) -> Chains:
     settled = opens.copy()
     first = np.where(opens, items - count, items)  # An open chain's start must rank lowest.
     distance = np.zeros(count, np.int32)
-    active, span = items[~settled], 1
+    active, span = np.flatnonzero(~settled), 1
     while len(active):
-        earlier = back[active]
+        earlier = back[active].astype(np.intp)  # Or numpy would convert it at every use.
         mine, theirs = first[active], first[earlier]
         done = settled[earlier] | (mine == theirs)
         better = np.flatnonzero(theirs < mine)

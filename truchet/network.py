@@ -120,8 +120,10 @@ class Network:
         number of chains that can cover the edges.
         """
         partner = self._straightest_partners()
-        if fewest:
-            self._splice_loops(partner)
+        chains = chains_through(partner)
+        if not (fewest and chains.closed.any() and (self.degrees > 2).any()):
+            return chains
+        self._splice_loops(partner, chains)
         return chains_through(partner)
 
     def _straightest_partners(self) -> Indices:
@@ -140,12 +142,7 @@ class Network:
             partner[near], partner[far] = far, near
         return partner
 
-    def _splice_loops(self, partner: Indices) -> None:
-        if not (self.degrees > 2).any():
-            return
-        chains = chains_through(partner)
-        if not chains.closed.any():
-            return
+    def _splice_loops(self, partner: Indices, chains: Chains) -> None:
         chain = np.empty(len(self), np.int64)
         chain[chains.order >> 1] = np.repeat(np.arange(len(chains.closed)), chains.counts)
         closed, merger = chains.closed.tolist(), Merger()

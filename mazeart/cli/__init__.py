@@ -1,5 +1,6 @@
 """The command line. Commands import the pipeline only when they run, so `--help` is instant."""
 
+import gc
 import logging
 import os
 import signal
@@ -80,6 +81,7 @@ def run(arguments: Sequence[str]) -> int:
 def main() -> None:
     # No linear algebra is done here, and starting OpenBLAS's threads slows every command.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)  # Imports make many objects and no garbage.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -5,7 +5,7 @@ import numpy as np
 from mazeart.colours import Colour
 from mazeart.drawing.model import Fill, Layer, Mark, Stroke
 from mazeart.maze.graph import Graph
-from mazeart.maze.model import End, Maze
+from mazeart.maze.model import DOORSTEP, End, Maze
 from mazeart.solvers.trace import Trace
 from truchet.arrays import Indices, Points
 from truchet.network import Network
@@ -18,23 +18,29 @@ _ARROW = np.array([0.05 - 0.95j, 1.5, 0.05 + 0.95j])
 
 
 def markers(maze: Maze, start: Colour, finish: Colour, radius: float) -> Layer:
-    """An arrow in each opening; inside the maze, a dot to start at and a ring to finish in."""
+    """An arrow in each opening that leads straight in; elsewhere, a dot to start at and a ring to finish in."""
 
-    def marker(end: End, way: int) -> Paths:
-        place = maze.places[end.cell : end.cell + 1] if end.opening is None or end.outward else np.array([end.opening])
+    def marker(end: End, *, starts: bool) -> Paths:
+        cell = complex(maze.places[end.cell])
+        place = np.array([cell if end.opening is None or end.outward else end.opening])
         size = radius if maze.clearance is None else float(np.clip(maze.clearance(place)[0], radius / 2, radius))
-        if end.opening is not None and end.outward:
-            arrow = _ARROW if way > 0 else (1.55 - _ARROW)
-            return Paths.polyline(end.opening - end.outward * size * arrow, closed=True)
+        if end.outward and end.opening not in (None, cell):
+            return Paths.polyline(
+                (end.opening or 0) - end.outward * size * (_ARROW if starts else 1.55 - _ARROW), closed=True
+            )
+        if end.outward:
+            place, size = place - end.outward * DOORSTEP, 0.78 * size
         disc = Paths.circles(place, size)
-        return disc if way > 0 else Paths.concat([disc, Paths.circles(place, size * 0.45).flipped()])
+        return disc if starts else Paths.concat([disc, Paths.circles(place, size * 0.48).flipped()])
 
-    finishes = Paths.concat(marker(end, -1) for end in maze.exits)
-    return Layer.of("markers", Fill(marker(maze.entrance, 1), start, solid=True), Fill(finishes, finish, solid=True))
+    finishes = Paths.concat(marker(end, starts=False) for end in maze.exits)
+    return Layer.of(
+        "markers", Fill(marker(maze.entrance, starts=True), start, solid=True), Fill(finishes, finish, solid=True)
+    )
 
 
 def route(maze: Maze, line: Paths, colour: Colour, width: float, stop_short: float) -> Layer:
-    """It stops short of the openings, where arrows take over. Where corridors narrow, so does the route."""
+    """It stops short of the openings, where markers take over. Where corridors narrow, so does the route."""
     if len(line) and line.lengths[0] > 3 * stop_short:
         begin, finish = (stop_short * bool(end.outward) for end in (maze.entrance, maze.exits[0]))
         line = stretches(line, np.zeros(1, np.int64), np.array([begin]), line.lengths - finish)

@@ -40,7 +40,7 @@ class Grid:
         keys = np.minimum(corners, following).astype(np.int64)
         keys *= len(vertices)
         keys += np.maximum(corners, following)
-        order = np.argsort(keys, kind="stable").astype(np.int32)
+        order = np.argsort(keys, kind="stable")
         keys = keys[order]
         again = np.append(False, keys[1:] == keys[:-1])
         del keys
@@ -83,8 +83,8 @@ def _lattice(name: str, centres: Points, x: Indices, y: Indices, step: complex, 
 
 
 def _positions(columns: int, rows: int) -> tuple[Indices, Indices]:
-    y, x = np.divmod(np.arange(columns * rows, dtype=np.int32)[:, None], np.int32(columns))
-    return x, y
+    x, y = np.meshgrid(np.arange(columns, dtype=np.int32), np.arange(rows, dtype=np.int32))
+    return x.reshape(-1, 1), y.reshape(-1, 1)
 
 
 def _steps(*steps: int) -> Indices:
@@ -93,7 +93,7 @@ def _steps(*steps: int) -> Indices:
 
 def square(columns: int, rows: int) -> Grid:
     x, y = _positions(columns, rows)
-    centres = (x + 0.5 + 1j * (y + 0.5)).ravel()
+    centres = (np.arange(columns) + 0.5 + 1j * (np.arange(rows)[:, None] + 0.5)).ravel()
     grid = _lattice("square", centres, x + _steps(0, 1, 1, 0), y + _steps(0, 0, 1, 1), 1 + 1j, 1)
     return replace(grid, columns=columns)
 

@@ -14,6 +14,9 @@ from truchet.paths import Paths
 from truchet.segments import Segments
 from truchet.shaping import rounded, straightened
 
+DOORSTEP = 0.12
+"""How far inside its opening a route turns, when the first cell lies in the opening itself."""
+
 
 class End(NamedTuple):
     cell: int
@@ -81,8 +84,7 @@ class Maze:
             return Segments.concat([Segments.of((end.opening, place)), line])
         if not len(line):
             return line
-        # A cell that lies in the opening itself is still left squarely, not along its first passage.
-        step, (middle,), (beyond,) = place - end.outward / 4, line[:1].at(0.5).tolist(), line.end[:1].tolist()
+        step, (middle,), (beyond,) = place - end.outward * DOORSTEP, line[:1].at(0.5).tolist(), line.end[:1].tolist()
         return Segments.concat([Segments.of((place, step), (step, middle), (middle, beyond)), line[1:]])
 
 

@@ -59,9 +59,9 @@ def _counted(count: int, noun: str) -> str:
 
 
 def verify(graph: Graph, start: int, goals: list[int]) -> Report:
-    pieces = graph.pieces[0]
-    cycles = len(graph.ends) - len(graph) + pieces
     spread = graph.spread(start)
+    pieces = 1 if len(spread.order) == len(graph) else graph.pieces[0]
+    cycles = len(graph.ends) - len(graph) + pieces
     reached = spread.order[np.isin(spread.order, goals)]
     return Report(
         valid=pieces == 1,

@@ -79,7 +79,8 @@ def _lines_are_light(grey: Pixels) -> bool | None:
 
     small = np.asarray(Image.fromarray(grey).reduce(max(1, max(grey.shape) // 700)))
     dark, light = (float((tophat(small, 9) > 30).mean()) for tophat in (ndimage.black_tophat, ndimage.white_tophat))
-    return light > dark if max(dark, light) > max(3 * min(dark, light), 0.03) else None
+    # What covers over a third of the picture is its narrow corridors, not its lines.
+    return light > dark if max(3 * min(dark, light), 0.03) < max(dark, light) < 1 / 3 else None
 
 
 def _walls_are_light(grey: Pixels, marked: Flags, *, photographed: bool) -> bool:

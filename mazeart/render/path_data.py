@@ -8,9 +8,10 @@ import itertools
 from collections.abc import Callable, Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mazeart.progress import progress, tracked
-from truchet.arrays import Indices, offsets_of, renumbered
+from truchet.arrays import Indices, Reals, offsets_of, renumbered
 from truchet.paths import Paths
 from truchet.scan import clipped
 
@@ -22,6 +23,11 @@ _OVERLAP = 0.02  # Of a piece's longer side.
 
 def _decimals(thousandths: Indices) -> list[str]:
     return [f"{value:.12g}" for value in (thousandths / 1000).tolist()]
+
+
+def _labelled(prefix: str, thousandths: Reals) -> NDArray[np.object_]:
+    distinct, place = np.unique(thousandths.astype(np.int64), return_inverse=True)
+    return np.array([prefix + text for text in _decimals(distinct)], object)[place]
 
 
 def _commands(paths: Paths) -> tuple[list[str], Paths]:
@@ -55,8 +61,7 @@ def _commands(paths: Paths) -> tuple[list[str], Paths]:
     ]
     commands = np.array(table, object)[kind]
     first = paths.offsets[:-1]
-    across, down = (_decimals(values.astype(np.int64)) for values in (start[first].real, start[first].imag))
-    commands[first] = np.array([f"M{x} {y}" for x, y in zip(across, down, strict=True)], object) + commands[first]
+    commands[first] = _labelled("M", start[first].real) + _labelled(" ", start[first].imag) + commands[first]
     commands[paths.offsets[1:][paths.closed] - 1] += "z"
     return commands.tolist(), paths
 

@@ -22,12 +22,14 @@ from truchet.arrays import Indices
 from truchet.network import Network
 from truchet.paths import Paths
 from truchet.sets import MULTISCALE, TRIANGLE
-from truchet.shaping import straightened
+from truchet.shaping import offset, straightened
 
 if TYPE_CHECKING:
     from mazeart.subjects.steering import Tones
 
 _HAIRLINE = 1e-3
+_FRAME_OUTSET = 0.4
+"""Round bare fills the frame lies outside, overlapping just enough to leave no seam. In frame widths."""
 _THINNEST = 0.1
 """Of a line whose weight follows a picture, as a share of its full width."""
 
@@ -73,16 +75,12 @@ class TilingSubject(BuiltMaze):
             return steered_multiscale(self.options, *self._size, self._tones, seed)
         return steered(chosen_tiling(self.options, self.tile_set, *self._size, seed), self.options, self._tones, seed)
 
-    def _widths(self) -> tuple[Length, Length]:
-        """Of a line, and of all that is drawn along a strand."""
+    def _widths(self) -> tuple[Length | None, Length]:
+        """Of a line, unless a ribbon is to decide that, and of all that is drawn along a strand."""
         style, narrowest = self.style, self.tile_set.narrowest
         if style.lines > 1:
-            ribbon = (
-                f"{100 * min(narrowest * (0.5 if self.is_maze else 0.72), 0.42):f}%"
-                if style.ribbon is None
-                else style.ribbon
-            )
-            return -1.0 if style.line_width is None else style.line_width, ribbon
+            usual = min(narrowest * (0.5 if self.is_maze else 0.72), 0.42)
+            return style.line_width, f"{100 * usual:f}%" if style.ribbon is None else style.ribbon
         if style.line_width is not None:
             return style.line_width, style.line_width
         share = float(np.clip(narrowest * 0.42, 0.05, 0.2))
@@ -103,13 +101,13 @@ class TilingSubject(BuiltMaze):
             self.extent = self.extent.grown(0.5)
         elif self.framed:
             self.extent = tiling.box
-        frame = whole if self.sheet.length(whole, 1) else f"{20 if self.is_maze else 8}%"
+        lined = self.sheet.length(whole, 1) > 0
+        frame = whole if lined else f"{14 if self.is_maze else 8}%"
         self._flush = not self.framed and not beyond and self.style.ends == "cut"
-        self.placement = self.sheet.place(
-            self.extent, frame if self.framed else 0.0 if self._flush else whole, self.unit
-        )
+        pad = frame if self.framed else 0.0 if self._flush else whole
+        self.placement = self.sheet.place(self.extent, pad, self.unit, 0.5 if lined else 0.5 + _FRAME_OUTSET)
         self.thickness, self._frame_width = self.width(whole, self.unit), self.width(frame, self.unit)
-        self.line_width = self.thickness / (2 * self.style.lines - 1) if line == -1 else self.width(line, self.unit)
+        self.line_width = self.thickness / (2 * self.style.lines - 1) if line is None else self.width(line, self.unit)
 
     @property
     def maze(self) -> Maze:
@@ -177,6 +175,8 @@ class TilingSubject(BuiltMaze):
                 marks.append(self._stroke(strands if mine.all() else strands[mine], ink, width, pen))
         for number, ink in enumerate(colours):
             sides = straightened(frame[colour[len(strands) :] == number])
+            if sides and not width:
+                sides = offset(sides, -_FRAME_OUTSET * self._frame_width)
             marks.append(Stroke(sides, ink, self._frame_width, "round" if self.line_width else "butt"))
         return marks
 
