@@ -14,7 +14,7 @@ from truchet.network import Network
 from truchet.paths import Paths
 from truchet.scan import clipped, covers
 from truchet.segments import Segments
-from truchet.shaping import joints, offset, rounded, stroked, with_gaps
+from truchet.shaping import joints, offset, rounded, with_gaps
 
 DISC = Paths.circles(np.array([1 + 2j]), 3)
 SQUARE = Paths.rectangle(Box(0, 0, 2, 2))
@@ -27,12 +27,6 @@ def test_a_circle_has_its_exact_measures():
     assert DISC.flipped().areas == pytest.approx([-9 * np.pi])
     assert DISC.placed(np.exp(0.3j)).bounds.width == pytest.approx(6)
     assert offset(DISC, 1).areas == pytest.approx([4 * np.pi])
-
-
-def test_a_smooth_line_has_an_exact_outline():
-    line = Paths.concat([DISC, Paths.single(Segments.of((9, 11), (11, 12 + 1j, np.pi / 2)))])
-    assert stroked(line, 0.5).areas.sum() == pytest.approx(0.5 * line.lengths.sum() + np.pi / 16)
-    assert stroked(line, 2.5) is stroked(SQUARE, 0.1) is None
 
 
 def test_flattening_keeps_its_tolerance():

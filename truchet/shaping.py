@@ -88,27 +88,6 @@ def offset(paths: Paths, distance: float | Reals) -> Paths:
     return Paths(Segments(start, end, parts.sweep), paths.offsets, paths.closed)
 
 
-def stroked(paths: Paths, width: float) -> Paths | None:
-    """The outline of round-ended lines, or None if they have corners or curve too tightly for that to be exact."""
-    parts = paths.segments
-    if not len(paths) or np.abs(joints(paths)[1]).max() > 1e-6 or (parts.radii[parts.curved] <= width / 2).any():
-        return None
-    left, right = offset(paths, -width / 2), offset(paths, width / 2).flipped()
-    out, back = left[~paths.closed], right[~paths.closed]
-    each, half_turn = np.arange(len(out)), np.full(len(out), np.pi)
-    pieces = [
-        out.segments,
-        Segments(out.ends, back.starts, half_turn),
-        back.segments,
-        Segments(back.ends, out.starts, half_turn),
-    ]
-    owner = np.concatenate([out.owner, each, back.owner, each])
-    order = np.argsort(owner, kind="stable")
-    return Paths.concat(
-        [left[paths.closed], right[paths.closed], Paths.runs(Segments.concat(pieces)[order], owner[order], True)]
-    )
-
-
 def thickened(segments: Segments, widths: Reals) -> Paths:
     """A round-ended outline for each segment, given its width at the start and at the end."""
     start = 0.5j * widths[:, 0] * np.exp(1j * segments.heading(0))

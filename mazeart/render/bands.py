@@ -5,11 +5,10 @@ from numpy.typing import NDArray
 
 from mazeart.drawing.model import Drawing, Fill, Layer, Placement, Raster, Stroke
 from mazeart.render.binding import cairo_module
-from mazeart.render.painter import area_of, paint, paint_raster, set_colour
+from mazeart.render.painter import paint, paint_raster, painted_paths, set_colour
 from mazeart.units import INCH
 from truchet.paths import Paths
 from truchet.scan import bridged
-from truchet.shaping import stroked
 
 _WIDEST = 16_384  # cairo's surfaces end at 32,767 pixels, and it misdraws lines not much longer.
 _BAND_BYTES = 3_000_000
@@ -19,13 +18,12 @@ class _Sliced:
     """A mark that can give just those of its segments that matter to a window."""
 
     def __init__(self, mark: Fill | Stroke) -> None:
-        area = area_of(mark)
-        if area is None and isinstance(mark, Stroke) and mark.cap == "round":
-            area = stroked(mark.paths, mark.width)  # cairo fills an outline faster than it strokes.
-        self.mark, self.paths, self.filled = mark, _short(mark.paths if area is None else area), area is not None
-        self.reach = 1.0
-        if isinstance(mark, Stroke) and not self.filled:
-            self.reach += mark.width * (2 if mark.cap == "square" else 0.5)
+        paths = painted_paths(mark)
+        self.mark, self.paths = mark, _short(paths)
+        self.filled = paths is not mark.paths or isinstance(mark, Fill)
+        self.reach = (
+            1.0 if isinstance(mark, Fill) or self.filled else 1 + mark.width * (2 if mark.cap == "square" else 0.5)
+        )
         self.low, self.high = self.paths.segments.y_ranges()
 
     def _between(self, paths: Paths, near: NDArray[np.bool_]) -> Paths:
@@ -86,7 +84,6 @@ class Bands:
             if isinstance(item, Raster):
                 paint_raster(context, item)
             elif paths:
-                near = item.columns(paths, left, left + width) if self.width > _WIDEST else paths
-                paint(context, item.mark, near, filled=item.filled)
+                paint(context, item.mark, item.columns(paths, left, left + width) if self.width > _WIDEST else paths)
         surface.finish()
         return pixels[:, : width * self.depth]

@@ -49,10 +49,8 @@ def add_paths(context: Any, paths: Paths, advance: Callable[[int], object] | Non
             advance(len(parts))
 
 
-def paint(
-    context: Any, mark: Fill | Stroke, paths: Paths, *, filled: bool, advance: Callable[[int], object] | None = None
-) -> None:
-    """Paint `paths`, which are all or part of the mark's own, or of its area if `filled`."""
+def paint(context: Any, mark: Fill | Stroke, paths: Paths, advance: Callable[[int], object] | None = None) -> None:
+    """Paint `paths`, which are all or part of the mark's own, or of its tapered area."""
     cairo = cairo_module()
     context.save()
     if isinstance(mark, Stroke) and mark.clip:
@@ -60,7 +58,7 @@ def paint(
         context.clip()
     set_colour(context, mark.colour)
     add_paths(context, paths, advance)
-    if filled or isinstance(mark, Fill):
+    if isinstance(mark, Fill) or mark.taper is not None:
         context.fill()
     else:
         context.set_line_width(mark.width)
@@ -71,9 +69,8 @@ def paint(
     context.restore()
 
 
-def area_of(mark: Fill | Stroke) -> Paths | None:
-    """What to fill, unless the mark is a line that cairo can stroke."""
-    return mark.paths if isinstance(mark, Fill) else None if mark.taper is None else mark.tapered()
+def painted_paths(mark: Fill | Stroke) -> Paths:
+    return mark.tapered() if isinstance(mark, Stroke) and mark.taper is not None else mark.paths
 
 
 def paint_raster(context: Any, raster: Raster) -> None:

@@ -11,7 +11,7 @@ from mazeart.drawing.model import Drawing, Layer, Paper, Placement, Raster
 from mazeart.progress import progress
 from mazeart.render import check_size
 from mazeart.render.binding import cairo_module
-from mazeart.render.painter import area_of, paint, paint_raster, set_colour
+from mazeart.render.painter import paint, paint_raster, painted_paths, set_colour
 from mazeart.units import POINT
 
 
@@ -64,6 +64,5 @@ def _draw_page(surface: Any, drawing: Drawing) -> None:
             if isinstance(mark, Raster):
                 paint_raster(context, mark)
             else:
-                area = area_of(mark)
-                paint(context, mark, mark.paths if area is None else area, filled=area is not None, advance=advance)
+                paint(context, mark, painted_paths(mark), advance)
     context.show_page()
