@@ -102,7 +102,7 @@ class Network:
         """The direction in which each dart leaves its vertex."""
         chords = self.vertices[self.ends[:, 1]] - self.vertices[self.ends[:, 0]]
         # A trace of the curvature orders darts that leave at a tangent.
-        lean = self.sweep * (0.5 - 1e-5 / np.maximum(np.abs(chords), 1e-3))
+        lean = self.sweep * (0.5 - 1e-5 / np.maximum(np.abs(chords), 1e-3)) if self.sweep.any() else 0
         angle = np.angle(chords)
         return np.column_stack([angle - lean, angle + np.pi + lean]).ravel()
 

@@ -76,6 +76,10 @@ class Paths:
         return len(self.closed)
 
     def __getitem__(self, which: Indices | Flags | slice) -> "Paths":
+        if isinstance(which, slice) and which.step is None:
+            low, high, _ = which.indices(len(self))
+            offsets = self.offsets[low : max(low, high) + 1]
+            return Paths(self.segments[offsets[0] : offsets[-1]], offsets - offsets[0], self.closed[which])
         counts = self.counts[which]
         return Paths(self.segments[ranges(self.offsets[:-1][which], counts)], offsets_of(counts), self.closed[which])
 

@@ -61,6 +61,8 @@ class Segments:
     @property
     def radii(self) -> Reals:
         """Zero for lines."""
+        if not self.sweep.any():
+            return np.zeros(len(self))
         return np.abs(self.end - self.start) / np.where(self.curved, 2 * np.abs(np.sin(self.sweep / 2)), np.inf)
 
     @property

@@ -118,6 +118,12 @@ def open_font(name: str) -> Font:
     return _font(Path(name), Path(name).stat().st_mtime_ns)
 
 
+@lru_cache(maxsize=256)
+def _shaped(font: Font, text: str, tracking: float) -> tuple[Paths, float]:
+    """Sudoku pages set the same nine digits thousands of times."""
+    return font.shape(text, tracking)
+
+
 def lettering(
     text: str,
     anchor: complex,
@@ -129,14 +135,14 @@ def lettering(
     tracking: float = 0,
 ) -> Lettering:
     """One line of text, with the point `align` of the way along its baseline at `anchor`."""
-    outlines, width = open_font(font).shape(text, tracking)
+    outlines, width = _shaped(open_font(font), text, tracking)
     paths = outlines.placed(size, anchor - align * width * size)
     return Lettering(paths, colour, text=text, anchor=anchor, align=align, size=size, font=font)
 
 
 def text_width(text: str, font: str = REGULAR, tracking: float = 0) -> float:
     """In ems."""
-    return open_font(font).shape(text, tracking)[1]
+    return _shaped(open_font(font), text, tracking)[1]
 
 
 def wrapped_lines(text: str, width: float) -> list[str]:

@@ -13,6 +13,8 @@ from truchet.arrays import Flags, Indices, offsets_of
 from truchet.chance import stream, uniform
 from truchet.forest import spanning_forest
 
+_BLOCK = 1 << 15
+"""Hashes made at a time: few enough to stay in the processor's cache."""
 _TICK = 4096
 """Cells between reports of progress."""
 
@@ -38,10 +40,10 @@ class Plan:
         origins = self.links.reshape(-1)
         # One sort of packed keys shuffles every cell's neighbours: cell, 13 random bits, neighbour.
         keys = origins.astype(np.int64) << 37
-        for low in range(0, len(keys), 1 << 18):
-            darts = np.arange(low, min(low + (1 << 18), len(keys)))
-            shuffle = (uniform(self.seed, "neighbours", darts) * 8192).astype(np.int64)
-            keys[darts] |= shuffle << 24 | origins[darts ^ 1]
+        keys |= self.links[:, ::-1].ravel()
+        for low in range(0, len(keys), _BLOCK):
+            block = keys[low : low + _BLOCK]
+            block |= (uniform(self.seed, "neighbours", np.arange(low, low + len(block))) * 8192).astype(np.int64) << 24
         keys.sort()
         keys &= (1 << 24) - 1
         return Adjacency(keys.astype(np.int32), offsets_of(np.bincount(origins, minlength=self.count)).astype(np.int32))

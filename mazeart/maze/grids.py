@@ -42,11 +42,13 @@ class Grid:
         keys += np.maximum(corners, following)
         order = np.argsort(keys, kind="stable")
         keys = keys[order]
-        again = np.append(False, keys[1:] == keys[:-1])
+        fresh = np.flatnonzero(np.append(True, keys[1:] != keys[:-1]))
         del keys
-        face = np.repeat(np.arange(len(counts), dtype=np.int32), counts)[order]
-        cells = np.column_stack([face[~again], np.where(np.roll(again, -1), np.roll(face, -1), -1)[~again]])
-        first = order[~again]
+        # A side comes once for each of its cells: twice, or at the border once.
+        first, last = order[fresh], order[np.append(fresh[1:], len(order)) - 1]
+        del order, fresh
+        face = np.repeat(np.arange(len(counts), dtype=np.int32), counts)
+        cells = np.column_stack([face[first], np.where(first == last, -1, face[last])])
         sides = Network(vertices, np.column_stack([corners[first], following[first]]), np.zeros(len(first)))
         return cls(name, centres, sides, cells, corridor)
 
