@@ -3,6 +3,7 @@
 Give the names of some to run only those, and replace just their rows.
 """
 
+import compileall
 import contextlib
 import itertools
 import os
@@ -209,6 +210,8 @@ BENCHMARKS: list[Callable[[], Iterator[Row]]] = [
 
 
 def main(chosen: list[str]) -> None:
+    for package in ("mazeart", "truchet"):  # pip does this for the peers, but not for an editable install.
+        compileall.compile_dir(HERE.parent / package, quiet=1)
     page = HERE.parent / "docs" / "performance.md"
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         for benchmark in BENCHMARKS:

@@ -15,7 +15,7 @@ from scipy import ndimage
 import mazeart
 from mazeart import render
 from mazeart.preset.loading import bundled
-from mazeart.render import png, svg
+from mazeart.render import png, stamps, svg
 
 SMALL = {"size": "A6", "dpi": 100}
 INKSCAPE = "{http://www.inkscape.org/namespaces/inkscape}"
@@ -67,6 +67,27 @@ def test_bytes_do_not_depend_on_the_cores(monkeypatch):
         monkeypatch.setattr(png, "threads", threads)
         results.add(render.encode(drawing, "png"))
     assert len(results) == 1
+
+
+@pytest.mark.parametrize(
+    "sections",
+    [
+        {"truchet": {"columns": 61}},
+        {"truchet": {"columns": 61, "tiles": "hex"}, "style": {"background": "transparent"}},
+        {"truchet": {"columns": 47, "maze": "turn"}, "style": {"ink": "#00336688"}, "solution": {}},
+        {"truchet": {"columns": 700, "rows": 3}, "page": {"size": "20011x90px", "margin": 0}},
+    ],
+)
+def test_stamped_lines_are_the_lines_that_cairo_strokes(monkeypatch, sections):
+    art, drawn, draw = piece(**{"page": {"size": "A4", "dpi": 203}} | sections), [], stamps._drawn
+    monkeypatch.setattr(stamps, "_drawn", lambda *shapes: drawn.append(1) or draw(*shapes))
+    stamped = pixels(art, "RGBA").astype(int)
+    assert drawn
+    monkeypatch.setattr(stamps.Stamps, "of", lambda stroke: None)
+    stroked = pixels(art, "RGBA").astype(int)
+    error = (stamped[..., :3] * stamped[..., 3:] - stroked[..., :3] * stroked[..., 3:]) / 255
+    assert np.abs(error).max() < 40
+    assert abs(error.mean()) < 0.1
 
 
 def test_png_has_its_size_and_tags():

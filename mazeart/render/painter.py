@@ -1,10 +1,12 @@
 """Marks on a cairo context, in that context's own units."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mazeart.colours import Colour
 from mazeart.drawing.model import Fill, Raster, Stroke
@@ -14,6 +16,17 @@ from truchet.paths import Paths
 BYTE_ORDER = [2, 1, 0, 3] if sys.byteorder == "little" else [1, 2, 3, 0]
 """Where red, green, blue and alpha lie in a cairo pixel."""
 _BATCH = 50_000
+Pixels = NDArray[np.uint8]
+
+
+@contextmanager
+def canvas(width: int, height: int, depth: int) -> Iterator[tuple[Any, Pixels]]:
+    """A context, and the rows that it draws on: coverage at a `depth` of 1 byte, colour at 4."""
+    cairo, stride = cairo_module(), (width * depth + 3) // 4 * 4
+    pixels, form = np.zeros((height, stride), np.uint8), cairo.FORMAT_A8 if depth == 1 else cairo.FORMAT_ARGB32
+    surface = cairo.ImageSurface.create_for_data(pixels.reshape(-1).data, form, width, height, stride)
+    yield cairo.Context(surface), pixels[:, : width * depth]
+    surface.finish()
 
 
 def set_colour(context: Any, colour: Colour) -> None:
@@ -67,6 +80,15 @@ def paint(context: Any, mark: Fill | Stroke, paths: Paths, advance: Callable[[in
         context.set_miter_limit(4)  # As in SVG.
         context.stroke()
     context.restore()
+
+
+def paint_mask(context: Any, colour: Colour, cover: Pixels, corner: complex) -> None:
+    """Paint through rows of coverage, whose length is a multiple of 4."""
+    cairo, (height, width) = cairo_module(), cover.shape
+    mask = cairo.ImageSurface.create_for_data(cover.reshape(-1).data, cairo.FORMAT_A8, width, height, width)
+    set_colour(context, colour)
+    context.mask_surface(mask, corner.real, corner.imag)
+    mask.finish()
 
 
 def painted_paths(mark: Fill | Stroke) -> Paths:

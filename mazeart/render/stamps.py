@@ -1,0 +1,108 @@
+"""Stroking by stamps: cairo draws each distinct segment once, and the copies are laid down as arrays.
+
+A stroke with round ends and corners is the union of its segments, and a tiling has only a few shapes
+of segment. Each is drawn at every sixteenth of a pixel that occurs, so an edge moves by about a
+thirty-second of a pixel at most, which is less than the tenth that cairo allows itself in a curve.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from mazeart.colours import BLACK
+from mazeart.drawing.model import Stroke
+from mazeart.render.painter import Pixels, canvas, paint, paint_mask
+from truchet.arrays import Indices, ranges, run_offsets
+from truchet.paths import Paths
+from truchet.segments import Segments
+
+_PHASES = 16
+_THINNEST, _LONGEST = 2, 250
+"""In pixels. Thinner lines would show where their stamps meet."""
+_FEWEST_COPIES, _MOST_BYTES = 6, 8_000_000
+_SPARSEST = 12_000
+"""Pixels to a segment, beyond which masking them all takes longer than stroking."""
+
+
+@dataclass(frozen=True, eq=False)
+class Stamps:
+    """In pixels. The square `stamps[which[i]]` goes with its top left at `corners[i]`."""
+
+    stroke: Stroke
+    stamps: Pixels
+    which: Indices
+    corners: Indices
+
+    @classmethod
+    def of(cls, stroke: Stroke) -> "Stamps | None":
+        """None where stamps would change the stroke, or would not pay."""
+        parts = stroke.paths.segments.flipped(stroke.paths.segments.sweep < 0)
+        if stroke.cap != "round" or stroke.taper is not None or stroke.width < _THINNEST:
+            return None
+        if parts.lengths.max(initial=0) > _LONGEST or len(parts) < _FEWEST_COPIES:
+            return None
+        (top, bottom), (left, right) = parts.y_ranges(), parts.placed(1j).y_ranges()
+        if np.ptp(top) * np.ptp(left) > _SPARSEST * len(parts):
+            return None
+        reach = stroke.width / 2 + 1
+        side = int(np.maximum(bottom - top, right - left).max() + 2 * reach) + 2
+        corners, phase = np.divmod(np.rint((np.column_stack([left, top]) - reach) * _PHASES).astype(np.int64), _PHASES)
+        _, first, which = np.unique(_looks(parts, phase), return_index=True, return_inverse=True)
+        if len(first) > min(_MOST_BYTES / side**2, len(parts) / _FEWEST_COPIES):
+            return None
+        shapes = parts[first].placed(1, (phase[first] / _PHASES + reach) @ [1, 1j] - (left + 1j * top)[first])
+        return cls(stroke, _drawn(shapes, stroke.width, side), which, corners)
+
+    def paint(self, context: Any, left: int, top: int, width: int, height: int) -> None:
+        side = self.stamps.shape[1]
+        left, top = left - side, top - side  # A border as wide as a stamp saves cutting any.
+        x, y = (self.corners - [left, top]).T
+        near = (x > 0) & (x < width + side) & (y > 0) & (y < height + side)
+        if not near.any():
+            return
+        x, y, which = x[near], y[near], self.which[near]
+        cover = np.zeros((height + 2 * side, (width + 2 * side + 3) // 4 * 4), np.uint8)
+        squares = sliding_window_view(cover, (side, side), writeable=True)
+        for batch in _apart(x // side, y // side):
+            place = y[batch], x[batch]
+            squares[place] = np.maximum(squares[place], self.stamps[which[batch]])
+        if clip := self.stroke.clip:
+            _keep_between(cover, clip.top - top, clip.bottom - top)
+            _keep_between(cover.T, clip.left - left, clip.right - left)
+        paint_mask(context, self.stroke.colour, cover, complex(left, top))
+
+
+def _apart(column: Indices, row: Indices) -> list[Indices]:
+    """Batches in which no two stamps start in the same square of a grid, or in squares that touch."""
+    square = row * (column.max() + 1) + column
+    order = np.argsort(square, kind="stable")
+    batch = 4 * ranges(0, np.diff(run_offsets(square[order]))) + (2 * (row % 2) + column % 2)[order]
+    return [order[batch == number] for number in np.flatnonzero(np.bincount(batch))]
+
+
+def _keep_between(rows: Pixels, low: float, high: float) -> None:
+    """cairo's own clip is twenty times slower than the mask, unless it lies on whole pixels."""
+    edges = np.arange(len(rows))
+    share = (np.minimum(edges + 1, high) - np.maximum(edges, low)).clip(0, 1)
+    rows[share == 0] = 0
+    for cut in np.flatnonzero((share > 0) & (share < 1)):
+        rows[cut] = np.rint(rows[cut] * share[cut])
+
+
+def _looks(parts: Segments, phase: Indices) -> Indices:
+    """A number that segments share if their chords, sweeps and places in the pixel agree."""
+    chord = (parts.end - parts.start + _LONGEST * (1 + 1j)) * 128
+    fields = np.rint([chord.real, chord.imag, parts.sweep * 8192]).astype(np.int64)
+    return np.asarray(np.ravel_multi_index((*fields, *phase.T), (1 << 16, 1 << 16, 1 << 16, _PHASES, _PHASES)))
+
+
+def _drawn(shapes: Segments, width: float, side: int) -> Pixels:
+    """All on one square sheet, which is then cut up."""
+    across = int(np.ceil(np.sqrt(len(shapes))))
+    row, column = np.divmod(np.arange(len(shapes)), across)
+    laid_out = Paths.apart(shapes.placed(1, side * (column + 1j * row)))
+    with canvas(across * side, across * side, depth=1) as (context, sheet):
+        paint(context, Stroke(laid_out, BLACK, width), laid_out)
+    return sheet.reshape(across, side, across, side).swapaxes(1, 2).reshape(-1, side, side)
