@@ -7,15 +7,13 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from mazeart.artwork import Artwork, build
+    from mazeart.artwork import Artwork, Solution, build, read
     from mazeart.book import save_book
     from mazeart.errors import InputError
     from mazeart.gallery import make_gallery
     from mazeart.maze.verification import Report
     from mazeart.plot import Plot
     from mazeart.preset.loading import Preset, load
-    from mazeart.solution import Solution
-    from mazeart.sources import read
     from mazeart.sudoku.explaining import Explanation, explain_sudoku
     from mazeart.sudoku.generating import generate_sudoku
 
@@ -37,15 +35,13 @@ __all__ = [
     "save_book",
 ]
 _HOMES = {
-    "artwork": "Artwork build",
+    "artwork": "Artwork Solution build read",
     "book": "save_book",
     "errors": "InputError",
     "gallery": "make_gallery",
     "maze.verification": "Report",
     "plot": "Plot",
     "preset.loading": "Preset load",
-    "solution": "Solution",
-    "sources": "read",
     "sudoku.explaining": "Explanation explain_sudoku",
     "sudoku.generating": "generate_sudoku",
 }

@@ -3,17 +3,15 @@
 import io
 import os
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, Literal
+from typing import BinaryIO
 
-from mazeart.artwork import Artwork, build
 from mazeart.errors import InputError, blaming, log
-from mazeart.files import StrPath, decode, exists, read_bytes
+from mazeart.files import StrPath, decode, read_bytes
 from mazeart.preset.embedded import picture_kind, recipe_in
 from mazeart.preset.loading import Overrides, Preset, find, load
 from mazeart.preset.toml_text import parse_toml
+from mazeart.stage import Stage
 from mazeart.units import INCH
 
 _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0\0\0|RIFF....WEBP|II\*\0|MM\0\*|....ftyp", re.DOTALL)
@@ -22,18 +20,9 @@ _PRESET = re.compile(r"^\s*(\[\s*)?(truchet|maze|sudoku)\s*(\]|\.\w+\s*=|=)", re
 _MOST_BYTES, _SCREEN_DPI = 1_000_000_000, 96
 
 
-def read(
-    source: StrPath | BinaryIO,
-    overrides: Overrides | None = None,
-    *,
-    walls: Literal["dark", "light"] | None = None,
-    threshold: int | None = None,
-) -> Artwork:
-    """A preset, a picture of a maze or a text maze, from a name or an open binary file.
-
-    In a picture, `walls` says which tone is wall, and `threshold` is the grey level at which light
-    begins. Both are found automatically. Giving either reads the pixels even if there is a recipe.
-    """
+def open_source(
+    source: StrPath | BinaryIO, overrides: Overrides | None, walls: str | None, threshold: int | None
+) -> Stage:
     if isinstance(source, str | os.PathLike):
         path, name = find(source), os.fspath(source)
         data = read_bytes(path, _MOST_BYTES)
@@ -51,12 +40,12 @@ def read(
         text = "" if picture_kind(data[:256]) else decode(data)
         if not text or _PRESET.search(text[:1_000_000]) or (path and path.suffix.lower() == ".toml"):
             if path:
-                return build(load(name, overrides))
-            return build(Preset.from_dict(recipe or parse_toml(text), origin=name).changed(overrides))
+                return Stage.of(load(name, overrides))
+            return Stage.of(Preset.from_dict(recipe or parse_toml(text), origin=name).changed(overrides))
         return _text(text, path, name, overrides)
 
 
-def _text(text: str, path: Path | None, name: str, overrides: Overrides | None) -> Artwork:
+def _text(text: str, path: Path | None, name: str, overrides: Overrides | None) -> Stage:
     from mazeart.readers.text import parse_maze
     from mazeart.subjects.text_maze import TextMazeSubject
 
@@ -66,12 +55,12 @@ def _text(text: str, path: Path | None, name: str, overrides: Overrides | None) 
     page = {"size": f"{columns * cell + 20:.1f}x{rows * cell + 20:.1f}mm", "margin": "10mm"}
     settings = {"maze": {"file": str(path.absolute())} if path and path.is_file() else {}, "page": page}
     preset = Preset.from_dict(settings, origin=name).changed(overrides)
-    return Artwork(preset, TextMazeSubject(preset, maze), cell_coordinates=True, remakeable=bool(settings["maze"]))
+    return Stage(preset, TextMazeSubject(preset, maze), in_cells=True, remakeable=bool(settings["maze"]))
 
 
 def _picture(
     data: bytes, path: Path | None, name: str, overrides: Overrides | None, walls: str | None, threshold: int | None
-) -> Artwork:
+) -> Stage:
     from mazeart.readers.images import open_picture
     from mazeart.readers.ink import read_ink
     from mazeart.subjects.picture import picture_subject
@@ -93,21 +82,4 @@ def _picture(
         subject = picture_subject(preset, read_ink(image, other, threshold))
         log.info("The %s parts were taken as wall.", other)
     subject.sources = (path,) if path else ()
-    return Artwork(preset, subject, cell_coordinates=True, remakeable=False)
-
-
-@contextmanager
-def showing_candidates(artwork: Artwork, outputs: Sequence[str]) -> Iterator[None]:
-    """Where the ends are ambiguous, write a picture of the candidates before asking."""
-    from mazeart.subjects.found_ends import AmbiguousEnds
-
-    try:
-        yield
-    except AmbiguousEnds as question:
-        beside = Path(outputs[0] if outputs else Path(artwork.preset.origin).name)
-        names = (beside.with_name(f"{beside.stem}-candidates{f'-{n}' * (n > 1)}.png") for n in range(1, 10_000))
-        path = next(name for name in names if not exists(name))
-        drawing = artwork._compose(artwork.preset, [], [question.badges])
-        artwork._write(drawing if max(drawing.paper.pixels) >= 800 else drawing.within(800), path)
-        question.problem += f"; they are numbered in {path}"
-        raise
+    return Stage(preset, subject, in_cells=True, remakeable=False)

@@ -9,13 +9,13 @@ from make_reference import DOCS, generated_pages
 from PIL import Image
 
 import mazeart
-from mazeart import render
+from mazeart import render, views
 from mazeart.colours import PALETTES, WHITE, Colour
 from mazeart.drawing.lettering import SEMIBOLD, lettering
 from mazeart.drawing.model import Drawing, Fill, Layer, Paper, Placement, Stroke
 from mazeart.preset.loading import bundled
 from mazeart.render.gif import as_image
-from mazeart.solution import save_comparison
+from mazeart.stage import Stage
 from mazeart.sudoku.pages import step_cards
 from truchet import Paths, Topology, from_layout
 from truchet.box import Box
@@ -25,8 +25,8 @@ GALLERY, IMAGES = DOCS.parent / "gallery", DOCS / "images"
 INK, PAPER = Colour.parse("#14324f"), Colour.parse("#f4ead5")
 
 
-def piece(size: str = "100x100mm", **sections: Any) -> mazeart.Artwork:
-    return mazeart.build(mazeart.Preset.from_dict({"page": {"size": size, "dpi": 110}, "seed": 3} | sections))
+def piece(size: str = "100x100mm", **sections: Any) -> Stage:
+    return Stage.of(mazeart.Preset.from_dict({"page": {"size": size, "dpi": 110}, "seed": 3} | sections))
 
 
 def in_a_row(name: str, pictures: Sequence[Image.Image], gap: int = 16) -> None:
@@ -40,7 +40,7 @@ def gallery() -> None:
     cells = []
     for name in bundled():
         preset = mazeart.load(name)
-        render.save(mazeart.build(preset)._drawing().within(720), GALLERY / f"{name}.png")
+        render.save(Stage.of(preset).drawing().within(720), GALLERY / f"{name}.png")
         cells.append(f"[![{name}]({name}.png)](../presets/{name}.toml)<br>**{name}**<br>{preset.description}")
     rows = [f"| {' | '.join([*cells[first : first + 3], '', ''][:3])} |" for first in range(0, len(cells), 3)]
     opening = (
@@ -57,7 +57,7 @@ def tile_sets() -> None:
         top = 8j + 46j * row
         layers.append(Layer.of("name", lettering(name, top + 62 + 4j, 5, INK, align=0, font=SEMIBOLD)))
         sample = piece("48x40mm", truchet={"tiles": name, "columns": 3 if name == "multiscale" else 7})
-        layers += map(Placement(1, top + 6 - 1j).layer, sample._drawing().layers)
+        layers += map(Placement(1, top + 6 - 1j).layer, sample.drawing().layers)
         for variant in range(len(tile_set.variants)):
             symbol, place = (
                 "0123456789abcde"[variant],
@@ -89,13 +89,16 @@ def palettes() -> None:
 
 
 def figures(scratch: Path) -> None:
-    posters = (mazeart.build(mazeart.load(name))._drawing().within(760) for name in ("labyrinth", "lagoon", "cat"))
+    posters = (Stage.of(mazeart.load(name)).drawing().within(760) for name in ("labyrinth", "lagoon", "cat"))
     in_a_row("hero.png", [as_image(poster) for poster in posters])
-    piece(truchet={"columns": 9}).save_findings(scratch / "sealed.png")
+    plain = piece(truchet={"columns": 9})
     modes = (piece(truchet={"columns": 9, "maze": mode}, solution={}) for mode in ("turn", "doors", "single-line"))
-    in_a_row("maze-modes.png", [Image.open(scratch / "sealed.png"), *(as_image(art._drawing()) for art in modes)])
+    in_a_row(
+        "maze-modes.png", [as_image(views.findings(plain, plain.maze())), *(as_image(art.drawing()) for art in modes)]
+    )
     maze = piece("340x105mm", maze={"columns": 16, "rows": 16, "braid": 0.2})
-    save_comparison([maze.solve(name) for name in ("bfs", "astar", "left-hand", "tremaux")], IMAGES / "solvers.png")
+    attempts = [maze.attempt(name) for name in ("bfs", "astar", "left-hand", "tremaux")]
+    render.save(views.comparison(maze, attempts), IMAGES / "solvers.png")
     mazeart.build(
         mazeart.load(
             "hatchwork",

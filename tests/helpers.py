@@ -41,7 +41,7 @@ def classic(style=(), seed=0, side=500, **maze):
 
 
 def image(thing):
-    return Image.open(io.BytesIO(render.encode(thing._drawing(), "png")))
+    return Image.open(io.BytesIO(render.encode(thing._stage.drawing(), "png")))
 
 
 def pixels(thing, mode="L"):

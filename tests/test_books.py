@@ -79,7 +79,7 @@ def test_nothing_is_too_fine_to_print(pages):
 
 
 def test_difficulty_is_as_documented():
-    maze = mazeart.read(io.BytesIO(b"######\nS    E\n## ###\n#   ##\n######"))._subject.maze
+    maze = mazeart.read(io.BytesIO(b"######\nS    E\n## ###\n#   ##\n######"))._stage.subject.maze
     assert difficulty(maze) == 6 / 4 + 4**0.5
 
 

@@ -82,7 +82,7 @@ def assert_pixels_agree(seed, subject, report):
     style = {"background": "white", "ink": "black", "fill": "none", "markers": False, "line_width": 2.5}
     art = piece(seed=seed, **subject, style=style, page={"size": "900x900mm", "margin": 5, "dpi": 25.4})
     floor, mode = pixels(art) > 128, tiling.get("maze", "none")
-    maze = art._subject.maze
+    maze = art._stage.subject.maze
     opened = any(end.opening is not None for end in (maze.entrance, *maze.exits))
     rooms = 1 if not tiling or mode == "doors" else report.tiling["regions"]
     assert count_areas(floor, 12) == rooms + 1 - opened  # An opening makes the outside one with the corridor.

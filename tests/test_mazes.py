@@ -27,7 +27,7 @@ seeds, sizes = st.integers(0, 10**6), st.integers(1, 9)
 def test_every_generator_makes_a_tree_on_its_grids(grid, algorithm):
     for columns, rows in ((1, 1), (2, 7), (7, 1), (9, 8)):
         art = classic(grid=grid, algorithm=algorithm, rows=rows, columns=None if grid == "polar" else columns)
-        assert nx.is_tree(as_networkx(art._subject.maze.graph))
+        assert nx.is_tree(as_networkx(art._stage.subject.maze.graph))
         assert art.verify().perfect
 
 

@@ -44,7 +44,7 @@ def overpainted(tiling, shape, scale, shift):
 @given(seeds, st.integers(1, 5), st.sampled_from([0.3, 0.5, 0.7]), st.sampled_from(["cut", "lobes"]))
 def test_only_antialiasing_differs_from_overpainting(seed, levels, split, border):
     art = tiled(pitch=250, seed=seed, tiles="multiscale", columns=3, rows=2, levels=levels, split=split, border=border)
-    grey, subject = pixels(art), art._subject
+    grey, subject = pixels(art), art._stage.subject
     expected = overpainted(subject.tiled.tiling, grey.shape, subject.placement.scale, subject.placement.shift)
     assert grey[expected].max(initial=0) < 235
     assert grey[~expected].min() > 20
@@ -75,7 +75,10 @@ def test_a_transparent_background_shows_through_the_ground():
 
 def test_there_are_fifteen_motifs_and_subsets_choose_among_them():
     assert len(truchet.generate("multiscale", 1, 1).tile_set.variants) == 15
-    assert set(tiled(tiles="multiscale", columns=4, rows=4, subset="arcs")._subject.tiled.tiling.variant) == {0, 1}
+    assert set(tiled(tiles="multiscale", columns=4, rows=4, subset="arcs")._stage.subject.tiled.tiling.variant) == {
+        0,
+        1,
+    }
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ def difference(one, other):
 @pytest.mark.parametrize("name", bundled())
 def test_every_preset_shows_the_same_picture_in_each_format(name, caplog):
     preset = mazeart.load(name)
-    drawing = mazeart.build(preset)._drawing().within(1500)
+    drawing = mazeart.build(preset)._stage.drawing().within(1500)
     assert not caplog.records
     assert preset.description
     for kind in render.FORMATS:
@@ -62,7 +62,7 @@ def test_automatic_values_stay_automatic_in_a_recipe():
 
 
 def test_bytes_do_not_depend_on_the_cores(monkeypatch):
-    drawing, results = piece(page={"size": "A4"}, truchet={})._drawing(), set()
+    drawing, results = piece(page={"size": "A4"}, truchet={})._stage.drawing(), set()
     for threads in (1, 3):
         monkeypatch.setattr(png, "threads", threads)
         results.add(render.encode(drawing, "png"))
@@ -73,7 +73,7 @@ def test_bytes_do_not_depend_on_the_cores(monkeypatch):
     "sections",
     [
         {"truchet": {"columns": 61}},
-        {"truchet": {"columns": 61, "tiles": "hex"}, "style": {"background": "transparent"}},
+        {"truchet": {"columns": 67}, "style": {"lines": 2, "background": "transparent"}},
         {"truchet": {"columns": 47, "maze": "turn"}, "style": {"ink": "#00336688"}, "solution": {}},
         {"truchet": {"columns": 700, "rows": 3}, "page": {"size": "20011x90px", "margin": 0}},
     ],

@@ -75,7 +75,9 @@ def test_vpype_finds_what_the_report_says(cli, name):
         assert layer.pen_up_length()[0] == pytest.approx(pen["pen_up_mm"], rel=0.002, abs=0.1)
         assert layer.property("vp_color").as_hex() == pen["colour"]
     left, top, right, bottom = document.bounds()
-    assert art._subject.sheet.inside.grown(0.01).holds(np.array([complex(left, top), complex(right, bottom)])).all()
+    assert (
+        art._stage.subject.sheet.inside.grown(0.01).holds(np.array([complex(left, top), complex(right, bottom)])).all()
+    )
     tags = {element.tag.split("}")[1] for element in ElementTree.parse("a.svg").iter()}
     assert tags <= {"svg", "g", "path", "defs", "title", "metadata", "recipe"}
 
@@ -132,7 +134,7 @@ def test_strokes_are_the_fewest():
     assert strokes(truchet=tiling) == piece(page=PAGE, truchet=tiling).verify().tiling["strands"]
     assert strokes(truchet={"maze": "single-line"}) == 1
     art = piece(page=PAGE, maze={"grid": "hex", "columns": 12}, style=PLAIN)
-    walls = art._subject.ground.grid.sides.only(art._subject.standing())
+    walls = art._stage.subject.ground.grid.sides.only(art._stage.subject.standing())
     assert art.plot().report()["strokes"] == (walls.degrees % 2).sum() / 2
 
 

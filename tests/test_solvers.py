@@ -62,10 +62,10 @@ def test_every_solver_crosses_every_kind_of_maze(options, seed):
         if "grid" in options
         else tiled(seed=seed, columns=4, rows=4, **options)
     )
-    maze = art._subject.maze
+    maze = art._stage.subject.maze
     shortest = nx.shortest_path_length(as_networkx(maze.graph), maze.start, maze.goals[0], "weight")
-    for name in art._solver_names(None, ()):
-        trace = art.solve(name)._trace
+    for name in art._stage.solvers():
+        trace = art.solve(name)._attempt.trace
         assert trace.outcome == "solved", name
         assert_is_a_route(maze.graph, trace, maze.start, maze.goals[0])
         if name in ("bfs", "astar", "dead-end"):
@@ -158,7 +158,7 @@ def test_comparison_animation_and_overlays(cli):
     assert Image.open("a.gif").n_frames > 20
     for solver, overlay in (("bfs", "visited"), ("tremaux", "marks"), ("dead-end", "filled")):
         cli("solve", "p.toml", "--solver", solver, "--show", overlay, "-o", "a.svg")
-        assert overlay in [layer.name for layer in mazeart.read("a.svg")._drawing().layers if layer.marks]
+        assert overlay in [layer.name for layer in mazeart.read("a.svg")._stage.drawing().layers if layer.marks]
 
 
 def test_distance_runs_through_the_palette_and_walls_take_two_colours():
@@ -166,4 +166,4 @@ def test_distance_runs_through_the_palette_and_walls_take_two_colours():
     reds = pixels(art, "RGB")[along(art.solve().path, 20)][1:-1, 0].astype(int)
     assert reds[0] > 240 > 80 > reds[-1]
     assert (np.diff(reds) <= 1).all()
-    assert len(classic({"stroke": "strands"}, columns=8)._drawing().layers[1].marks) == 2
+    assert len(classic({"stroke": "strands"}, columns=8)._stage.drawing().layers[1].marks) == 2

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from mazeart.artwork import Artwork, build
 from mazeart.book.schema import Book
 from mazeart.colours import BLACK, Colour
 from mazeart.drawing.lettering import BLACK_WEIGHT, REGULAR, SEMIBOLD, lettering, text_width
@@ -11,6 +10,7 @@ from mazeart.drawing.model import Drawing, Layer, Lettering, Mark, Paper, Placem
 from mazeart.drawing.panels import slots
 from mazeart.errors import InputError, blaming, log
 from mazeart.preset.loading import Preset
+from mazeart.stage import Stage
 from mazeart.subjects.base import MazeSubject
 from mazeart.units import INCH, POINT, millimetres, paper_size
 from truchet.box import Box
@@ -86,8 +86,8 @@ class Pages:
             "seed": book.seed,
             "page": {"size": f"{plate.width:f}x{plate.height:f}mm", "margin": 0},
         }
-        artwork = build(Preset.from_dict(ornament | {"style": {"ink": "black", "markers": False}}))
-        return self.page(1, [Layer.of("title", *words), *self._figure(artwork, plate)[0]])
+        stage = Stage.of(Preset.from_dict(ornament | {"style": {"ink": "black", "markers": False}}))
+        return self.page(1, [Layer.of("title", *words), *self._figure(stage, plate)[0]])
 
     def puzzle_page(
         self, number: int, head: str, per_page: int, items: Sequence[tuple[Preset, str, str]], *, wide: bool = False
@@ -101,7 +101,7 @@ class Pages:
         ]
         layers = []
         for (preset, label, note), slot in zip(items, self.slots(per_page, number, wide=wide), strict=False):
-            figure, art = self._figure(build(preset), slot)
+            figure, art = self._figure(Stage.of(preset), slot)
             span = art if art.width > (text_width(label, SEMIBOLD) + text_width(note) + 1) * _LABEL else slot
             baseline = 1j * (art.top - 1.7 * _LABEL)
             furniture.append(lettering(label, span.left + baseline, _LABEL, BLACK, align=0, font=SEMIBOLD))
@@ -109,9 +109,8 @@ class Pages:
             layers += figure
         return self.page(number, [*layers, Layer.of("words", *furniture)])
 
-    def _figure(self, artwork: Artwork, slot: Box) -> tuple[list[Layer], Box]:
-        subject = artwork._subject
-        art = subject.placement.box(subject.extent)
+    def _figure(self, stage: Stage, slot: Box) -> tuple[list[Layer], Box]:
+        subject, art = stage.subject, stage.art
         pad = min(art.left, art.top)
         placement = Placement.fitting(art.grown(pad), slot.grown(-self._thinnest / 2))
         # Neighbours on a page line up along their tops.
@@ -121,8 +120,8 @@ class Pages:
             if corridor < 2.5 * self._thinnest:
                 problem = f"corridors of {corridor:.2f}mm are too narrow for page.min_line_width"
                 raise InputError(f"{problem}; use fewer columns, or fewer puzzles or answers to a page")
-        layers = [placement.layer(layer) for layer in artwork._drawing().layers]
-        if isinstance(subject, MazeSubject) and not artwork.preset.solution and artwork.preset.style.markers:
+        layers = [placement.layer(layer) for layer in stage.drawing().layers]
+        if isinstance(subject, MazeSubject) and not stage.preset.solution and stage.preset.style.markers:
             layers.append(_signposts(subject, placement, placement.box(art)))
         return [Layer(layer.name, tuple(map(self._printable, layer.marks))) for layer in layers], placement.box(art)
 

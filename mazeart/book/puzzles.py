@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from mazeart.artwork import Artwork, build
 from mazeart.book.schema import Chapter
 from mazeart.errors import InputError
 from mazeart.maze.difficulty import difficulty
 from mazeart.preset.loading import Preset
 from mazeart.preset.schema import Style
+from mazeart.stage import Stage
 from mazeart.subjects.sudoku import SudokuSubject
 from mazeart.sudoku.techniques import TECHNIQUES
 from truchet.box import Box
@@ -56,18 +56,18 @@ def _settings(chapter: Chapter, slot: Box, share: float) -> dict[str, Any]:
     return {kind: options, "style": style, "page": {"size": f"{slot.width:f}x{slot.height:f}mm", "margin": 0}}
 
 
-def _measured(artwork: Artwork) -> tuple[Puzzle, bytes]:
+def _measured(stage: Stage) -> tuple[Puzzle, bytes]:
     """The puzzle, and a fingerprint that any repeat of it would share."""
-    subject, preset = artwork._subject, artwork.preset
+    subject, preset = stage.subject, stage.preset
     if isinstance(subject, SudokuSubject):
         found, ranks = subject.explanation, list(TECHNIQUES)
         effort = sum(ranks.index(step.technique) ** 2 + 1 for step in found.steps)
         effort += 1000 * (found.puzzle.count("0") - sum(len(step.places) for step in found.steps))
         fixed = preset.changed({"sudoku": {"puzzle": found.puzzle}})
         return Puzzle(fixed, effort, str(found.grade)), found.puzzle.encode()
-    if not (report := artwork.verify()).valid:
+    if not (report := stage.report()).valid:
         raise InputError(f"has a maze that cannot be used; choose another. {report.verdict()}")
-    maze = artwork._corridors.maze
+    maze = stage.maze()
     score, passages = difficulty(maze), maze.graph.positions[maze.graph.ends].round(6)
     return Puzzle(preset, score, f"difficulty {score:.0f}"), hashlib.sha256(passages.tobytes()).digest()
 
@@ -82,7 +82,7 @@ def choose_puzzles(
             preset = Preset.from_dict(
                 settings | {"seed": derived_seed(seed, "puzzle", number, attempt)}, folder, origin
             )
-            puzzle, fingerprint = _measured(build(preset))
+            puzzle, fingerprint = _measured(Stage.of(preset))
             if fingerprint not in seen:
                 break
         else:

@@ -19,8 +19,8 @@ from mazeart.cli.options import (
 from mazeart.errors import blaming
 
 if TYPE_CHECKING:
-    from mazeart.artwork import Artwork
     from mazeart.preset.loading import Preset
+    from mazeart.stage import Stage
 
 
 def _preset(source: str, seed: int | None, assignments: tuple[str, ...], solution: bool | None) -> "Preset":
@@ -32,12 +32,11 @@ def _preset(source: str, seed: int | None, assignments: tuple[str, ...], solutio
     return preset.changed({"solution": {} if solution else None})
 
 
-def _status(artwork: "Artwork") -> int:
+def _status(stage: "Stage") -> int:
     """1 if a route was asked for and there is none."""
-    solution = artwork._own_solution
-    if solution is None or solution.solved:
+    if stage.own_attempt is None or stage.own_attempt.solved:
         return 0
-    click.echo(str(solution), err=True)
+    click.echo(stage.own_attempt, err=True)
     return 1
 
 
@@ -55,21 +54,22 @@ def render(
     writes a PNG of the same name in the current folder.
     """
     preset = _preset(source, seed, assignments, solution)
-    from mazeart.artwork import build
+    from mazeart.artwork import ARTWORK_FORMATS, Artwork
     from mazeart.drawing.sheet import paper_of
     from mazeart.files import format_of
-    from mazeart.render import FORMATS, check_size
+    from mazeart.render import check_size
+    from mazeart.stage import Stage
 
-    outputs, kinds = outputs or (f"{Path(source).stem}.png",), (*FORMATS, "txt")
-    check_outputs(outputs, kinds, source)
+    outputs = outputs or (f"{Path(source).stem}.png",)
+    check_outputs(outputs, ARTWORK_FORMATS, source)
     with blaming(source):
         for output in outputs:
-            check_size(paper_of(preset.page), format_of(output, kinds))
-    artwork = build(preset)
+            check_size(paper_of(preset.page), format_of(output, ARTWORK_FORMATS))
+    stage = Stage.of(preset)
     for output in outputs:
-        artwork.save(output)
+        Artwork(stage).save(output)
         wrote(output)
-    return _status(artwork)
+    return _status(stage)
 
 
 @click.command()
@@ -92,17 +92,18 @@ def plot(
 ) -> int:
     """Make a file for a pen plotter, and report its strokes, ink and time."""
     preset = _preset(source, seed, assignments, solution)
-    from mazeart.artwork import build
+    from mazeart.artwork import Artwork
     from mazeart.files import format_of
     from mazeart.plot import FORMATS
     from mazeart.render import FORMATS as PICTURES
+    from mazeart.stage import Stage
 
     check_outputs(outputs, FORMATS, source)
     check_outputs([preview] if preview else [], PICTURES, source)
-    artwork = build(preset)
-    strokes = artwork.plot()
+    stage = Stage.of(preset)
+    strokes = Artwork(stage).plot()
     for output in outputs:
-        strokes._mounting(format_of(output, FORMATS), per_pen=per_pen)
+        strokes.check(format_of(output, FORMATS), per_pen=per_pen)
     for output in outputs:
         for path in strokes.save(output, per_pen=per_pen):
             wrote(path)
@@ -110,8 +111,8 @@ def plot(
         strokes.save_preview(preview)
         wrote(preview)
     kind = format_of(outputs[0], FORMATS) if outputs else "svg"
-    print_json(strokes.report(kind)) if as_json else click.echo(strokes._table(kind))
-    return _status(artwork)
+    print_json(strokes.report(kind)) if as_json else click.echo(strokes.table(kind))
+    return _status(stage)
 
 
 @click.command()

@@ -19,7 +19,8 @@ from mazeart.cli.options import (
 from mazeart.errors import InputError
 
 if TYPE_CHECKING:
-    from mazeart.artwork import Artwork
+    from mazeart.artwork import Solution
+    from mazeart.stage import Stage
 
 Point = tuple[float, float]
 
@@ -44,10 +45,10 @@ def source_options(command: Command) -> Command:
     return command
 
 
-def _read(source: str, seed: int | None, assignments: tuple[str, ...], **reading: Any) -> "Artwork":
-    from mazeart.sources import read
+def _read(source: str, seed: int | None, assignments: tuple[str, ...], **reading: Any) -> "Stage":
+    from mazeart.sources import open_source
 
-    return read(sys.stdin.buffer if source == "-" else source, overrides(assignments, seed), **reading)
+    return open_source(sys.stdin.buffer if source == "-" else source, overrides(assignments, seed), **reading)
 
 
 @click.command()
@@ -67,10 +68,11 @@ def verify(
 
     SOURCE is a preset, a picture of a maze, or a text maze (- for standard input).
     """
+    from mazeart.artwork import Artwork
     from mazeart.render import FORMATS
 
     check_outputs(outputs, FORMATS, source)
-    artwork = _read(source, **options)
+    artwork = Artwork(_read(source, **options))
     report = artwork.verify(start, ends)
     for output in outputs:
         artwork.save_findings(output, start, ends)
@@ -101,29 +103,35 @@ def solve(
     SOURCE is a preset, a picture of a maze, or a text maze (- for standard input). The solvers are
     bfs, astar, recursive, dead-end, tremaux, left-hand, right-hand, pledge, routing and mouse.
     """
-    from mazeart import render
+    from mazeart import render, views
+    from mazeart.artwork import SOLUTION_FORMATS, Solution
     from mazeart.files import format_of
-    from mazeart.solution import FORMATS, comparison_table, save_comparison
-    from mazeart.sources import showing_candidates
 
     names: list[str | None] = [name.strip() for given in solvers for name in given.lower().split(",")]
     several = len(names) > 1 or "all" in names
-    check_outputs(outputs, FORMATS, source)
+    check_outputs(outputs, SOLUTION_FORMATS, source)
     for output in outputs if several else ():
-        if format_of(output, FORMATS) not in render.FORMATS:
+        if format_of(output, SOLUTION_FORMATS) not in render.FORMATS:
             raise InputError("can show only one solver; name one, or write .png, .svg or .pdf", source=output)
     if show:
         options["assignments"] += (f"solution.show={','.join(show)}",)
-    artwork = _read(source, **options)
-    with showing_candidates(artwork, outputs):
+    stage = _read(source, **options)
+    with views.showing_candidates(stage, outputs):
         if "all" in names:
-            names = list(artwork._solver_names(start, ends))
-        solutions = [artwork.solve(name, start, ends) for name in names or [None]]
+            names = list(stage.solvers(start, ends))
+        attempts = [stage.attempt(name, start, ends) for name in names or [None]]
+    solutions = [Solution(stage, attempt) for attempt in attempts]
     for output in outputs:
-        save_comparison(solutions, output) if several else solutions[0].save(output)
+        stage.write(views.comparison(stage, attempts), output) if several else solutions[0].save(output)
         wrote(output)
     if as_json:
         print_json([solution.as_dict() for solution in solutions] if several else solutions[0].as_dict())
     else:
-        click.echo(comparison_table(solutions) if several else solutions[0])
+        click.echo(_table(solutions) if several else solutions[0])
     return 0 if any(solution.solved for solution in solutions) else 1
+
+
+def _table(solutions: list["Solution"]) -> str:
+    rows = [("solver", "outcome", "steps", "length")]
+    rows += [(s.solver, s.outcome, f"{s.steps:,}", f"{s.length:,}" if s.solved else "-") for s in solutions]
+    return "\n".join("{:<12}{:<13}{:>11}{:>10}".format(*row) for row in rows)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from mazeart.errors import InputError, collecting_notes
 from mazeart.gallery.jobs import Job
+from mazeart.preset.loading import Preset
 
 _VIEW_PIXELS, _THUMBNAIL_PIXELS = 1400, 480
 
@@ -33,34 +34,36 @@ def run_job(job: Job) -> Result:
 
 
 def _made(job: Job, folder: Path) -> Result:
-    from mazeart import render
-    from mazeart.artwork import build
+    from mazeart import render, views
+    from mazeart.artwork import Artwork
     from mazeart.render import png
     from mazeart.render.gif import as_image
+    from mazeart.stage import Stage
 
+    png.threads = 1
+    stage = Stage.of(_unpacked(job, folder))
+    report = None if stage.preset.sudoku else stage.report().as_dict()
+    if not all(test.passes(report or {}) for test in job.tests):
+        return Result("rejected", report)
+    drawing, files = stage.drawing(), []
+    for kind in job.formats:
+        content = render.encode(drawing, kind) if kind in render.FORMATS else Artwork(stage).plot().encode(kind)
+        files.append((kind, f"{job.name}.{kind}", content))
+    pixels = min(_VIEW_PIXELS, max(drawing.paper.pixels))
+    for role, view in views.puzzle_and_answer(stage).items():
+        files.append((role, f"{role}s/{job.name}.png", render.encode(view.within(pixels), "png")))
+    thumbnail = io.BytesIO()
+    as_image(drawing.within(min(_THUMBNAIL_PIXELS, pixels))).save(thumbnail, "JPEG", quality=88, subsampling=0)
+    return Result("done", report, (*files, ("thumbnail", f"thumbnails/{job.name}.jpg", thumbnail.getvalue())))
+
+
+def _unpacked(job: Job, folder: Path) -> Preset:
+    """The job's preset, naming copies of the files that came with it."""
     assert job.preset is not None
-    png.threads, preset, copies = 1, job.preset, {}
+    copies = {}
     for key, content in (job.attachments or {}).items():
         section, setting = key.split(".")
         copies[key] = folder / key / (job.recipe or {})[section][setting]
         copies[key].parent.mkdir()
         copies[key].write_bytes(content)
-    artwork = build(preset := preset.changed(copies) if copies else preset)
-    report = None if preset.sudoku else artwork.verify().as_dict()
-    if not all(test.passes(report or {}) for test in job.tests):
-        return Result("rejected", report)
-    drawing = artwork._drawing()
-    files = [
-        (
-            kind,
-            f"{job.name}.{kind}",
-            render.encode(drawing, kind) if kind in render.FORMATS else artwork.plot()._encode(kind),
-        )
-        for kind in job.formats
-    ]
-    pixels = min(_VIEW_PIXELS, max(drawing.paper.pixels))
-    for role, view in artwork._puzzle_and_answer().items():
-        files.append((role, f"{role}s/{job.name}.png", render.encode(view.within(pixels), "png")))
-    thumbnail = io.BytesIO()
-    as_image(drawing.within(min(_THUMBNAIL_PIXELS, pixels))).save(thumbnail, "JPEG", quality=88, subsampling=0)
-    return Result("done", report, (*files, ("thumbnail", f"thumbnails/{job.name}.jpg", thumbnail.getvalue())))
+    return job.preset.changed(copies) if copies else job.preset

@@ -45,8 +45,11 @@ class Plot:
     def _device_for(self, kind: str) -> Device:
         return self._device or (load_device("hp7475a") if kind == "hpgl" else Device())
 
-    def _mounting(self, kind: str, *, per_pen: bool = False) -> Mounting:
-        """Refuses a plot that the machine could not draw."""
+    def check(self, kind: str, *, per_pen: bool = False) -> None:
+        """Raise the error that saving in this format would, such as art beyond the machine's reach."""
+        self._mounting(kind, per_pen=per_pen)
+
+    def _mounting(self, kind: str, *, per_pen: bool) -> Mounting:
         device, most = self._device_for(kind), max(pen.number for pen in self._pens)
         with blaming(self._origin):
             if kind == "hpgl" and most > device.pens and not per_pen:
@@ -73,7 +76,11 @@ class Plot:
             for pen in pens
         )
 
-    def _encode(self, kind: str, only: Pen | None = None) -> bytes:
+    def encode(self, kind: str) -> bytes:
+        """The content of an "svg", "hpgl" or "gcode" file."""
+        return self._encode(format_of(f"plot.{kind}", FORMATS), None)
+
+    def _encode(self, kind: str, only: Pen | None) -> bytes:
         mounting, device = self._mounting(kind, per_pen=only is not None), self._device_for(kind)
         pens = self._pens if only is None else [only]
         if kind == "svg":
@@ -88,11 +95,7 @@ class Plot:
         """Write `.svg`, `.hpgl` or `.gcode`, or a numbered file for each pen. Gives the files written."""
         kind, whole = format_of(path, FORMATS), Path(path)
         numbered = {whole.with_stem(f"{whole.stem}-{place}"): pen for place, pen in enumerate(self._pens, 1)}
-        files = (
-            {name: self._encode(kind, pen) for name, pen in numbered.items()}
-            if per_pen
-            else {whole: self._encode(kind)}
-        )
+        files = {name: self._encode(kind, pen) for name, pen in (numbered.items() if per_pen else [(whole, None)])}
         for name, data in files.items():
             write_bytes(name, data)
         return list(files)
@@ -117,7 +120,8 @@ class Plot:
         }
         return totals | {"pens": pens}
 
-    def _table(self, kind: str = "svg") -> str:
+    def table(self, kind: str = "svg") -> str:
+        """The report as text."""
         report = self.report(kind)
         rows = [f"{'pen':<18}{'strokes':>9}{'ink':>11}{'travel':>11}{'time':>10}"]
         for label, row in [*((f"{pen['pen']} {pen['name']}", pen) for pen in report["pens"]), ("total", report)]:
@@ -127,7 +131,7 @@ class Plot:
         return "\n".join(rows)
 
     def __str__(self) -> str:
-        return self._table()
+        return self.table()
 
 
 def _figures(strokes: Paths, device: Device) -> dict[str, Any]:
