@@ -1,31 +1,33 @@
+import json
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import tomllib
-import typing
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, piece, write
+from helpers import ROOT, piece, tool, write
 
 import mazeart
-from mazeart.maze.generators import GENERATORS
-from mazeart.maze.grids import GRIDS
-from mazeart.maze.row_generators import ROW_GENERATORS
-from mazeart.preset import schema
 from mazeart.preset.loading import bundled
-from mazeart.solvers import SOLVERS
-from truchet.sets import TILE_SETS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), ROOT / "gallery" / "README.md"]
+
+
+def blocks(page):
+    """The language, file name and text of each block of code."""
+    return re.findall(r"^```(\w+) ?(\S*)\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: f"{page.parent.name}/{page.name}")
 def test_examples_run_and_links_lead_somewhere(page, cli):
     text = page.read_text("utf-8")
     assert all((page.parent / target).exists() for target in re.findall(r"\]\(([^)#]+)", text))
-    for language, name, body in re.findall(r"^```(\w+) ?(\S*)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
+    for language, name, body in blocks(page):
+        if "/" in name:
+            continue  # An addition to the source, which has a test of its own.
         if name:
             write(name, body)
         elif language == "toml":
@@ -52,15 +54,29 @@ def test_the_reference_and_the_gallery_are_current(monkeypatch):
     assert sum(path.stat().st_size for path in pictures.values()) < 6_000_000
 
 
-def test_the_schema_names_all_that_there_is():
-    def names(section, setting):
-        return set(typing.get_args(typing.get_type_hints(section)[setting]))
-
-    assert names(schema.Truchet, "tiles") == {*TILE_SETS, "custom"}
-    assert names(schema.Maze, "grid") == set(GRIDS)
-    assert names(schema.Maze, "algorithm") == {*GENERATORS, *ROW_GENERATORS}
-    assert names(schema.Solution, "solver") == set(SOLVERS)
+def test_every_public_name_can_be_imported():
     assert all(getattr(mazeart, name) for name in mazeart.__all__)
+
+
+def test_each_addition_takes_just_what_the_architecture_page_shows():
+    for folder in ("mazeart", "truchet", "presets"):
+        shutil.copytree(ROOT / folder, folder)
+    for _, name, body in blocks(ROOT / "docs" / "architecture.md"):
+        if name:
+            with Path(name).open("a", encoding="utf-8") as file:
+                file.write(f"\n\n{body}")
+
+    def command(*arguments):
+        return json.loads(tool(sys.executable, "-m", "mazeart", *arguments))
+
+    knots = write("knots.toml", 'truchet = { tiles = "knots", columns = 6, maze = "doors" }')
+    bricks = write("bricks.toml", 'maze.grid = "brick"\npage.size = "A6"\nplot.device = "postcard"')
+    assert command("verify", knots, "--json", "-o", "knots.png")["valid"]
+    assert command("verify", bricks, "--json")["perfect"]
+    forwards, backwards = command("solve", bricks, "--solver", "bfs,backwards", "--json", "-o", "bricks.png")
+    assert backwards["path"] == forwards["path"]
+    assert command("plot", bricks, "--json", "-o", "bricks.svg")["strokes"]
+    assert "backwards" in command("schema")["$defs"]["Solution"]["properties"]["solver"]["enum"]
 
 
 def test_the_wheel_works_in_any_folder():

@@ -100,7 +100,7 @@ def solve(
 ) -> int:
     """Find a route and draw it.
 
-    SOURCE is a preset, a picture of a maze, or a text maze (- for standard input). The solvers are
+    SOURCE is a preset, a picture of a maze, or a text maze (- for standard input). The solvers include
     bfs, astar, recursive, dead-end, tremaux, left-hand, right-hand, pledge, routing and mouse.
     """
     from mazeart import render, views

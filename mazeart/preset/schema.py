@@ -4,15 +4,26 @@ The JSON Schema, the preset reference and the playground's controls are all deri
 classes. A default of None means automatic, and stays so in a recipe.
 """
 
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
 
+from mazeart.maze.generators import GENERATORS
+from mazeart.maze.grids import GRIDS
+from mazeart.maze.row_generators import ROW_GENERATORS
+from mazeart.solvers import SOLVERS
+from truchet.sets import TILE_SETS
+
 FORMAT = 1
-SolverName = Literal[
-    "bfs", "astar", "recursive", "dead-end", "tremaux", "left-hand", "right-hand", "pledge", "routing", "mouse"
-]
+if TYPE_CHECKING:
+    TileSetName = str
+    GridName = str
+    GeneratorName = str
+    SolverName = str
+else:  # The names come from the tables that hold the things, so a new one is added in one place.
+    TileSetName, GridName = Literal[*TILE_SETS, "custom"], Literal[*GRIDS]
+    GeneratorName, SolverName = Literal[*GENERATORS, *ROW_GENERATORS], Literal[*SOLVERS]
 Grade = Literal["beginner", "intermediate", "advanced", "expert"]
 Overlay = Literal["visited", "marks", "filled"]
 
@@ -81,9 +92,7 @@ class Ends(Section, frozen=True, kw_only=True):
 class Truchet(Ends, frozen=True, kw_only=True):
     """A tiling."""
 
-    tiles: Annotated[
-        Literal["arc", "chord", "diagonal", "triangle", "hex", "multiscale", "custom"], about("The tile set.")
-    ] = "arc"
+    tiles: Annotated[TileSetName, about("The tile set.")] = "arc"
     columns: Annotated[Count | None, about("Tiles across. Automatic: 24, or 6 for multiscale, or to suit rows.")] = None
     rows: Annotated[Count | None, about("Tiles down. Automatic: as many as fill the page.")] = None
     bias: Annotated[Share | Gradient | None, about("The chance of rotation 0. Automatic: all equally likely.")] = None
@@ -111,25 +120,10 @@ class Truchet(Ends, frozen=True, kw_only=True):
 class Maze(Ends, frozen=True, kw_only=True):
     """A classic maze."""
 
-    grid: Annotated[Literal["square", "hex", "triangle", "polar"], about("The shape of the cells.")] = "square"
+    grid: Annotated[GridName, about("The shape of the cells.")] = "square"
     columns: Annotated[Count | None, about("Cells across. Automatic: 30, or to suit rows or the shape.")] = None
     rows: Annotated[Count | None, about("Cells down, or rings. Automatic: as many as fill the page.")] = None
-    algorithm: Annotated[
-        Literal[
-            "backtracker",
-            "hunt-and-kill",
-            "wilson",
-            "aldous-broder",
-            "kruskal",
-            "prim",
-            "growing-tree",
-            "division",
-            "binary-tree",
-            "sidewinder",
-            "eller",
-        ],
-        about("The generator. The last four need a square grid."),
-    ] = "backtracker"
+    algorithm: Annotated[GeneratorName, about("The generator. The last four need a square grid.")] = "backtracker"
     newest: Annotated[Share, about("Growing tree: the chance of growing from the newest cell.")] = 0.5
     braid: Annotated[Share, about("The share of dead ends opened into loops.")] = 0.0
     mask: Annotated[str | None, about("A picture whose silhouette gives the maze its shape.", "file")] = None
