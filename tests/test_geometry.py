@@ -60,7 +60,7 @@ def test_insideness_follows_the_arcs():
     assert (covers(DISC, points) == (np.abs(points - (1 + 2j)) < 3)).all()
 
 
-@given(seeds, st.integers(1, 300))
+@given(seeds, st.sampled_from([1, 2, 30, 300, 5000]))
 def test_chains_follow_their_links(seed, count):
     random = np.random.default_rng(seed)
     successor = np.where(random.random(count) < 0.03, -1, random.permutation(count))

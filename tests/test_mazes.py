@@ -14,7 +14,7 @@ from mazeart import InputError
 from mazeart.maze import classic as carving
 from mazeart.maze.classic import Ground, carve
 from mazeart.maze.generators import GENERATORS
-from mazeart.maze.grids import GRIDS, square
+from mazeart.maze.grids import GRIDS, Grid, square
 from mazeart.maze.row_generators import ROW_GENERATORS
 from mazeart.maze.verification import on_cycles, verify
 
@@ -210,3 +210,12 @@ def test_a_least_length_is_met_or_refused():
     assert classic(columns=10, rows=10, min_length=60).verify().solution_length >= 60
     with pytest.raises(InputError, match="min_length: the longest route found"):
         classic(columns=4, rows=4, min_length=17)
+
+
+@pytest.mark.parametrize(("columns", "rows"), [(1, 1), (1, 4), (5, 1), (7, 3)])
+def test_the_square_grid_is_the_one_that_its_faces_give(columns, rows):
+    grid, width = square(columns, rows), columns + 1
+    corners = [y * width + x + step for y in range(rows) for x in range(columns) for step in (0, 1, width + 1, width)]
+    plain = Grid.of_faces("square", grid.centres, grid.sides.vertices, np.array(corners), np.full(columns * rows, 4), 1)
+    assert (grid.cells.tolist(), grid.sides.ends.tolist()) == (plain.cells.tolist(), plain.sides.ends.tolist())
+    assert grid.centres.tolist() == grid.sides.vertices[corners].reshape(-1, 4).mean(axis=1).tolist()

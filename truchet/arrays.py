@@ -59,6 +59,13 @@ def renumbered(keys: Indices) -> tuple[Indices, int]:
     return table[keys] - 1, int(table[-1])
 
 
+def rows_of(table: Indices, which: Flags | Indices | slice) -> Indices:
+    """`table[which]`, which numpy does several times more slowly."""
+    if isinstance(which, slice):
+        return table[which]
+    return table.compress(which, axis=0) if which.dtype == bool else table.take(which, axis=0)
+
+
 def as_pairs(points: Points) -> Reals:
     """Complex points as rows of x and y."""
     return np.ascontiguousarray(points, np.complex128).view(np.float64).reshape(-1, 2)

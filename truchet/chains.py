@@ -6,6 +6,8 @@ import numpy as np
 
 from truchet.arrays import Flags, Indices, offsets_of, owners
 
+_FEW = 50
+
 
 class Chains(NamedTuple):
     """Chain i is `order[offsets[i]:offsets[i + 1]]`. A closed one starts at its lowest item."""
@@ -29,20 +31,38 @@ class Chains(NamedTuple):
 
 
 def follow(successor: Indices) -> Chains:
-    """The chains formed when each item names the next, or -1, and none is named twice.
-
-    This is pointer jumping: in each round an item doubles how far back it has looked for its
-    chain's first item, and drops out once it has found it.
-    """
+    """The chains formed when each item names the next, or -1, and none is named twice."""
     count = len(successor)
     items = np.arange(count, dtype=np.int32)
     back = np.full(count + 1, -1, np.int32)
     back[successor] = items
-    back = back[:count]
-    opens = back < 0
-    settled = opens.copy()
-    first = np.where(opens, items - count, items)  # An open chain's start must rank lowest.
-    distance = np.zeros(count, np.int32)
+    opens = back[:count] < 0
+    # An open chain's first item counts as negative, so that it ranks lowest and marks its chain as settled.
+    first, distance = items.copy(), np.zeros(count, np.int32)
+    _walk(successor, np.flatnonzero(opens), first, distance)
+    _jump(back, first, distance)
+    leaders = distance == 0
+    chain = (np.cumsum(leaders, dtype=np.int32) - 1)[first]  # A negative first wraps round to itself.
+    offsets = offsets_of(np.bincount(chain))
+    order = np.empty(count, np.int32)
+    order[offsets[chain] + distance] = items
+    return Chains(order, offsets, ~opens[leaders])
+
+
+def _walk(successor: Indices, starts: Indices, first: Indices, distance: Indices) -> None:
+    """Step along all the open chains together, for as long as there are many."""
+    here, starts, steps = starts, (starts - len(first)).astype(np.int32), 0
+    first[here] = starts
+    while len(here) > _FEW:
+        ahead, steps = successor.take(here), steps + 1
+        going = np.flatnonzero(ahead >= 0)
+        here, starts = ahead.take(going).astype(np.intp), starts.take(going)
+        first[here], distance[here] = starts, steps
+
+
+def _jump(back: Indices, first: Indices, distance: Indices) -> None:
+    """Pointer jumping: in each round an item doubles how far back it has looked for its chain's first item."""
+    settled = first < 0
     active, span = np.flatnonzero(~settled), 1
     while len(active):
         earlier = back[active].astype(np.intp)  # Or numpy would convert it at every use.
@@ -54,9 +74,3 @@ def follow(successor: Indices) -> Chains:
         back[active] = back[earlier]
         settled[active] = done
         active, span = active[~done], 2 * span
-    leaders = distance == 0
-    chain = (np.cumsum(leaders, dtype=np.int32) - 1)[first]  # A negative first wraps round to itself.
-    offsets = offsets_of(np.bincount(chain))
-    order = np.empty(count, np.int32)
-    order[offsets[chain] + distance] = items
-    return Chains(order, offsets, ~opens[leaders])

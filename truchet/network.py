@@ -8,13 +8,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from truchet.arrays import Flags, Indices, Points, Reals, next_in_run, offsets_of, renumbered
+from truchet.arrays import Flags, Indices, Points, Reals, next_in_run, offsets_of, renumbered, rows_of
 from truchet.chains import Chains, follow
 from truchet.forest import Merger
 from truchet.paths import Paths
 from truchet.segments import Segments
 
 _FULL_TURN = 1 << 26
+
+
+def at_opposites(values: Indices) -> Indices:
+    """For each dart, the value of the opposite dart."""
+    swapped = np.empty_like(values)
+    swapped[::2], swapped[1::2] = values[1::2], values[::2]
+    return swapped
 
 
 class Fans(NamedTuple):
@@ -87,12 +94,14 @@ class Network:
 
     def only(self, edges: Flags | Indices | slice) -> "Network":
         """With all the vertices but just these edges."""
-        return Network(self.vertices, self.ends[edges], self.sweep[edges])
+        return Network(self.vertices, rows_of(self.ends, edges), self.sweep[edges])
 
     def along(self, darts: Indices) -> Segments:
+        start, end = (self.vertices.take(self.origins.take(each)) for each in (darts, darts ^ 1))
+        if not self.sweep.any():
+            return Segments.lines(start, end)
         sweep = self.sweep[darts >> 1]
-        np.negative(sweep, out=sweep, where=(darts & 1).astype(bool))
-        return Segments(self.vertices[self.origins[darts]], self.vertices[self.origins[darts ^ 1]], sweep)
+        return Segments(start, end, np.negative(sweep, out=sweep, where=(darts & 1).astype(bool)))
 
     def paths(self, chains: Chains) -> Paths:
         """Chains of darts as geometry."""
@@ -100,18 +109,20 @@ class Network:
 
     def headings(self) -> Reals:
         """The direction in which each dart leaves its vertex."""
-        chords = self.vertices[self.ends[:, 1]] - self.vertices[self.ends[:, 0]]
+        chords = self.vertices.take(self.ends[:, 1])
+        chords -= self.vertices.take(self.ends[:, 0])
         # A trace of the curvature orders darts that leave at a tangent.
         lean = self.sweep * (0.5 - 1e-5 / np.maximum(np.abs(chords), 1e-3)) if self.sweep.any() else 0
-        angle = np.angle(chords)
-        return np.column_stack([angle - lean, angle + np.pi + lean]).ravel()
+        angle, headings = np.angle(chords), np.empty(2 * len(self))
+        headings[::2], headings[1::2] = angle - lean, angle + np.pi + lean
+        return headings
 
     def fans(self) -> Fans:
         return Fans.sort(self.origins, self.headings(), len(self.vertices))
 
     def faces(self) -> Chains:
         """Closed walks of darts, each round the area on its right."""
-        return follow(self.fans().anticlockwise().reshape(-1, 2)[:, ::-1].ravel())
+        return follow(at_opposites(self.fans().anticlockwise()))
 
     def strands(self, *, fewest: bool = False) -> Chains:
         """Every edge once, in chains that go as straight as they can through each vertex.
@@ -133,12 +144,14 @@ class Network:
         degrees = np.diff(offsets)
         partner = np.full(len(darts), -1, np.int32)
         for degree in np.flatnonzero(np.bincount(degrees)[2:]) + 2:
-            fan = darts[offsets[:-1][degrees == degree, None] + np.arange(degree)]
+            firsts, turn = offsets.take(np.flatnonzero(degrees == degree)), np.arange(degree)[:, None]
+            fan = darts.take(firsts + turn)  # A column for each vertex.
             if degree % 2:
                 # Starting after the widest gap leaves the stem of a T as the odd one out.
-                gaps = np.round((headings[fan] - np.roll(headings[fan], 1, axis=1)) % (2 * np.pi), 6)
-                fan = np.take_along_axis(fan, (gaps.argmax(1)[:, None] + np.arange(degree)) % degree, 1)
-            near, far = fan[:, : degree // 2], fan[:, (degree + 1) // 2 :]
+                gaps = headings.take(fan) - headings.take(np.roll(fan, 1, axis=0))
+                gaps -= 2 * np.pi * np.floor(gaps / (2 * np.pi))
+                fan = darts.take(firsts + (gaps.round(6).argmax(0) + turn) % degree)
+            near, far = fan[: degree // 2], fan[(degree + 1) // 2 :]
             partner[near], partner[far] = far, near
         return partner
 
@@ -170,6 +183,6 @@ def _swap_partners(partner: Indices, one: int, other: int) -> None:
 
 def chains_through(partner: Indices) -> Chains:
     """Chains of darts that pass through vertices as `partner` pairs them, each in one direction only."""
-    both_ways = follow(partner.reshape(-1, 2)[:, ::-1].ravel())
+    both_ways = follow(at_opposites(partner))
     opposite = both_ways.labels()[both_ways.order[both_ways.offsets[:-1]] ^ 1]
     return both_ways.only(np.arange(len(opposite)) < opposite)

@@ -11,7 +11,7 @@ from truchet.box import Box
 from truchet.chains import follow
 from truchet.chance import uniform
 from truchet.forest import components
-from truchet.network import Network
+from truchet.network import Network, at_opposites
 from truchet.paths import Paths
 from truchet.scan import crossings
 from truchet.segments import Segments
@@ -93,7 +93,7 @@ def outlines_by_label(network: Network, right: Indices) -> dict[int, Paths]:
 
     Negative labels are not outlined.
     """
-    darts = np.flatnonzero((right >= 0) & (right != right.reshape(-1, 2)[:, ::-1].ravel()))
+    darts = np.flatnonzero((right >= 0) & (right != at_opposites(right)))
     darts = darts[np.argsort(right[darts], kind="stable")]
     base = right[darts].astype(np.int64) * len(network.vertices)
     successor = np.empty(len(darts), np.int64)

@@ -92,4 +92,5 @@ def main() -> None:
         # Python would try again on its way out, and print a traceback.
         with suppress(OSError):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    gc.freeze()  # Or Python would search every module for garbage on its way out.
     sys.exit(status)

@@ -13,7 +13,7 @@ from mazeart.maze.grids import Grid
 from mazeart.maze.model import End
 from mazeart.maze.row_generators import ROW_GENERATORS
 from mazeart.maze.shapes import faces_outside
-from truchet.arrays import Flags, Indices
+from truchet.arrays import Flags, Indices, rows_of
 from truchet.chance import uniform
 from truchet.forest import spanning_forest
 
@@ -40,7 +40,9 @@ class Ground:
     def graph(self, passages: Flags) -> Graph:
         """`passages` says which sides are open."""
         grid, lines = self.grid, self.grid.centre_lines(passages)
-        return Graph(grid.centres, grid.cells[passages], lines, square=grid.name == "square", merging=lines is not None)
+        return Graph(
+            grid.centres, rows_of(grid.cells, passages), lines, square=grid.name == "square", merging=lines is not None
+        )
 
     def standing(self, passages: Flags, ends: tuple[End, ...]) -> Flags:
         """The sides that are walls."""
@@ -52,7 +54,7 @@ class Ground:
 def carve(grid: Grid, algorithm: str, seed: int, *, braid: float = 0, newest: float = 0.5) -> Flags:
     """Which sides of the grid are passages."""
     inner = grid.inner
-    plan = Plan(len(grid.centres), grid.cells[inner], seed, newest)
+    plan = Plan(len(grid.centres), rows_of(grid.cells, inner), seed, newest)
     chosen = GENERATORS[algorithm](plan) if algorithm in GENERATORS else _by_rows(grid, plan, algorithm)
     passages = np.zeros(len(inner), bool)
     passages[inner] = braided(plan, chosen, braid) if braid else chosen

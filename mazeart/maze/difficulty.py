@@ -11,7 +11,7 @@ def difficulty(maze: Maze) -> float:
     of the cells that lie that way: a deep branch wastes more time, but the eye never searches all of it.
     """
     graph = maze.graph
-    route = graph.route_to(maze.goals[0], graph.spread(maze.start).entered_by)
+    route = graph.shortest_route(maze.start, maze.goals[0])
     on_route = np.zeros(len(graph), bool)
     on_route[[maze.start, *graph.origins[route ^ 1]]] = True
     touching = on_route[graph.ends]

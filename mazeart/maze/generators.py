@@ -12,6 +12,7 @@ from mazeart.progress import progress
 from truchet.arrays import Flags, Indices, offsets_of
 from truchet.chance import stream, uniform
 from truchet.forest import spanning_forest
+from truchet.network import at_opposites
 
 _BLOCK = 1 << 15
 """Hashes made at a time: few enough to stay in the processor's cache."""
@@ -40,11 +41,12 @@ class Plan:
         origins = self.links.reshape(-1)
         # One sort of packed keys shuffles every cell's neighbours: cell, 13 random bits, neighbour.
         keys = origins.astype(np.int64) << 37
-        keys |= self.links[:, ::-1].ravel()
+        keys |= at_opposites(origins)
         for low in range(0, len(keys), _BLOCK):
             block = keys[low : low + _BLOCK]
             block |= (uniform(self.seed, "neighbours", np.arange(low, low + len(block))) * 8192).astype(np.int64) << 24
-        keys.sort()
+            block.sort()
+        keys.sort(kind="stable")  # It merges the blocks, which barely overlap.
         keys &= (1 << 24) - 1
         return Adjacency(keys.astype(np.int32), offsets_of(np.bincount(origins, minlength=self.count)).astype(np.int32))
 

@@ -111,15 +111,22 @@ class Graph:
         return np.asarray(dijkstra(self._matrix, directed=False, indices=start, unweighted=not self.uneven))
 
     @cached_property
-    def _searches(self) -> dict[int, Spread]:
+    def _last_search(self) -> dict[int, tuple[Spread, dict[int, Indices]]]:
+        """It is kept with its routes, since verifying and solving ask for the same."""
         return {}
 
     def spread(self, start: int) -> Spread:
-        """The last one is kept, since verifying and solving ask for the same."""
-        if start not in self._searches:
-            self._searches.clear()
-            self._searches[start] = self._search(start)
-        return self._searches[start]
+        if start not in self._last_search:
+            self._last_search.clear()
+            self._last_search[start] = self._search(start), {}
+        return self._last_search[start][0]
+
+    def shortest_route(self, start: int, goal: int) -> Indices:
+        """Its darts; none if there is no route."""
+        entered_by, routes = self.spread(start).entered_by, self._last_search[start][1]
+        if goal not in routes:
+            routes[goal] = self.route_to(goal, entered_by)
+        return routes[goal]
 
     def _search(self, start: int) -> Spread:
         from scipy.sparse.csgraph import breadth_first_order, dijkstra
@@ -133,8 +140,8 @@ class Graph:
         entered_by = np.full(len(self), -1, np.int32)
         for way in (0, 1):
             source, target = self.ends[self._cheapest, way], self.ends[self._cheapest, 1 - way]
-            taken = before[target] == source
-            entered_by[target[taken]] = 2 * passages[taken] + way
+            taken = np.flatnonzero(before.take(target) == source)
+            entered_by[target.take(taken)] = 2 * passages.take(taken) + way
         return Spread(order, entered_by)
 
     def route_to(self, cell: int, entered_by: Indices) -> Indices:

@@ -5,11 +5,12 @@ Neighbouring cells' centres lie about 1 apart.
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from truchet.arrays import Flags, Indices, Points, Reals, offsets_of, owners, ranges
+from truchet.arrays import Flags, Indices, Points, Reals, offsets_of, owners, ranges, rows_of
 from truchet.box import Box
 from truchet.network import Network
 from truchet.paths import Paths
@@ -52,7 +53,7 @@ class Grid:
         sides = Network(vertices, np.column_stack([corners[first], following[first]]), np.zeros(len(first)))
         return cls(name, centres, sides, cells, corridor)
 
-    @property
+    @cached_property
     def inner(self) -> Flags:
         """The sides that have a cell on each hand."""
         return np.asarray(self.cells[:, 1] >= 0)
@@ -94,10 +95,21 @@ def _steps(*steps: int) -> Indices:
 
 
 def square(columns: int, rows: int) -> Grid:
-    x, y = _positions(columns, rows)
-    centres = (np.arange(columns) + 0.5 + 1j * (np.arange(rows)[:, None] + 0.5)).ravel()
-    grid = _lattice("square", centres, x + _steps(0, 1, 1, 0), y + _steps(0, 0, 1, 1), 1 + 1j, 1)
-    return replace(grid, columns=columns)
+    """Just what `_lattice` would give, but with no sort, since the largest mazes are square."""
+    vertices = (np.arange(columns + 1) + 1j * np.arange(rows + 1)[:, None]).reshape(rows + 1, -1)
+    vertex = np.arange(vertices.size, dtype=np.int32).reshape(vertices.shape)
+    cell = np.pad(np.arange(columns * rows, dtype=np.int32).reshape(rows, -1), 1, constant_values=-1)
+    # Each vertex has the side to its east, then the one to its south. They run clockwise round their first cell.
+    ends, cells = np.empty((2, rows + 1, columns + 1, 2, 2), np.int32)
+    ends[..., 0, 0], ends[..., 0, 1] = vertex + 1, vertex
+    ends[..., 1, 0], ends[..., 1, 1] = vertex, vertex + columns + 1
+    cells[..., 0, 0], cells[..., 1, 0], cells[..., 1] = cell[:-1, 1:], cell[1:, :-1], cell[1:, 1:, None]
+    for table in (ends, cells):
+        table[0, :, 0], table[:, 0, 1] = table[0, :, 0, ::-1], table[:, 0, 1, ::-1]
+    real = cells[..., 0].ravel() >= 0
+    sides = Network(vertices.ravel(), rows_of(ends.reshape(-1, 2), real), np.zeros(real.sum()))
+    centres = (vertices[:-1, :-1] + (0.5 + 0.5j)).ravel()
+    return Grid("square", centres, sides, rows_of(cells.reshape(-1, 2), real), 1, columns)
 
 
 def hexagonal(columns: int, rows: int) -> Grid:

@@ -8,6 +8,7 @@ import numpy as np
 from mazeart.maze.graph import Graph
 from truchet.arrays import Flags
 from truchet.chains import follow
+from truchet.network import at_opposites
 
 
 @dataclass(frozen=True)
@@ -72,12 +73,12 @@ def verify(graph: Graph, start: int, goals: list[int]) -> Report:
         components=pieces,
         cycles=cycles,
         dead_ends=int((graph.degrees == 1).sum()),
-        solution_length=len(graph.route_to(int(reached[0]), spread.entered_by)) + 1 if len(reached) else None,
+        solution_length=len(graph.shortest_route(start, int(reached[0]))) + 1 if len(reached) else None,
         unreachable=len(graph) - len(spread.order),
     )
 
 
 def on_cycles(graph: Graph) -> Flags:
     """The passages that lie on a cycle. In the plane, those have a different wall on each side."""
-    walls = follow(graph.exits.anticlockwise().reshape(-1, 2)[:, ::-1].ravel()).labels()
+    walls = follow(at_opposites(graph.exits.anticlockwise())).labels()
     return np.asarray(walls[::2] != walls[1::2])

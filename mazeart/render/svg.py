@@ -35,6 +35,7 @@ def write_svg(drawing: Drawing, file: BinaryIO, *, for_plotter: bool = False) ->
         text = _Document(drawing, for_plotter, in_pieces=True).text()
     file.write(b'<?xml version="1.0" encoding="utf-8"?>\n')
     file.write(text.encode())
+    file.write(b"\n")
 
 
 class _Document:
@@ -63,7 +64,7 @@ class _Document:
                     self._add_shapes(group if for_plotter else group.add(svg.g()), mark)
 
     def text(self) -> str:
-        return str(self._svg.tostring()).replace("><", ">\n<") + "\n"
+        return str(self._svg.tostring()).replace("><", ">\n<")
 
     def _add_shapes(self, group: Any, mark: Fill | Stroke) -> None:
         if not mark.colour.opaque:

@@ -14,9 +14,8 @@ def bfs(task: Task) -> Trace:
     reached = np.flatnonzero(np.isin(order, list(task.goals)))
     if not len(reached):
         return Trace("unreachable", NO_DARTS, entered_by[order[1:]])
-    return Trace(
-        "solved", task.graph.route_to(int(order[reached[0]]), entered_by), entered_by[order[1 : reached[0] + 1]]
-    )
+    route = task.graph.shortest_route(task.start, int(order[reached[0]]))
+    return Trace("solved", route, entered_by[order[1 : reached[0] + 1]])
 
 
 def _estimates(task: Task) -> Reals:

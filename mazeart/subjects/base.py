@@ -153,8 +153,7 @@ class BuiltMaze(MazeSubject):
         for attempt in tracked(range(attempts), "Seeking a long route", attempts):
             if attempt:
                 yield derived_seed(self.settings.seed, "longer", attempt)
-            graph, start, goal = self.maze.graph, self.maze.start, self.maze.goals[0]
-            longest = max(longest, len(graph.route_to(goal, graph.spread(start).entered_by)) + 1)
+            longest = max(longest, len(self.maze.graph.shortest_route(self.maze.start, self.maze.goals[0])) + 1)
             if longest >= ends.min_length:
                 return
         problem = f"the longest route found has {longest:,} cells"
