@@ -149,6 +149,47 @@ def test_colours_frames_and_shadows_do_not_mislead(style, maze, change):
     assert_follows(solved((change or Image.Image.copy)(stripped(art))), art.solve().path, 22)
 
 
+@pytest.mark.parametrize("margin", [12, 45])
+@pytest.mark.parametrize("grid", ["square", "hex", "triangle", "polar"])
+def test_a_close_black_frame_hides_no_coloured_wall_and_offers_no_way_round(grid, margin):
+    page = {"size": "700x700mm", "dpi": 25.4, "margin": margin}
+    art = piece(maze={"grid": grid, "columns": 18, "end": "bottom"}, style={"markers": False}, page=page)
+    assert_follows(solved(framed(stripped(art))), art.solve().path, 22)
+
+
+@pytest.mark.parametrize(
+    "sections",
+    [
+        {"truchet": {"columns": 12, "maze": "turn"}},
+        {"truchet": {"columns": 12, "maze": "single-line"}},
+        {"maze": {"text": "HO", "columns": 44}, "style": {"markers": False}},
+    ],
+    ids=str,
+)
+def test_hollow_walls_bays_and_holes_are_no_sealed_rooms(sections):
+    art = piece(**sections, page={"size": "900x700mm", "dpi": 25.4})
+    assert_follows(solved(stripped(art)), art.solve().path, 32)
+    assert mazeart.read("maze.png").verify().perfect
+
+
+@pytest.mark.parametrize("sealed", [1, 4])
+def test_sealed_rooms_in_a_picture_are_still_found(sealed):
+    art = classic(columns=10, rows=10, algorithm="prim")
+    maze, picture, placement = art._stage.maze(), stripped(art), art._stage.subject.placement
+    dead_ends = np.setdiff1d(np.flatnonzero(maze.graph.degrees == 1), [maze.start, *maze.goals])
+    for centre in maze.graph.positions[dead_ends[:sealed]]:
+        low, high = placement.point(centre - 0.55 - 0.55j), placement.point(centre + 0.55 + 0.55j)
+        ImageDraw.Draw(picture).rectangle((low.real, low.imag, high.real, high.imag), outline="black", width=5)
+    picture.save("a.png")
+    assert mazeart.read("a.png").verify().components == 1 + sealed
+
+
+def test_a_large_picture_keeps_its_narrowest_necks_open():
+    art = mazeart.build(mazeart.load("doors", {"page.dpi": 103, "solution": None}))
+    solution = solved(stripped(art), compress_level=1)
+    assert_follows(solution, np.array(art.solve().path) * 103 / 25.4, 60)
+
+
 def divided_room():
     picture = Image.new("RGB", (200, 200), "white")
     pen = ImageDraw.Draw(picture)

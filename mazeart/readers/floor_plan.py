@@ -1,5 +1,6 @@
 """From the walls of a drawn maze to its floor, its gaps and its centre lines."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -8,20 +9,20 @@ from scipy import ndimage
 from mazeart.errors import InputError
 from mazeart.readers.ink import EIGHT, width_of
 from mazeart.readers.skeleton import centre_lines, pixel_links
-from mazeart.readers.surroundings import find_outside, without_surroundings
+from mazeart.readers.surroundings import find_outside, scenery, without_surroundings
 from truchet.arrays import Flags, Indices, Points, Reals, as_pairs, as_points
 from truchet.forest import sparse_links
 from truchet.network import Network
 
-_WORKING_PIXELS = 1.5e6
+_WORKING_PIXELS, _MOST_WORKING_PIXELS = 1.5e6, 13e6
 
 
 class FloorPlan:
     """Points are in the picture's pixels. The work is done on a padded copy, reduced if corridors are wide."""
 
-    def __init__(self, walls: Flags) -> None:
-        self._step = max(1, int(min(width_of(~walls, 0.05) / 9, np.ceil(np.sqrt(walls.size / _WORKING_PIXELS)))))
+    def __init__(self, walls: Flags, marks: Sequence[complex]) -> None:
         self.corridor = width_of(~walls, 0.15)
+        self._step = _reduction(walls, self.corridor)
         width = min(self.corridor, min(walls.shape) / 3) / self._step
         self._pad = int(3 * width) + 6
         self._walls = without_surroundings(np.pad(_pooled(walls, self._step), self._pad), width)
@@ -30,7 +31,8 @@ class FloorPlan:
         self._rooms, gaps = self._find_rooms(width)
         if not self._rooms.any():
             raise InputError("shows no corridors; try --walls dark or --walls light, or another --threshold")
-        self.gaps = self._to_picture(np.array(gaps, complex)).tolist()
+        self.gaps: list[complex] = self._to_picture(np.array(gaps, complex)).tolist()
+        self._drop_scenery(marks if len(marks) == 2 else self.gaps, width)
         lanes = centre_lines(self._rooms > 0, self._depth)
         self._nodes = lanes.vertices
         self.lanes = Network(self._to_picture(lanes.vertices), lanes.ends, lanes.sweep)
@@ -58,11 +60,23 @@ class FloorPlan:
         shore = np.bincount(rooms[mouth], minlength=count + 1)
         bay = (shore > 0) & (area < 0.1 * area.max()) & ((shore > 2 * width) | (area < 3 * width**2))
         rooms[(bay | (area < max(width**2 / 5, 1)))[rooms]] = 0
-        mouth &= rooms > 0
+        gaps = self._gaps_in(mouth & (rooms > 0), width)
+        if [rooms[int(gap.imag), int(gap.real)] for gap in gaps].count(area.argmax()) >= 2:
+            # The largest room has its way in and out, so others that lie wide open are bays, however deep.
+            rooms[((shore > 2.5 * width) & (area < area.max()))[rooms]] = 0
+        return rooms, [gap for gap in gaps if rooms[int(gap.imag), int(gap.real)]]
+
+    def _gaps_in(self, mouth: Flags, width: float) -> list[complex]:
         groups, _ = ndimage.label(ndimage.maximum_filter(mouth, int(width) | 1), EIGHT)
         (y, x), group = np.nonzero(mouth), groups[mouth]
         widest = (np.flatnonzero(group == n)[self._depth[mouth][group == n].argmax()] for n in np.unique(group)[:200])
-        return rooms, [complex(x[at] + 0.5, y[at] + 0.5) for at in widest if self._depth[y[at], x[at]] > 0.1 * width]
+        return [complex(x[at] + 0.5, y[at] + 0.5) for at in widest if self._depth[y[at], x[at]] > 0.1 * width]
+
+    def _drop_scenery(self, ends: Sequence[complex], width: float) -> None:
+        rooms = set(self.room_at(np.array(ends, complex)).tolist()) - {0}
+        if len(ends) <= 2 and len(rooms) == 1:
+            self._rooms[scenery(self._rooms, rooms.pop(), self._walls, self._depth, width)[self._rooms]] = 0
+            self.gaps = [gap for gap in self.gaps if self.room_at(np.array([gap]))[0]]
 
     def centre(self) -> complex:
         """The roomiest place close to the middle of the maze."""
@@ -106,7 +120,7 @@ class FloorPlan:
             raise InputError("is on a wall; move it into a corridor")
         gap = min(self.gaps, key=lambda gap: abs(gap - point), default=None)
         if gap is None or abs(gap - point) > 2.5 * self.corridor:
-            raise InputError("is outside the maze; move it into a corridor, or into a gap of the outer wall")
+            raise InputError("is outside the maze, or inside a wall; move it into a corridor, or into a gap of the outer wall")
         (y,), (x,) = self._pixels(np.array([gap]))
         return y, x
 
@@ -124,6 +138,21 @@ class FloorPlan:
         keep = np.diff(np.floor(np.cumsum(3 * self._step / room)), prepend=-1) > 0
         keep[-1] = True
         return np.asarray(moved[keep])
+
+
+def _reduction(walls: Flags, corridor: float) -> int:
+    """By how much the picture can be reduced without closing the only way into any part of the floor."""
+    step = max(1, int(min(width_of(~walls, 0.05) / 9, np.ceil(np.sqrt(walls.size / _WORKING_PIXELS)))))
+    whole = ndimage.label(~walls)[0] if step > 1 else None
+    while whole is not None and step > 1 and walls.size / (step - 1) ** 2 < _MOST_WORKING_PIXELS:
+        rooms, count = ndimage.label(~_pooled(walls, step))
+        part_of = np.zeros(count + 1, np.int32)
+        part_of[rooms] = whole[::step, ::step]
+        large = part_of[1:][np.bincount(rooms.ravel())[1:] > (corridor / step) ** 2]
+        if len(np.unique(large)) == len(large):
+            break
+        step -= 1
+    return step
 
 
 def _pooled(walls: Flags, step: int) -> Flags:

@@ -149,6 +149,8 @@ def _lines_on_shade(grey: Pixels, dark: Flags) -> Flags | None:
     shaded = dark & (floor < otsu(grey))
     if np.count_nonzero(shaded) < 0.2 * np.count_nonzero(dark) or np.median(grey[shaded]) < ink + 30:
         return None
+    if width_of(np.pad(shaded, 1), 0.3) < 0.75 * width_of(~dark, 0.3):
+        return None  # It is just the walls, in a colour paler than a frame or a title.
     depth = floor - grey
     lines: Flags = (depth > np.clip(0.35 * (floor - np.float32(ink)), 8, 50)) | (grey <= ink + 6)
     # Thick walls of several colours also leave shade, but no lines on it.

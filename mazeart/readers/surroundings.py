@@ -1,4 +1,4 @@
-"""Parting a pictured maze from what lies round it: frames, captions and the open page."""
+"""Parting a pictured maze from what lies round it: frames, captions and the open page; and from what is no floor within it."""
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -20,9 +20,9 @@ def _hull(mask: Flags) -> Flags:
     return np.asarray(np.asarray(hull) | mask)
 
 
-def _lined_share(hull: Flags, depth: Reals) -> float:
+def _lined_share(hull: Flags, depth: Reals, within: float = 3) -> float:
     """How much of a hull's rim has a wall along it."""
-    return float((depth[hull & ~ndimage.binary_erosion(hull)] < 3).mean())
+    return float((depth[hull & ~ndimage.binary_erosion(hull)] < within).mean())
 
 
 def _is_frame(labels: Indices, label: int, corridor: float) -> bool:
@@ -37,7 +37,7 @@ def _is_frame(labels: Indices, label: int, corridor: float) -> bool:
         return False
     hull = _hull(held)
     area, used = float(inside.sum()), float(hull.sum())
-    walled = _lined_share(hull, ndimage.distance_transform_edt(~held)) > 0.85
+    walled = _lined_share(hull, ndimage.distance_transform_edt(~held), max(3, corridor / 2)) > 0.85
     return bool(used > 0.1 * area and (walled or np.sqrt(area) - np.sqrt(used) > 2.6 * corridor))
 
 
@@ -67,3 +67,28 @@ def find_outside(walls: Flags, depth: Reals, corridor: float) -> tuple[Flags, bo
     pieces, _ = ndimage.label(reached & ~walls)
     outside: Flags = pieces == pieces[0, 0]
     return outside, bool((~outside).sum() > 0.85 * hull.sum())
+
+
+def scenery(rooms: Indices, main: int, walls: Flags, depth: Reals, corridor: float) -> Flags:
+    """For each room, whether it is no part of the maze whose ends lie in the `main` one.
+
+    That is a courtyard, such as the hole in a letter, or the inside of a hollow wall. Walls are
+    hollow if hardly any has the main room on both sides, as most of an ordinary maze's do.
+    """
+    count = int(rooms.max()) + 1
+    found = np.zeros(count, bool)
+    found[rooms[depth > 1.5 * corridor + 1]] = True
+    if len(np.unique(rooms)) > 4:
+        nearest = rooms[tuple(ndimage.distance_transform_edt(walls, return_distances=False, return_indices=True))]
+        beyond = _beside(nearest, main)
+        if len(beyond) > 0.85 * len(_beside(rooms, main)):
+            found[beyond] = True
+    found[main] = False
+    return found
+
+
+def _beside(labels: Indices, label: int) -> Indices:
+    """The other label at each pixel's edge along the outline of this one."""
+    mine = labels == label
+    steps = (np.s_[1:], np.s_[:-1]), (np.s_[:, 1:], np.s_[:, :-1])
+    return np.concatenate([labels[to][mine[at] & ~mine[to]] for step in steps for at, to in (step, step[::-1])])

@@ -136,7 +136,7 @@ class DrawnPicture(PictureSubject):
         from mazeart.readers.floor_plan import FloorPlan
 
         super().__init__(settings, ink)
-        self._plan = plan = FloorPlan(ink.walls)
+        self._plan = plan = FloorPlan(ink.walls, ink.greens + ink.reds)
         self._approaches: dict[complex | None, Points] = {None: np.zeros(0, complex)}
         self.unit = plan.corridor
         self._maze = Maze(plan.lanes, End(0), (End(0),), plan.corridor, plan.clearance)
