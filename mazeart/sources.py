@@ -63,7 +63,7 @@ def _picture(
 ) -> Stage:
     from mazeart.readers.images import open_picture
     from mazeart.readers.ink import read_ink
-    from mazeart.subjects.picture import picture_subject
+    from mazeart.subjects.picture import likeliest_subject, picture_subject
 
     image = open_picture(data)
     ink = read_ink(image, walls, threshold)
@@ -72,14 +72,6 @@ def _picture(
     preset = Preset.from_dict({"maze": {}, "page": page, "style": {"background": "white"}}, origin=name).changed(
         overrides
     )
-    try:
-        subject = picture_subject(preset, ink)
-    except InputError:
-        if walls:
-            raise
-        # No corridors, or marks that lie outside them: the ink may be the way and not the wall.
-        other = "dark" if ink.light else "light"
-        subject = picture_subject(preset, read_ink(image, other, threshold))
-        log.info("The %s parts were taken as wall.", other)
+    subject = picture_subject(preset, ink) if walls else likeliest_subject(preset, ink, threshold)
     subject.sources = (path,) if path else ()
     return Stage(preset, subject, in_cells=True, remakeable=False)

@@ -153,7 +153,7 @@ def test_colours_frames_and_shadows_do_not_mislead(style, maze, change):
 @pytest.mark.parametrize("grid", ["square", "hex", "triangle", "polar"])
 def test_a_close_black_frame_hides_no_coloured_wall_and_offers_no_way_round(grid, margin):
     page = {"size": "700x700mm", "dpi": 25.4, "margin": margin}
-    art = piece(maze={"grid": grid, "columns": 18, "end": "bottom"}, style={"markers": False}, page=page)
+    art = piece(maze={"grid": grid, "columns": 18, "end": "bottom"}, caption={"title": "A maze"}, page=page)
     assert_follows(solved(framed(stripped(art))), art.solve().path, 22)
 
 
@@ -182,6 +182,14 @@ def test_sealed_rooms_in_a_picture_are_still_found(sealed):
         ImageDraw.Draw(picture).rectangle((low.real, low.imag, high.real, high.imag), outline="black", width=5)
     picture.save("a.png")
     assert mazeart.read("a.png").verify().components == 1 + sealed
+
+
+@pytest.mark.parametrize("markers", [False, True])
+@pytest.mark.parametrize(("background", "ink"), [("white", "orange"), ("black", "white")])
+def test_walls_as_wide_as_the_corridors_are_still_walls(background, ink, markers):
+    style = {"background": background, "ink": ink, "line_width": "45%", "markers": markers}
+    art = classic(style, side=700, grid="hex", columns=16, end="bottom")
+    assert_follows(solved(stripped(art)), art.solve().path, 22)
 
 
 def test_a_large_picture_keeps_its_narrowest_necks_open():

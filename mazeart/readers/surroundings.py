@@ -25,9 +25,9 @@ def _lined_share(hull: Flags, depth: Reals, within: float = 3) -> float:
     return float((depth[hull & ~ndimage.binary_erosion(hull)] < within).mean())
 
 
-def _is_frame(labels: Indices, label: int, corridor: float) -> bool:
-    """A closed line with no branch, holding other walls that are walled round themselves, or lie well clear of it."""
-    line = labels == label
+def _is_frame(labels: Indices, spans: Indices, corridor: float) -> bool:
+    """Whether the largest wall is a plain closed line round a maze that has its own wall, or lies well clear."""
+    line = labels == spans.argmax()
     spaces, count = ndimage.label(~line)
     if count != 2:
         return False
@@ -35,6 +35,7 @@ def _is_frame(labels: Indices, label: int, corridor: float) -> bool:
     held = inside & (labels > 0)
     if not held.any() or inside.sum() < 0.985 * _hull(inside).sum():
         return False
+    held &= (spans >= 0.2 * spans[labels[held]].max())[labels]  # A caption is no part of it.
     hull = _hull(held)
     area, used = float(inside.sum()), float(hull.sum())
     walled = _lined_share(hull, ndimage.distance_transform_edt(~held), max(3, corridor / 2)) > 0.85
@@ -45,7 +46,7 @@ def without_surroundings(walls: Flags, corridor: float) -> Flags:
     """Drop frames, and whatever lies outside the hull of the large walls."""
     labels, _ = ndimage.label(walls, EIGHT)
     spans = np.array([0, *(max(y.stop - y.start, x.stop - x.start) for y, x in ndimage.find_objects(labels))])
-    while _is_frame(labels, int(spans.argmax()), corridor):
+    while _is_frame(labels, spans, corridor):
         labels[labels == spans.argmax()] = spans[spans.argmax()] = 0
     if spans.max() < 0.15 * max(walls.shape):
         return np.asarray(labels > 0)

@@ -7,13 +7,13 @@ import numpy as np
 
 from mazeart.colours import Colour
 from mazeart.drawing.model import Layer, Mark, Placement, Raster
-from mazeart.errors import InputError, blaming
+from mazeart.errors import InputError, blaming, log
 from mazeart.limits import limits
 from mazeart.maze.ends import longest_way
 from mazeart.maze.graph import Graph
 from mazeart.maze.model import End, Maze
 from mazeart.preset.schema import Settings
-from mazeart.readers.ink import Ink
+from mazeart.readers.ink import Ink, read_ink
 from mazeart.readers.skeleton import pixel_links
 from mazeart.subjects.base import MazeSubject
 from mazeart.subjects.found_ends import FoundEnds, corner_cells
@@ -138,7 +138,7 @@ class DrawnPicture(PictureSubject):
         super().__init__(settings, ink)
         self._plan = plan = FloorPlan(ink.walls, ink.greens + ink.reds)
         self._approaches: dict[complex | None, Points] = {None: np.zeros(0, complex)}
-        self.unit = plan.corridor
+        self.unit, self.gap_rooms = plan.corridor, plan.room_at(np.array(plan.gaps, complex)).tolist()
         self._maze = Maze(plan.lanes, End(0), (End(0),), plan.corridor, plan.clearance)
         gaps = [self._end_at(gap) for gap in sorted(plan.gaps, key=lambda gap: gap.real + 1.01 * gap.imag)[:100]]
         self._find_ends(gaps, self._end_at(plan.centre()) if len(gaps) == 1 and plan.convex else None)
@@ -167,3 +167,28 @@ class DrawnPicture(PictureSubject):
 
 def picture_subject(settings: Settings, ink: Ink) -> PictureSubject:
     return PixelPicture(settings, ink) if ink.per_pixel else DrawnPicture(settings, ink)
+
+
+def likeliest_subject(settings: Settings, ink: Ink, threshold: int | None) -> PictureSubject:
+    """With the other tone as wall instead, if only that makes a maze."""
+    tone = "dark" if ink.light else "light"
+
+    def inverted() -> PictureSubject:
+        return picture_subject(settings, read_ink(ink.image, tone, threshold))
+
+    try:
+        subject = picture_subject(settings, ink)
+    except InputError:  # No corridors, or marks that lie outside them: the ink may be the way and not the wall.
+        other = inverted()
+    else:
+        # Thick walls taken for corridors have no gap, since the page round them is then wall.
+        if not isinstance(subject, DrawnPicture) or subject.gap_rooms:
+            return subject
+        try:
+            other = inverted()
+        except InputError:
+            return subject
+        if not (isinstance(other, DrawnPicture) and len(other.gap_rooms) == 2 and len(set(other.gap_rooms)) == 1):
+            return subject
+    log.info("The %s parts were taken as wall.", tone)
+    return other
