@@ -9,8 +9,11 @@ from pypdf import PdfReader
 
 import mazeart
 from mazeart import book
+from mazeart.book.typesetting import fitted_block
+from mazeart.drawing.lettering import REGULAR
 from mazeart.drawing.model import Lettering, Stroke
 from mazeart.maze.difficulty import difficulty
+from truchet.box import Box
 
 SMALL = """
 title = "Small"
@@ -96,3 +99,11 @@ def test_difficulty_is_as_documented():
 def test_bad_books_are_refused(refusal, text, hint):
     assert hint in refusal("book", write("b.toml", text))
     assert not Path("b.pdf").exists()
+
+
+def test_a_long_title_takes_more_lines_instead_of_shrinking():
+    title, box = "The Great Big Book of Mazes and Sudoku for Rainy Days", Box(0, 0, 150, 40)
+    lines = fitted_block(title, box, 18, REGULAR, low=True)
+    assert [line.text for line in lines] == ["The Great Big Book of Mazes", "and Sudoku for Rainy Days"]
+    assert all(line.size > 11 and line.paths.bounds.width <= 150 for line in lines)
+    assert [line.size for line in fitted_block("Mazes", box, 18, REGULAR, low=True)] == [18]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from mazeart.book.schema import Book
+from mazeart.book.typesetting import SMALLEST_TYPE, fitted_block, fitted_line
 from mazeart.colours import BLACK, Colour
 from mazeart.drawing.lettering import BLACK_WEIGHT, REGULAR, SEMIBOLD, lettering, text_width
 from mazeart.drawing.model import Drawing, Layer, Lettering, Mark, Paper, Placement, Stroke
@@ -18,7 +19,7 @@ from truchet.box import Box
 _DPI = 300
 _GUTTERS = ((150, 0.375), (300, 0.5), (500, 0.625), (700, 0.75), (10**9, 0.875))
 """The least gutter, in inches, for a book of up to so many pages."""
-_SMALLEST_TYPE, _LABEL, _HEAD = 7 * POINT, 9.5 * POINT, 13 * POINT
+_LABEL, _HEAD = 9.5 * POINT, 13 * POINT
 _LABEL_ROOM, _GAP = 2.8 * _LABEL, 8
 _GREY, _CLEAR = Colour(96, 96, 96), Colour(0, 0, 0, 0)
 
@@ -67,19 +68,15 @@ class Pages:
 
     def title_page(self) -> Drawing:
         book, area = self._book, self._type_area(1)
-        middle, size = area.centre.real, area.width / 8
-
-        def line(setting: str, share: float, size: float, font: str) -> Lettering:
+        size, words = area.width / 8, list[Lettering]()
+        for setting, top, bottom, largest, font in (
+            ("title", 0, 0.16, size, BLACK_WEIGHT),
+            ("subtitle", 0.19, 0.28, size / 3, REGULAR),
+            ("author", 0.93, 0.99, size / 3.2, SEMIBOLD),
+        ):
+            box = area._replace(top=area.top + top * area.height, bottom=area.top + bottom * area.height)
             with blaming(setting=setting):
-                return _fitted(
-                    getattr(book, setting), complex(middle, area.top + share * area.height), size, area.width, font
-                )
-
-        words = [
-            line("title", 0.16, size, BLACK_WEIGHT),
-            line("subtitle", 0.23, size / 3, REGULAR),
-            line("author", 0.98, size / 3.2, SEMIBOLD),
-        ]
+                words += fitted_block(getattr(book, setting), box, largest, font, low=setting == "title")
         plate = Box(area.left, area.top + 0.31 * area.height, area.right, area.top + 0.9 * area.height)
         ornament = {
             "truchet": {"columns": 13, "maze": "single-line"},
@@ -96,7 +93,7 @@ class Pages:
         area, outer = self._type_area(number), number % 2
         edge = area.right if outer else area.left
         furniture = [
-            _fitted(head, complex(edge, area.top + 0.8 * _HEAD), _HEAD, area.width, SEMIBOLD, outer),
+            fitted_line(head, complex(edge, area.top + 0.8 * _HEAD), _HEAD, area.width, SEMIBOLD, outer),
             lettering(str(number), complex(edge, area.bottom - 0.1), _LABEL, BLACK, align=outer),
         ]
         layers = []
@@ -126,7 +123,7 @@ class Pages:
         return [Layer(layer.name, tuple(map(self._printable, layer.marks))) for layer in layers], placement.box(art)
 
     def _printable(self, mark: Mark) -> Mark:
-        if isinstance(mark, Lettering) and mark.size < _SMALLEST_TYPE:
+        if isinstance(mark, Lettering) and mark.size < SMALLEST_TYPE:
             raise InputError("its digits would be under 7 pt; put fewer puzzles or answers on a page")
         if not isinstance(mark, Stroke):
             return mark
@@ -140,17 +137,9 @@ def _signposts(subject: MazeSubject, placement: Placement, art: Box) -> Layer:
     for word, end in (("start", subject.maze.entrance), ("finish", subject.maze.exits[0])):
         gap = placement.point(subject.placement.point(end.opening or 0j))
         if end.opening is not None and min(gap.imag - art.top, art.bottom - gap.imag) < 5:
-            reach, above = text_width(word) * _SMALLEST_TYPE * 0.6, gap.imag < art.centre.imag
+            reach, above = text_width(word) * SMALLEST_TYPE * 0.6, gap.imag < art.centre.imag
             anchor = complex(
                 min(max(gap.real, art.left + reach), art.right - reach), art.top - 1.5 if above else art.bottom + 3.3
             )
-            words.append(lettering(word, anchor, 1.1 * _SMALLEST_TYPE, BLACK))
+            words.append(lettering(word, anchor, 1.1 * SMALLEST_TYPE, BLACK))
     return Layer.of("signposts", *words)
-
-
-def _fitted(text: str, anchor: complex, size: float, room: float, font: str, align: float = 0.5) -> Lettering:
-    text = " ".join(text.split())
-    size = min(size, room / max(text_width(text, font), 1e-9))
-    if text and size < _SMALLEST_TYPE:
-        raise InputError("is too long for the page; shorten it")
-    return lettering(text, anchor, size, BLACK, align=align, font=font)

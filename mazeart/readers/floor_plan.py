@@ -120,7 +120,9 @@ class FloorPlan:
             raise InputError("is on a wall; move it into a corridor")
         gap = min(self.gaps, key=lambda gap: abs(gap - point), default=None)
         if gap is None or abs(gap - point) > 2.5 * self.corridor:
-            raise InputError("is outside the maze, or inside a wall; move it into a corridor, or into a gap of the outer wall")
+            raise InputError(
+                "is outside the maze, or inside a wall; move it into a corridor, or into a gap of the outer wall"
+            )
         (y,), (x,) = self._pixels(np.array([gap]))
         return y, x
 

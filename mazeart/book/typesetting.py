@@ -1,0 +1,41 @@
+"""Fitting a book's words into the room that they have."""
+
+import textwrap
+from itertools import takewhile
+
+from mazeart.colours import BLACK
+from mazeart.drawing.lettering import lettering, text_width
+from mazeart.drawing.model import Lettering
+from mazeart.errors import InputError
+from mazeart.units import POINT
+from truchet.box import Box
+
+SMALLEST_TYPE = 7 * POINT
+_LEADING, _MOST_LINES = 1.12, 3
+
+
+def fitted_line(text: str, anchor: complex, size: float, room: float, font: str, align: float = 0.5) -> Lettering:
+    text = " ".join(text.split())
+    size = min(size, room / max(text_width(text, font), 1e-9))
+    if text and size < SMALLEST_TYPE:
+        raise InputError("is too long for the page; shorten it")
+    return lettering(text, anchor, size, BLACK, align=align, font=font)
+
+
+def fitted_block(text: str, box: Box, size: float, font: str, *, low: bool) -> list[Lettering]:
+    """Centred lines at the top of the box, or `low` in it. Another line is taken only for much larger type."""
+
+    def fitting(lines: list[str]) -> float:
+        widest = max(text_width(line, font) for line in lines)
+        return min(size, box.width / max(widest, 1e-9), box.height / (_LEADING * len(lines)))
+
+    text = " ".join(text.split())
+    wraps = (textwrap.wrap(text, letters, break_long_words=False) or [""] for letters in range(len(text) + 1, 0, -1))
+    choices = takewhile(lambda lines: len(lines) <= _MOST_LINES, wraps)
+    lines = max(choices, key=lambda lines: fitting(lines) * 0.85 ** len(lines))
+    chosen = fitting(lines)
+    first = box.bottom - _LEADING * chosen * (len(lines) - 1) if low else box.top + chosen
+    return [
+        fitted_line(line, complex(box.centre.real, first + _LEADING * chosen * row), chosen, box.width, font)
+        for row, line in enumerate(lines)
+    ]
