@@ -1,10 +1,15 @@
 """Presets drawn from the schema either work and agree with their pixels, or are refused in one line."""
 
+import logging
+from dataclasses import replace
+
 from helpers import KNOTS, along, count_areas, piece, pixels
-from hypothesis import event, given, settings
+from hypothesis import assume, event, given, settings
 from hypothesis import strategies as st
 
-from mazeart import InputError
+import mazeart
+from mazeart import InputError, render
+from mazeart.errors import collecting_notes
 from mazeart.preset.schema import json_schema
 
 SCHEMA = json_schema()["$defs"]
@@ -87,3 +92,54 @@ def assert_pixels_agree(seed, subject, report):
     rooms = 1 if not tiling or mode == "doors" else report.tiling["regions"]
     assert count_areas(floor, 12) == rooms + 1 - opened  # An opening makes the outside one with the corridor.
     assert art.solve().length == 1 or floor[along(art.solve().path)].all()
+
+
+CHANGES = [
+    ("page.margin", 13),
+    ("page.cover", True),
+    ("caption.size", 3),
+    ("caption.colour", "red"),
+    ("style.ink", "#300"),
+    ("style.palette", ["red", "blue", "green", "orange", "pink"]),
+    ("style.line_width", "3%"),
+    ("style.fill", "distance"),
+    ("style.fill_colour", "teal"),
+    ("style.stroke", "strands"),
+    ("style.lines", 3),
+    ("style.ribbon", "20%"),
+    ("style.ends", "round"),
+    ("style.start_colour", "blue"),
+    ("truchet.bias", 0.02),
+    ("truchet.empty", 0.6),
+    ("truchet.split", 0.9),
+    ("truchet.subset", "beads"),
+    ("truchet.border", "lobes"),
+    ("truchet.steer", "empty"),
+    ("truchet.start", "right"),
+    ("maze.newest", 0.05),
+    ("maze.braid", 1),
+    ("maze.end", "left"),
+]
+five, two = st.just(5), st.just(2)
+roomy = st.fixed_dictionaries(
+    {"truchet": table("Truchet", "tiles columns levels", "maze", columns=five, levels=two, frame=st.just(True))}
+) | st.fixed_dictionaries({"maze": table("Maze", "grid columns", "algorithm walls", columns=st.just(9))})
+
+
+def drawn(preset):
+    with collecting_notes(logging.WARNING) as warnings:
+        return render.encode(replace(mazeart.build(preset)._stage.drawing(), recipe=""), "svg"), warnings
+
+
+@settings(max_examples=settings().max_examples * 6)
+@given(roomy, table("Style", "", "fill stroke"), st.sampled_from(CHANGES))
+def test_a_changed_setting_changes_the_picture_or_is_pointed_out(subject, style, change):
+    key, value = change
+    assume(key.split(".")[0] in ("page", "caption", "style", *subject))
+    try:
+        preset = mazeart.Preset.from_dict(subject | {"style": style, "page": {"size": "A6"}})
+        assume((changed := preset.changed({key: value})) != preset)
+        (before, _), (after, warnings) = drawn(preset), drawn(changed)
+    except InputError:
+        assume(False)
+    assert after != before or any("has no effect" in text for text in warnings if key in text or "passages" in text)

@@ -219,3 +219,8 @@ def test_the_square_grid_is_the_one_that_its_faces_give(columns, rows):
     plain = Grid.of_faces("square", grid.centres, grid.sides.vertices, np.array(corners), np.full(columns * rows, 4), 1)
     assert (grid.cells.tolist(), grid.sides.ends.tolist()) == (plain.cells.tolist(), plain.sides.ends.tolist())
     assert grid.centres.tolist() == grid.sides.vertices[corners].reshape(-1, 4).mean(axis=1).tolist()
+
+
+def test_a_route_that_ends_in_a_cell_on_the_frame_stops_short_of_it():
+    art = tiled({"line_width": "8%"}, columns=5, rows=1, maze="turn", bias=0, start="left", end="centre")
+    assert (np.pad(pixels(art), (0, 1), "edge")[along(art.solve().path)] > 128).all()

@@ -52,6 +52,8 @@ def _settings(chapter: Chapter, slot: Box, share: float) -> dict[str, Any]:
     style = {key: value for key, value in _PRINT.items() if kind != "sudoku" or not key.endswith("colour")}
     if options.get("walls") == "passages":
         style |= dict.fromkeys(("start_colour", "finish_colour"), "#b0b0b0")  # They lie on the ink.
+    if given["stroke"] == "strands" or (options.get("walls") == "passages" and given["fill"]):
+        del style["ink"]  # The palette takes its place.
     style |= {key: value for key, value in given.items() if value != usual[key]}
     return {kind: options, "style": style, "page": {"size": f"{slot.width:f}x{slot.height:f}mm", "margin": 0}}
 

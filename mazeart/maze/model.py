@@ -23,6 +23,7 @@ class End(NamedTuple):
     opening: complex | None = None
     """The middle of its gap in the outer wall."""
     outward: complex = 0j
+    """Through that gap, or through the outer wall on which the cell lies."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,14 +79,13 @@ class Maze:
 
     def _from_opening(self, end: End, line: Segments) -> Segments:
         place = complex(self.places[end.cell])
-        if end.opening is None:
-            return line
-        if abs(end.opening - place) > 1e-9:
+        if end.opening is not None and abs(end.opening - place) > 1e-9:
             return Segments.concat([Segments.of((end.opening, place)), line])
-        if not len(line):
+        if not len(line) or (end.opening is None and not end.outward):
             return line
         step, (middle,), (beyond,) = place - end.outward * DOORSTEP, line[:1].at(0.5).tolist(), line.end[:1].tolist()
-        return Segments.concat([Segments.of((place, step), (step, middle), (middle, beyond)), line[1:]])
+        lead_in = Segments.of((place, step), (step, middle), (middle, beyond))
+        return Segments.concat([lead_in[1:] if end.opening is None else lead_in, line[1:]])
 
 
 def _backwards(line: Segments) -> Segments:

@@ -71,9 +71,16 @@ class TiledMaze:
             start, end = longest_way(graph)
         else:
             start, end = choose_ends(graph, self._gates(), self.tiling.box, *self._wishes, self.locate, "truchet")
+        start, end = (each if each.opening is not None else self.end_in(each.cell) for each in (start, end))
         if tile_set in (ARC, CHORD, DIAGONAL, HEX):
             return Maze(self._whole, start, (end,), min(tile_set.narrowest, 0.55))
         return Maze(self._whole, start, (end,), max(self.tiling.smallest * 0.4, 0.2), self._clearance)
+
+    def end_in(self, cell: int) -> End:
+        """With no opening. A cell on the border says which way that lies, so that a route can stop short of it."""
+        place, box = complex(self._unreduced.positions[cell]), self.tiling.box
+        way = complex(box.grown(-1e-3).clamp(np.array([place]))[0]) - place
+        return End(cell, None, -way / abs(way)) if self.by_corners and self.mode != "single-line" and way else End(cell)
 
     @cached_property
     def _obstacles(self) -> Walls:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from mazeart.colours import Colour
+from mazeart.preset.automatic import fill_of, is_unlined
 from mazeart.preset.schema import Settings
 
 
@@ -26,25 +27,38 @@ def unseen_colours(settings: Settings) -> Iterator[str]:
             yield f"{key} ({name}) will hardly show on the background; choose another"
 
 
+def _uses_ink(settings: Settings) -> bool:
+    style, tiling, caption = settings.style, settings.truchet, settings.caption
+    if caption.title or caption.subtitle or settings.solution or settings.sudoku:
+        return True
+    if (tiling and tiling.image) or (fill_of(settings) == "two-colour" and not style.fill_colour):
+        return True
+    framed = bool(tiling and (tiling.frame or tiling.maze in ("turn", "doors")))
+    if style.stroke == "strands":
+        return bool(tiling and tiling.frame and tiling.maze == "none" and tiling.tiles not in ("diagonal", "triangle"))
+    if settings.maze and settings.maze.walls == "passages":
+        return fill_of(settings) == "none"
+    return framed or not is_unlined(settings)
+
+
 def _rules(settings: Settings) -> Iterator[tuple[str, object, str]]:
     tiling, maze, style, solution = settings.truchet, settings.maze, settings.style, settings.solution
     corridors = maze or (tiling and (tiling.maze != "none" or solution))
-    coloured = style.fill in ("regions", "distance") or style.stroke == "strands"
+    fill = fill_of(settings)
+    coloured = fill in ("regions", "distance") or style.stroke == "strands"
     worded = settings.caption.title or settings.caption.subtitle
     yield "caption.font caption.size caption.align caption.colour", worded, "a title or a subtitle"
     yield "style.lines style.ends", tiling, "a tiling"
     yield "style.ribbon", tiling and style.lines > 1, "a tiling with style.lines above 1"
     yield "style.palette", coloured, 'fill = "regions" or "distance", or stroke = "strands"'
     yield "style.start_colour style.finish_colour", corridors and style.markers, "a maze with markers"
-    two_colour = style.fill == "two-colour" or (
-        style.fill is None and tiling and tiling.tiles in ("triangle", "multiscale")
-    )
-    yield "style.fill_colour", two_colour, 'fill = "two-colour"'
+    yield "style.fill_colour", fill == "two-colour", 'fill = "two-colour"'
+    yield "style.ink", _uses_ink(settings), "lines, a fill or a caption in that colour"
     if tiling:
         multiscale, by_chance = tiling.tiles == "multiscale", tiling.layout is None
         yield "truchet.levels truchet.split truchet.subset", multiscale and by_chance, "multiscale tiles with no layout"
         open_border = tiling.maze == "none" and tiling.border == "cut" and not (tiling.frame or settings.page.cover)
-        yield "style.ends", open_border, "lines that end at an open border"
+        yield "style.ends", open_border and not is_unlined(settings), "lines that end at an open border"
         yield "truchet.border", multiscale, "multiscale tiles"
         yield "truchet.bias truchet.weights truchet.empty", by_chance, "a tiling with no layout"
         yield (
@@ -56,6 +70,7 @@ def _rules(settings: Settings) -> Iterator[tuple[str, object, str]]:
     if maze:
         generated = "maze.grid maze.columns maze.rows maze.algorithm maze.braid maze.mask maze.text maze.min_length"
         yield generated, not maze.file, "a generated maze, not maze.file"
+        yield "style.stroke", maze.walls != "passages" or fill == "none", "walls, or passages with no fill"
         yield "maze.newest", maze.algorithm == "growing-tree", 'algorithm = "growing-tree"'
         yield "maze.font", maze.text, "maze.text"
         yield (
@@ -64,6 +79,7 @@ def _rules(settings: Settings) -> Iterator[tuple[str, object, str]]:
             "a grid that is not polar, whose rows are its rings",
         )
     if settings.sudoku:
-        of_mazes = "style.stroke style.fill solution.solver solution.width solution.start solution.end solution.show"
-        yield f"{of_mazes} page.cover", False, "a tiling or a maze"
+        of_style = "style.stroke style.fill style.fill_colour style.palette page.cover"
+        of_mazes = "solution.solver solution.width solution.start solution.end solution.show"
+        yield f"{of_style} {of_mazes}", False, "a tiling or a maze"
         yield "sudoku.grade", not settings.sudoku.puzzle, "a generated puzzle"

@@ -1,4 +1,4 @@
-"""Parting a pictured maze from what lies round it: frames, captions and the open page; and from what is no floor within it."""
+"""Parting a pictured maze from what is no part of it: frames, captions, the open page and hollow walls."""
 
 import numpy as np
 from PIL import Image, ImageDraw

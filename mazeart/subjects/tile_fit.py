@@ -6,8 +6,8 @@ import numpy as np
 
 from mazeart.drawing.model import Placement
 from mazeart.drawing.sheet import Sheet
+from mazeart.preset.automatic import fill_of, is_unlined, is_weighted
 from mazeart.preset.schema import Settings
-from mazeart.subjects.tile_rules import fill_of, is_weighted
 from mazeart.units import Length
 from truchet import TileSet, Tiling
 from truchet.box import Box
@@ -66,9 +66,9 @@ def _widths(settings: Settings, tile_set: TileSet) -> tuple[Length | None, Lengt
     if style.line_width is not None:
         return style.line_width, style.line_width
     share = float(np.clip(narrowest * 0.42, 0.05, 0.2))
-    if is_weighted(settings.truchet):
+    if is_weighted(settings):
         share = min(narrowest * (0.92 if maze == "none" else 0.7), 0.56)
-    elif fill == "two-colour" and style.stroke == "ink" and maze != "doors":
+    elif is_unlined(settings):
         share = 0
     elif fill != "none":
         share = max(share * (0.4 if maze == "none" else 0.7), 0.04)

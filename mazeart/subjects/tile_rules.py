@@ -2,24 +2,11 @@
 
 from mazeart.errors import InputError
 from mazeart.maze.tiled import TURNING_MODES
-from mazeart.preset.schema import Settings, Truchet
+from mazeart.preset.automatic import fill_of
+from mazeart.preset.schema import Settings
 from truchet import TileSet, Tiling
 from truchet.sets import ARC, CHORD, MULTISCALE, TRIANGLE
 from truchet.tiling import EMPTY
-
-
-def fill_of(settings: Settings) -> str:
-    assert settings.truchet is not None
-    style, tiles = settings.style, settings.truchet.tiles
-    wants_lines = style.stroke == "strands" or style.lines > 1
-    return style.fill or (
-        "two-colour" if tiles == "triangle" or (tiles == "multiscale" and not wants_lines) else "none"
-    )
-
-
-def is_weighted(options: Truchet) -> bool:
-    """Whether a picture sets the weight of the lines."""
-    return bool(options.image) and options.steer == "weight" and options.tiles not in ("multiscale", "triangle")
 
 
 def check_combination(settings: Settings, tile_set: TileSet) -> None:

@@ -9,14 +9,15 @@ from mazeart.colours import Colour
 from mazeart.drawing.model import Fill, Layer, Mark
 from mazeart.drawing.mosaic import mosaic
 from mazeart.errors import InputError
-from mazeart.maze.model import Maze
+from mazeart.maze.model import End, Maze
 from mazeart.maze.tiled import TiledMaze
+from mazeart.preset.automatic import fill_of, is_weighted
 from mazeart.preset.schema import Settings
 from mazeart.subjects.base import BuiltMaze
 from mazeart.subjects.tile_choice import chosen_tiling, grid_size, tile_set_of
 from mazeart.subjects.tile_fit import fitted
 from mazeart.subjects.tile_lines import TileLines
-from mazeart.subjects.tile_rules import check_combination, check_tiling, fill_of, is_weighted
+from mazeart.subjects.tile_rules import check_combination, check_tiling
 from truchet import Tiling
 from truchet.arrays import Indices
 from truchet.network import Network
@@ -72,6 +73,9 @@ class TilingSubject(BuiltMaze):
     def locate(self, point: complex) -> int:
         return self.tiled.locate(point)
 
+    def end_at(self, point: complex) -> End:
+        return self.tiled.end_in(self.locate(point))
+
     def areas(self, maze: Maze) -> tuple[Network, Indices]:
         return self.tiled.areas(maze)
 
@@ -87,7 +91,7 @@ class TilingSubject(BuiltMaze):
         }
 
     def layers(self, *, pen: bool) -> list[Layer]:
-        weights = self._tones if is_weighted(self.options) else None
+        weights = self._tones if is_weighted(self.settings) else None
         lines = TileLines(self.settings, self.look, self.tiled, self._fit, weights, pen)
         return [Layer.of("fill", *self._fills(pen, lined=lines.width > 0)), Layer.of("lines", *lines.marks())]
 
