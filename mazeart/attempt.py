@@ -60,7 +60,8 @@ class Attempt:
         if not self.solved:
             return f"{self.solver}: {outcome} after {steps:,} steps. {_EXPLANATIONS[outcome]}"
         unit = "pixels" if self.subject.in_pixels else "cells"
-        return f"{self.solver}: solved in {steps:,} steps; the route is {self.length:,} {unit} long."
+        kind = "steps between junctions" if self.maze.graph.uneven else "steps"
+        return f"{self.solver}: solved in {steps:,} {kind}; the route is {self.length:,} {unit} long."
 
     def under_walls(self, *, pen: bool) -> list[Layer]:
         """The start's region and the finish's, if they do not meet."""
@@ -76,8 +77,8 @@ class Attempt:
         washed = not self.solved or "visited" in show or ("filled" in show and trace.filled)
         if washed and trace.outcome != "unreachable":
             layers.append(self._wash(trace.steps))
-        stop_short = 1.2 * subject.marker_radius() if self.preset.style.markers else self._width / 2
-        layers.append(overlays.route(self.maze, self.line, self._colour, self._width, stop_short))
+        marker = subject.marker_radius() if self.preset.style.markers else 0
+        layers.append(overlays.route(self.maze, self.line, self._colour, self._width, marker))
         if "marks" in show and trace.marks is not None:
             layers.append(overlays.tremaux_marks(self.maze, trace, subject.look.ink, 0.42 * subject.free_width()))
         return layers

@@ -3,6 +3,7 @@
 import codecs
 import hashlib
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Collection, Iterator
@@ -15,6 +16,7 @@ from mazeart.errors import InputError, log
 
 StrPath = str | os.PathLike[str]
 
+_PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0\0\0|RIFF....WEBP|II\*\0|MM\0\*|....ftyp", re.DOTALL)
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -23,8 +25,14 @@ _MARKS = (
 )
 
 
+def is_picture(data: bytes) -> bool:
+    return bool(_PICTURE.match(data))
+
+
 def decode(data: bytes) -> str:
     """Text with plain newlines, from UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark."""
+    if is_picture(data):
+        raise InputError("is a picture, where text is needed; a preset can use it as truchet.image or maze.mask")
     encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
     if encoding == "utf-8" and b"\0" in data[:2]:
         encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
@@ -32,7 +40,7 @@ def decode(data: bytes) -> str:
         text = data.decode(encoding)
     except UnicodeDecodeError:
         if encoding != "utf-8" or b"\0" in data:
-            raise InputError("is not a text file; save it as UTF-8") from None
+            raise InputError("is not a text file; give one saved as UTF-8") from None
         log.warning("the file is not UTF-8, so it was read as Windows-1252; if letters look wrong, save it as UTF-8")
         text = data.decode("cp1252", "replace")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import BinaryIO
 
 from mazeart.errors import InputError, blaming, log
-from mazeart.files import StrPath, decode, read_bytes
+from mazeart.files import StrPath, decode, is_picture, read_bytes
 from mazeart.preset.embedded import picture_kind, recipe_in
-from mazeart.preset.loading import Overrides, Preset, find, load
+from mazeart.preset.loading import Overrides, Preset, find
 from mazeart.preset.toml_text import parse_toml
+from mazeart.remaking import load_noting_changes
 from mazeart.stage import Stage
 from mazeart.units import INCH
 
-_PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0\0\0|RIFF....WEBP|II\*\0|MM\0\*|....ftyp", re.DOTALL)
 _PICTURE_NAMES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".tif", ".tiff")
 _PRESET = re.compile(r"^\s*(\[\s*)?(truchet|maze|sudoku)\s*(\]|\.\w+\s*=|=)", re.MULTILINE | re.IGNORECASE)
 _MOST_BYTES, _SCREEN_DPI = 1_000_000_000, 96
@@ -33,14 +33,14 @@ def open_source(
         if not data.strip():
             raise InputError("is empty; check that the file was saved or copied whole")
         recipe = None if by_pixels else recipe_in(io.BytesIO(data))
-        if recipe is None and (_PICTURE.match(data) or (path and path.suffix.lower() in _PICTURE_NAMES)):
+        if recipe is None and (is_picture(data) or (path and path.suffix.lower() in _PICTURE_NAMES)):
             return _picture(data, path, name, overrides, walls, threshold)
         if by_pixels:
             log.warning("--walls and --threshold have no effect here: they need a picture")
         text = "" if picture_kind(data[:256]) else decode(data)
         if not text or _PRESET.search(text[:1_000_000]) or (path and path.suffix.lower() == ".toml"):
             if path:
-                return Stage.of(load(name, overrides))
+                return Stage.of(load_noting_changes(name, overrides))
             return Stage.of(Preset.from_dict(recipe or parse_toml(text), origin=name).changed(overrides))
         return _text(text, path, name, overrides)
 

@@ -22,7 +22,7 @@ from mazeart.maze.model import End, Maze
 from mazeart.maze.verification import Report, verify
 from mazeart.preset import schema
 from mazeart.preset.loading import Preset
-from mazeart.preset.relevance import idle_settings, unseen_colours
+from mazeart.preset.relevance import idle_settings, likely_slips, unseen_colours
 from mazeart.solvers import SOLVERS
 from mazeart.subjects import subject_of
 from mazeart.subjects.base import MazeSubject, Subject
@@ -55,7 +55,7 @@ class Stage:
     def of(cls, preset: Preset) -> "Stage":
         with reporting(preset.origin):
             subject = subject_of(preset)
-        for sentence in (*idle_settings(preset), *unseen_colours(preset)):
+        for sentence in (*idle_settings(preset), *unseen_colours(preset), *likely_slips(preset)):
             log.warning("%s: %s", preset.origin, sentence)
         return cls(preset, subject)
 

@@ -107,3 +107,12 @@ def test_a_long_title_takes_more_lines_instead_of_shrinking():
     assert [line.text for line in lines] == ["The Great Big Book of Mazes", "and Sudoku for Rainy Days"]
     assert all(line.size > 11 and line.paths.bounds.width <= 150 for line in lines)
     assert [line.size for line in fitted_block("Mazes", box, 18, REGULAR, low=True)] == [18]
+
+
+def test_openings_in_the_sides_have_their_words_beside_them(monkeypatch):
+    kept, section = [], '[[section]]\ncount = 1\nmaze = { columns = 9, start = "left", end = "right" }'
+    monkeypatch.setattr(book, "write_pdf", lambda drawings, file, bare: kept.extend(drawings))
+    mazeart.save_book(write("b.toml", f"page = {{ size = 'A5', margin = 15, gutter = 15 }}\n{section}"), "b.pdf")
+    layers = {layer.name: layer.marks for layer in kept[2].layers}
+    (start, finish), walls = (mark.paths.bounds for mark in layers["signposts"]), layers["walls"][0].paths.bounds
+    assert 15 < start.left < start.right < walls.left < walls.right < finish.left < finish.right < 148 - 15

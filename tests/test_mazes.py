@@ -224,3 +224,9 @@ def test_the_square_grid_is_the_one_that_its_faces_give(columns, rows):
 def test_a_route_that_ends_in_a_cell_on_the_frame_stops_short_of_it():
     art = tiled({"line_width": "8%"}, columns=5, rows=1, maze="turn", bias=0, start="left", end="centre")
     assert (np.pad(pixels(art), (0, 1), "edge")[along(art.solve().path)] > 128).all()
+
+
+def test_doors_leave_no_bumps_on_the_frame():
+    subject = tiled(tiles="hex", columns=8, rows=8, maze="doors")._stage.subject
+    walls, box = subject.tiled.strands(), subject.tiled.tiling.box
+    assert walls.lengths[box.touches(walls.starts) ^ box.touches(walls.ends)].min() >= subject.thickness

@@ -258,3 +258,13 @@ def test_a_closed_pipe_is_quiet_and_a_terminal_shows_progress():
 def test_jupyter_shows_a_picture():
     art = mazeart.build(mazeart.load("labyrinth"))
     assert art._repr_png_()[:4] == art.solve()._repr_png_()[:4] == b"\x89PNG"
+
+
+@pytest.mark.parametrize("section", ["maze", "truchet"])
+def test_a_remake_on_paper_of_another_shape_says_how_to_keep_the_design(cli, section):
+    piece(page=SMALL, **{section: {"columns": 15}}).save("a.png")
+    assert "warning" not in cli("render", "a.png", "--set", "page.size=A5", "-o", "b.svg").err
+    warning = cli("render", "a.png", "--set", "page.size=Letter", "-o", "b.svg").err.splitlines()[0]
+    assert "the design changes" in warning
+    kept = cli("verify", "a.png", "--json", "--set", "page.size=Letter", *warning.split("add ")[1].split())
+    assert (kept.out, kept.err) == (cli("verify", "a.png", "--json").out, "")

@@ -129,6 +129,18 @@ def framed(picture):
     return picture
 
 
+def on_squared_paper(picture):
+    paper = np.full((700, 700, 3), 255, np.uint8)
+    paper[::13] = paper[:, ::13] = (160, 195, 235)
+    return Image.fromarray(np.minimum(paper, picture))
+
+
+def on_lined_paper(picture):
+    paper = np.full((700, 700, 3), 255, np.uint8)
+    paper[::17] = (160, 195, 235)
+    return Image.fromarray(np.minimum(paper, picture))
+
+
 def shadowed(picture):
     shade = np.where(np.arange(700) > 380, 0.45, 1)[:, None]
     return Image.fromarray((np.asarray(picture) * shade).astype(np.uint8))
@@ -142,6 +154,8 @@ def shadowed(picture):
         ({}, {"walls": "passages"}, None),
         ({"markers": False}, {}, framed),
         ({"markers": False}, {}, shadowed),
+        ({"markers": False}, {}, on_squared_paper),
+        ({"markers": False}, {}, on_lined_paper),
     ],
 )
 def test_colours_frames_and_shadows_do_not_mislead(style, maze, change):

@@ -232,3 +232,21 @@ def test_a_caption_is_single_strokes_unless_a_letter_is_lacking():
 
     assert closed("LT") == [False] * 4
     assert closed("Ж") == [True]
+
+
+def test_hatching_keeps_clear_of_the_lines_and_turns_for_colours_that_share_a_pen():
+    style = {"fill": "regions", "palette": ["#f00", "#e00", "#d00", "#c00"], "ink": "black"}
+    plot = {"pens": ["black", "red"], "pen_width": 0.5, "hatch": 2, "hatch_angle": 0}
+    piece(page=PAGE, truchet={"columns": 6}, style=style, plot=plot).plot().save("a.svg")
+    black, red = read_back("a.svg").layers.values()
+    assert as_shapely(black).distance(as_shapely(red)) > 0.46
+    steps = np.concatenate([np.diff(line) for line in red])
+    assert set(np.round(np.angle(steps[np.abs(steps) > 10], deg=True)) % 180) >= {0, 90}
+
+
+def test_dashes_and_curly_quotes_keep_a_caption_in_single_strokes():
+    plain, typeset = (
+        piece(page=PAGE, truchet={"columns": 2}, caption={"title": title}).plot().report()["strokes"]
+        for title in ("It's 1-2", "It’s 1–2")
+    )
+    assert typeset == plain

@@ -134,3 +134,29 @@ def test_pictures_are_read_as_they_look():
     grey.convert("CMYK").save("press.jpg")
     for path in Path().iterdir():
         assert np.abs(np.asarray(on_white(open_picture(path)).convert("L"), int) - values).max() < 8, path
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        (["render", "own"], 'did you mean "own.toml"?'),
+        (["render", "own.toml", "--set", "truchet.seed=5"], "at the top of the file"),
+        (["render", "own.toml", "--set", "caption.font=Helvetica"], "such as .ttf"),
+        (["render", "photo.jpg"], "truchet.image"),
+        (["sudoku", "solve", "photo.jpg"], "type its 81 digits"),
+        (["plot", "own.toml", "-o", "a.png"], "--preview"),
+        (["book", "book.toml", "-o", "a.pdf"], "[[section]]"),
+        (["book", "puzzle-book", "--set", "section.count=2", "-o", "a.pdf"], "change them in the file"),
+    ],
+)
+def test_a_newcomers_slip_gets_the_advice_that_fits(refusal, arguments, advice):
+    write("own.toml", "[truchet]")
+    write("book.toml", "[section]\ncount = 1\n[section]\ncount = 2")
+    Image.new("RGB", (9, 9)).save("photo.jpg")
+    assert advice in refusal(*arguments)
+
+
+def test_a_setting_that_was_hardly_meant_is_pointed_out(cli):
+    assert '"18x24in"' in cli("render", "tide", "--set", "page.size=18x24", "--set", "page.margin=1", "-o", "a.svg").err
+    steered = ["--set", "truchet.columns=6", "--set", "style.fill=regions"]
+    assert "colours over the tones" in cli("render", "saturn", *steered, "-o", "a.svg").err

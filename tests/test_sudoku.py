@@ -150,3 +150,13 @@ def test_a_hint_is_one_step_and_a_walkthrough_shows_them_all(cli):
     assert re.fullmatch(r"[a-z-]+: .* [A-I][1-9]\b.*\n", cli("sudoku", "solve", PUZZLE, "--hint", "-o", "hint.png").out)
     assert cli("sudoku", "solve", PUZZLE, "-o", "steps.pdf", "-o", "grid.svg").status == 0
     assert len(PdfReader("steps.pdf").pages) == -(-(len(mazeart.explain_sudoku(PUZZLE).steps) + 2) // 6)
+
+
+def test_a_hint_always_offers_a_way_on():
+    stalled = mazeart.explain_sudoku(
+        "800000000003600000070090200050007000000045700000100030001000068008500010090000400"
+    )
+    assert stalled.hint().endswith("B1 is 1.")
+    marks = mazeart.explain_sudoku("100000569492056108056109240009640801064010000218035604040500016905061402621000005")
+    assert not marks.steps[0].places
+    assert re.search(r"[A-I][1-9] can be filled next", marks.hint())

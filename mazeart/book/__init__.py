@@ -73,7 +73,7 @@ def _within(section: str) -> Iterator[None]:
 
 
 def _sections(book: Book, pages: Pages, folder: Path, origin: str) -> list[list[_Entry]]:
-    sections, seen, page, number = [], set[bytes](), _FIRST_PUZZLE_PAGE, 1
+    sections, seen, page, numbers = [], set[bytes](), _FIRST_PUZZLE_PAGE, {"Maze": 1, "Sudoku": 1}
     with progress("Making puzzles", sum(chapter.count for chapter in book.section)) as advance:
         for place, chapter in enumerate(book.section, 1):
             puzzles, seed = [], derived_seed(book.seed, "section", place)
@@ -86,9 +86,9 @@ def _sections(book: Book, pages: Pages, folder: Path, origin: str) -> list[list[
             puzzles.sort(key=lambda puzzle: puzzle.difficulty)
             kind = "Sudoku" if chapter.sudoku else "Maze"
             sections.append(
-                [_Entry(p, f"{kind} {number + n}", page + n // chapter.per_page) for n, p in enumerate(puzzles)]
+                [_Entry(p, f"{kind} {numbers[kind] + n}", page + n // chapter.per_page) for n, p in enumerate(puzzles)]
             )
-            page, number = sections[-1][-1].page + 1, number + chapter.count
+            page, numbers[kind] = sections[-1][-1].page + 1, numbers[kind] + chapter.count
     return sections
 
 

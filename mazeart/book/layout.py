@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from mazeart.book.schema import Book
 from mazeart.book.typesetting import SMALLEST_TYPE, fitted_block, fitted_line
 from mazeart.colours import BLACK, Colour
@@ -10,6 +12,7 @@ from mazeart.drawing.lettering import BLACK_WEIGHT, REGULAR, SEMIBOLD, lettering
 from mazeart.drawing.model import Drawing, Layer, Lettering, Mark, Paper, Placement, Stroke
 from mazeart.drawing.panels import slots
 from mazeart.errors import InputError, blaming, log
+from mazeart.maze.model import End
 from mazeart.preset.loading import Preset
 from mazeart.stage import Stage
 from mazeart.subjects.base import MazeSubject
@@ -21,6 +24,7 @@ _GUTTERS = ((150, 0.375), (300, 0.5), (500, 0.625), (700, 0.75), (10**9, 0.875))
 """The least gutter, in inches, for a book of up to so many pages."""
 _LABEL, _HEAD = 9.5 * POINT, 13 * POINT
 _LABEL_ROOM, _GAP = 2.8 * _LABEL, 8
+_SIGNPOST, _SIGNPOST_ROOM = 1.1 * SMALLEST_TYPE, 4.4
 _GREY, _CLEAR = Colour(96, 96, 96), Colour(0, 0, 0, 0)
 
 
@@ -98,7 +102,7 @@ class Pages:
         ]
         layers = []
         for (preset, label, note), slot in zip(items, self.slots(per_page, number, wide=wide), strict=False):
-            figure, art = self._figure(Stage.of(preset), slot)
+            figure, art = self._figure(Stage.of(preset), slot, alone=per_page == 1)
             span = art if art.width > (text_width(label, SEMIBOLD) + text_width(note) + 1) * _LABEL else slot
             baseline = 1j * (art.top - 1.7 * _LABEL)
             furniture.append(lettering(label, span.left + baseline, _LABEL, BLACK, align=0, font=SEMIBOLD))
@@ -106,20 +110,22 @@ class Pages:
             layers += figure
         return self.page(number, [*layers, Layer.of("words", *furniture)])
 
-    def _figure(self, stage: Stage, slot: Box) -> tuple[list[Layer], Box]:
+    def _figure(self, stage: Stage, slot: Box, *, alone: bool = False) -> tuple[list[Layer], Box]:
         subject, art = stage.subject, stage.art
-        pad = min(art.left, art.top)
-        placement = Placement.fitting(art.grown(pad), slot.grown(-self._thinnest / 2))
-        # Neighbours on a page line up along their tops.
-        placement = Placement(placement.scale, placement.shift + 1j * min(0, slot.top + 2 - placement.box(art).top))
+        gaps = [(word, subject.placement.point(end.opening or 0j)) for word, end in _signposted(stage)]
+        if any(_nearest_side(gap, art)[1].real for _, gap in gaps):
+            slot = slot._replace(left=slot.left + _SIGNPOST_ROOM, right=slot.right - _SIGNPOST_ROOM)
+        placement = Placement.fitting(art.grown(min(art.left, art.top)), slot.grown(-self._thinnest / 2))
+        if not alone:  # Neighbours on a page line up along their tops.
+            placement = Placement(placement.scale, placement.shift + 1j * min(0, slot.top + 2 - placement.box(art).top))
         if isinstance(subject, MazeSubject):
             corridor = subject.maze.corridor * subject.placement.scale * placement.scale
             if corridor < 2.5 * self._thinnest:
                 problem = f"corridors of {corridor:.2f}mm are too narrow for page.min_line_width"
                 raise InputError(f"{problem}; use fewer columns, or fewer puzzles or answers to a page")
         layers = [placement.layer(layer) for layer in stage.drawing().layers]
-        if isinstance(subject, MazeSubject) and not stage.preset.solution and stage.preset.style.markers:
-            layers.append(_signposts(subject, placement, placement.box(art)))
+        signs = (sign for word, gap in gaps for sign in _signpost(word, placement.point(gap), placement.box(art)))
+        layers.append(Layer.of("signposts", *signs))
         return [Layer(layer.name, tuple(map(self._printable, layer.marks))) for layer in layers], placement.box(art)
 
     def _printable(self, mark: Mark) -> Mark:
@@ -131,15 +137,28 @@ class Pages:
         return replace(mark, width=width, taper=None if mark.taper is None else mark.taper.clip(self._thinnest / width))
 
 
-def _signposts(subject: MazeSubject, placement: Placement, art: Box) -> Layer:
-    """A word above or below each opening that lies on the top or the bottom."""
-    words = []
-    for word, end in (("start", subject.maze.entrance), ("finish", subject.maze.exits[0])):
-        gap = placement.point(subject.placement.point(end.opening or 0j))
-        if end.opening is not None and min(gap.imag - art.top, art.bottom - gap.imag) < 5:
-            reach, above = text_width(word) * SMALLEST_TYPE * 0.6, gap.imag < art.centre.imag
-            anchor = complex(
-                min(max(gap.real, art.left + reach), art.right - reach), art.top - 1.5 if above else art.bottom + 3.3
-            )
-            words.append(lettering(word, anchor, 1.1 * SMALLEST_TYPE, BLACK))
-    return Layer.of("signposts", *words)
+def _signposted(stage: Stage) -> list[tuple[str, End]]:
+    """The openings of a puzzle that are to have a word beside them."""
+    if not stage.is_maze or stage.preset.solution or not stage.preset.style.markers:
+        return []
+    ends = (("start", stage.maze().entrance), ("finish", stage.maze().exits[0]))
+    return [(word, end) for word, end in ends if end.opening is not None]
+
+
+def _nearest_side(point: complex, art: Box) -> tuple[float, complex]:
+    """How far it is, and the way out through it. The top and the bottom win a near tie."""
+    across = ((point.real - art.left + 1, -1 + 0j), (art.right - point.real + 1, 1 + 0j))
+    return min((point.imag - art.top, -1j), (art.bottom - point.imag, 1j), *across, key=lambda side: side[0])
+
+
+def _signpost(word: str, gap: complex, art: Box) -> list[Lettering]:
+    """Outside the art and along its side, unless the opening lies far within."""
+    distance, outward = _nearest_side(gap, art)
+    if distance > _SIGNPOST_ROOM + 1:
+        return []
+    sign = lettering(word, 0.35j * _SIGNPOST, _SIGNPOST, BLACK)
+    reach, beside = sign.paths.bounds.width / 2, art.grown(_SIGNPOST_ROOM / 2 + 0.3)
+    along = art.grown(-min(reach, art.width / 2, art.height / 2)).clamp(np.array([gap]))[0]
+    out = beside.clamp(np.array([gap + outward * 1e6]))[0]
+    centre = complex(out.real, along.imag) if outward.real else complex(along.real, out.imag)
+    return [replace(sign, paths=sign.paths.placed(1j * outward if outward.real else 1, centre))]

@@ -16,7 +16,7 @@ from mazeart.cli.options import (
     solution_option,
     wrote,
 )
-from mazeart.errors import blaming
+from mazeart.errors import InputError, blaming
 
 if TYPE_CHECKING:
     from mazeart.preset.loading import Preset
@@ -24,9 +24,9 @@ if TYPE_CHECKING:
 
 
 def _preset(source: str, seed: int | None, assignments: tuple[str, ...], solution: bool | None) -> "Preset":
-    from mazeart.preset.loading import load
+    from mazeart.remaking import load_noting_changes
 
-    preset = load(source, overrides(assignments, seed))
+    preset = load_noting_changes(source, overrides(assignments, seed))
     if solution is None or solution == (preset.solution is not None):
         return preset
     return preset.changed({"solution": {} if solution else None})
@@ -98,6 +98,8 @@ def plot(
     from mazeart.render import FORMATS as PICTURES
     from mazeart.stage import Stage
 
+    for picture in (output for output in outputs if output.lower().endswith((".png", ".pdf"))):
+        raise InputError("is no plotter file; write .svg, .hpgl or .gcode, or name it with --preview", source=picture)
     check_outputs(outputs, FORMATS, source)
     check_outputs([preview] if preview else [], PICTURES, source)
     stage = Stage.of(preset)

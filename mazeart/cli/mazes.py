@@ -128,6 +128,8 @@ def solve(
         print_json([solution.as_dict() for solution in solutions] if several else solutions[0].as_dict())
     else:
         click.echo(_table(solutions) if several else solutions[0])
+        if not outputs and sys.stdout.isatty():
+            click.echo("Add -o solved.png to see it.", err=True)
     return 0 if any(solution.solved for solution in solutions) else 1
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from mazeart.cli.options import check_outputs, json_option, outputs_option, print_json, wrote
-from mazeart.errors import blaming
+from mazeart.errors import InputError, blaming
 
 _MOST_BYTES = 100_000_000
 
@@ -20,16 +20,17 @@ def sudoku() -> None:
 
 
 def _puzzles(source: str) -> list[str]:
-    from mazeart.files import decode, exists, read_bytes
+    from mazeart.files import decode, exists, is_picture, read_bytes
     from mazeart.sudoku.formats import parse_puzzles
 
     if not exists(Path(source)) and re.fullmatch(r"[^/\\]{60,}|[0-9.\s]{9,}", source):
         with blaming("the puzzle"):
             return parse_puzzles(source)
     with blaming("standard input" if source == "-" else source):
-        return parse_puzzles(
-            decode(sys.stdin.buffer.read(_MOST_BYTES) if source == "-" else read_bytes(Path(source), _MOST_BYTES))
-        )
+        data = sys.stdin.buffer.read(_MOST_BYTES) if source == "-" else read_bytes(Path(source), _MOST_BYTES)
+        if is_picture(data):
+            raise InputError("is a picture, from which a sudoku cannot be read; type its 81 digits, 0 for empty")
+        return parse_puzzles(decode(data))
 
 
 @sudoku.command()
@@ -68,7 +69,7 @@ def solve(source: str, outputs: tuple[str, ...], hint: bool, walkthrough: bool |
 @sudoku.command()
 @click.option("--grade", default="intermediate", metavar="NAME", help="beginner, intermediate, advanced or expert.")
 @click.option("--count", default=1, type=click.IntRange(1, 1_000_000), help="How many.")
-@click.option("--seed", default=0, help="The same seed gives the same puzzles.")
+@click.option("--seed", default=0, help="Default 0. Give another for other puzzles.")
 def generate(grade: str, count: int, seed: int) -> None:
     """Print symmetric puzzles, one a line, each with exactly one solution."""
     from mazeart.sudoku.generating import series

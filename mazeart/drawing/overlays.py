@@ -15,6 +15,8 @@ from truchet.shaping import straightened, stretches
 from truchet.tiling import FINE
 
 _ARROW = np.array([0.05 - 0.95j, 1.5, 0.05 + 0.95j])
+_RING = 0.48
+"""The hole in the finish mark, as a share of its radius."""
 
 
 def markers(maze: Maze, start: Colour, finish: Colour, radius: float) -> Layer:
@@ -31,7 +33,7 @@ def markers(maze: Maze, start: Colour, finish: Colour, radius: float) -> Layer:
         if end.outward:
             place, size = place - end.outward * DOORSTEP, 0.78 * size
         disc = Paths.circles(place, size)
-        return disc if starts else Paths.concat([disc, Paths.circles(place, size * 0.48).flipped()])
+        return disc if starts else Paths.concat([disc, Paths.circles(place, size * _RING).flipped()])
 
     finishes = Paths.concat(marker(end, starts=False) for end in maze.exits)
     return Layer.of(
@@ -39,18 +41,19 @@ def markers(maze: Maze, start: Colour, finish: Colour, radius: float) -> Layer:
     )
 
 
-def route(maze: Maze, line: Paths, colour: Colour, width: float, stop_short: float) -> Layer:
-    """It stops short of the openings, where markers take over. Where corridors narrow, so does the route."""
-    if len(line) and line.lengths[0] > 3 * stop_short:
-        begin, finish = (stop_short * bool(end.outward) for end in (maze.entrance, maze.exits[0]))
+def route(maze: Maze, line: Paths, colour: Colour, width: float, marker: float) -> Layer:
+    """It stops short where markers of that radius take over. Where corridors narrow, so does the route."""
+    at_opening, in_ring = (1.2 * marker, _RING * marker + width / 2) if marker else (width / 2, 0)
+    begin, finish = at_opening * bool(maze.entrance.outward), at_opening if maze.exits[0].outward else in_ring
+    if len(line) and line.lengths[0] > 3 * at_opening:
         line = stretches(line, np.zeros(1, np.int64), np.array([begin]), line.lengths - finish)
     if maze.clearance is None or not len(line):
         return Layer.of("route", Stroke(straightened(line), colour, width))
     fine = line.divided(np.minimum(line.segments.lengths / (0.5 * width), 12))
     points = fine.points()[0]
     room = np.clip(maze.clearance(points) * 1.25 / width, 0.08, 1)
-    # Widths change no faster than a slope of one in four.
-    slope = np.append(0, np.cumsum(fine.segments.lengths)) / (4 * width)
+    # Widths change only slowly, or the route would look lumpy beside a scalloped wall.
+    slope = np.append(0, np.cumsum(fine.segments.lengths)) / (12 * width)
     room = np.minimum(
         np.minimum.accumulate(room - slope) + slope, np.minimum.accumulate((room + slope)[::-1])[::-1] - slope
     )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mazeart.maze.easing import eased
 from mazeart.maze.graph import Graph
 from truchet.arrays import Flags, Indices, Points, Reals, run_offsets
 from truchet.network import Network
@@ -73,7 +74,9 @@ class Maze:
             line = _backwards(self._from_opening(self.exits[self.goals.index(last)], _backwards(line)))
         if self.graph.merging and len(line):
             return rounded(Paths.single(_without_spurs(line)), self.corridor / 2)
-        if self.graph.uneven and self.clearance is None:
+        if self.clearance is not None:
+            return eased(rounded(Paths.single(line)), self.clearance, self.corridor)
+        if self.graph.uneven:
             return rounded(straightened(Paths.single(line)), self.corridor * 0.65)
         return rounded(Paths.single(line))
 

@@ -119,8 +119,11 @@ class TiledMaze:
         """The curves as drawn, which is without the doors."""
         if self.mode != "doors":
             return self.topology.strands
-        doors = self._doors[0]
-        return with_gaps(self.topology.strands, doors.strand, doors.along, doors.width + self._thickness)
+        doors, box = self._doors[0], self.tiling.box
+        walls = with_gaps(self.topology.strands, doors.strand, doors.along, doors.width + self._thickness)
+        # What a door leaves beside the frame may be no more than a bump on it.
+        bumps = (box.touches(walls.starts) != box.touches(walls.ends)) & (walls.lengths < self._thickness)
+        return walls[~bumps]
 
     def frame(self) -> Paths:
         """The border, open where a maze is entered and left."""

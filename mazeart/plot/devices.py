@@ -52,7 +52,7 @@ def load_device(name: str) -> Device:
         known = {label.replace("-", ""): path for label, path in profiles().items()}
         path = Path(name) if name.lower().endswith(".toml") else known.get(canonical(name, ""))
         if path is None:
-            raise InputError(f"there is no profile {brief(name)}; {suggestion(name, profiles())}, or give a .toml file")
+            raise InputError(f"there is no profile {brief(name)}; {suggestion(name, [*profiles(), 'a .toml file'])}")
     with blaming(path):
         device = checked(read_toml(path), Device)
         for setting in ("pen_up", "pen_down", "pause"):

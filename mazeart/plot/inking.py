@@ -15,6 +15,8 @@ from truchet.shaping import joints, offset
 
 _OVERLAP = 0.85
 """Passes lie this many pen widths apart, so that no paper shows between them."""
+_TURNS = (0, 90, 45, 135)
+"""Colours that share a pen are told apart by turning their hatch so many degrees."""
 
 
 class Pen(NamedTuple):
@@ -36,20 +38,22 @@ class Inking:
         """A layer for each pen, and one more for the route."""
         listed = [Colour.parse(name)._replace(alpha=255) for name in self._options.pens or ()]
         work: dict[tuple[bool, Colour], list[Paths]] = {}
+        hatched: dict[Colour, list[Colour]] = {}
         for layer in drawing.layers:
             for mark in layer.marks:
                 assert isinstance(mark, Fill | Stroke)
-                if (
-                    isinstance(mark, Stroke)
-                    and mark.taper is not None
-                    and layer.name != "route"
-                    and not self._options.passes
-                ):
-                    log.warning("a pen cannot vary its width; set plot.passes = true, or the picture will not show")
                 colour = mark.colour._replace(alpha=255)
-                colour = min(listed, key=partial(_unlikeness, colour), default=colour)
-                if len(strokes := self._filled(mark) if isinstance(mark, Fill) else self._stroked(mark)):
-                    work.setdefault((layer.name == "route", colour), []).append(strokes)
+                pen = min(listed, key=partial(_unlikeness, colour), default=colour)
+                if isinstance(mark, Stroke):
+                    if mark.taper is not None and layer.name != "route" and not self._options.passes:
+                        log.warning("a pen cannot vary its width; set plot.passes = true, or the picture will not show")
+                    strokes = self._stroked(mark)
+                else:
+                    sharing = hatched.setdefault(pen, [])
+                    sharing += [colour] * (colour not in sharing)
+                    strokes = self._filled(mark, _TURNS[sharing.index(colour) % len(_TURNS)])
+                if len(strokes):
+                    work.setdefault((layer.name == "route", pen), []).append(strokes)
         keys = sorted(work, key=lambda key: (key[0], listed.index(key[1]) if listed else 0))
         return [
             Pen(
@@ -61,7 +65,7 @@ class Inking:
             for place, (route, colour) in enumerate(keys, 1)
         ]
 
-    def _filled(self, fill: Fill) -> Paths:
+    def _filled(self, fill: Fill, turn: float) -> Paths:
         if isinstance(fill, Lettering):
             from mazeart.plot.single_stroke import written
 
@@ -71,11 +75,11 @@ class Inking:
             return outline
         from mazeart.plot.hatching import hatch
 
-        options, inset = self._options, min(self.pen_width, self._spacing) / 2
-        style, spacing = (
-            ("concentric", _OVERLAP * self.pen_width) if fill.solid else (options.hatch_style, self._spacing)
-        )
-        return Paths.concat([outline, hatch(fill.paths, style, spacing, options.hatch_angle, inset)])
+        if fill.solid:
+            return Paths.concat([outline, hatch(fill.paths, "concentric", _OVERLAP * self.pen_width, 0, 0)])
+        options, inset = self._options, min(self.pen_width, self._spacing)
+        lines = hatch(fill.paths, options.hatch_style, self._spacing, options.hatch_angle + turn, inset)
+        return Paths.concat([outline, lines])
 
     def _stroked(self, stroke: Stroke) -> Paths:
         spare = (stroke.width - self.pen_width) / 2

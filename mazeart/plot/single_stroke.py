@@ -11,9 +11,11 @@ import numpy as np
 
 from mazeart.drawing.lettering import CAP_HEIGHT, REGULAR, SEMIBOLD
 from mazeart.drawing.model import Lettering
+from mazeart.errors import log
 from truchet.paths import Paths
 
 _BASELINE, _CAPITAL = 9, 21
+_PLAIN_PUNCTUATION = str.maketrans("–—‘’“”\u00a0", "--''\"\" ") | {ord("…"): "..."}
 
 
 @cache
@@ -27,10 +29,14 @@ def _glyphs() -> Any:
 
 def written(line: Lettering) -> Paths:
     """In single strokes; or as outlines, if it is in the user's own font or has a letter beyond ASCII."""
-    if line.font not in (REGULAR, SEMIBOLD) or not all(" " <= letter <= "~" for letter in line.text):
+    if line.font not in (REGULAR, SEMIBOLD):
+        return line.paths
+    text = line.text.translate(_PLAIN_PUNCTUATION)
+    if lacking := next((letter for letter in text if not " " <= letter <= "~"), None):
+        log.info('The single-stroke font has no "%s", so that line is drawn in outline.', lacking)
         return line.paths
     strokes, x = [], 0
-    for glyph in (_glyphs()[letter] for letter in line.text):
+    for glyph in (_glyphs()[letter] for letter in text):
         corner = complex(x - glyph.left_offset, -_BASELINE)
         strokes += [
             Paths.polyline(np.array([complex(*point) for point in stroke]) + corner) for stroke in glyph.strokes

@@ -14,6 +14,7 @@ from mazeart.units import millimetres, paper_size
 
 Schema = TypeVar("Schema", bound=msgspec.Struct)
 _SEQUENCES = (types.VarTupleType, types.TupleType)
+_AT_THE_TOP = ("seed", "format", "description")
 _TABLES = (types.StructType, types.DictType)
 
 
@@ -75,6 +76,8 @@ def _clean(value: object, expected: types.Type, setting: str) -> object:
             cleaned = _clean_text(value if isinstance(value, str) else brief(value))
         elif isinstance(value, str):
             return _clean(_unquoted(value, options), expected, setting)
+        elif isinstance(value, Mapping) and setting == "section":
+            raise InputError("is a list; head each one [[section]], and change them in the file, not with --set")
         else:
             raise InputError(f"{brief(value)} will not do; write {_wanted(options)}")
         _check_kind(cleaned, kind)
@@ -135,6 +138,8 @@ def _clean_table(table: Mapping[str, object], expected: types.Type, setting: str
         else:
             homes = [name for name, field in fields.items() if key in _keys_of(field.type)]
             hint = f"it belongs under [{homes[0]}]" if homes else suggestion(key, fields)
+            if setting and key in _AT_THE_TOP:
+                hint = "it belongs at the top of the file, before any [section]"
             raise InputError(f"is not a setting; {hint}", where[:80])
     if missing := [name for name, field in fields.items() if field.required and name not in cleaned]:
         raise InputError("is missing; add it", f"{setting}.{missing[0]}".lstrip("."))

@@ -93,6 +93,8 @@ def find(source: StrPath, folder: Path = BUNDLED, *, only_bundled: bool = False)
     if name in known:
         return known[name]
     near = suggestion(name.removesuffix(".toml"), known)
+    if not only_bundled and exists(Path(f"{source}.toml")):
+        near = f'did you mean "{source}.toml"?'
     hint = near if near.startswith("did") else "check the name, or run `mazeart presets`"
     raise InputError(f"there is no such file, and nothing bundled has that name; {hint}", source=source)
 
@@ -153,6 +155,8 @@ def _located(name: str, folder: Path, expected: object) -> Path:
             return place.absolute()
     if places[0] in present:
         raise InputError(f"{brief(name)} has changed since the picture was made; restore it, or name it with --set")
+    if not Path(written).suffix:
+        raise InputError(f"{brief(name)} is no file; give a file's path with its extension, such as .ttf or .png")
     raise InputError(f"{brief(name)} is missing from the folder {brief(str(folder))}; put it there, or use --set")
 
 

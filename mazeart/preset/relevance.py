@@ -1,10 +1,12 @@
 """Settings that the rest of a preset leaves with nothing to do. None is ignored in silence."""
 
+import re
 from collections.abc import Iterator
 
 from mazeart.colours import Colour
 from mazeart.preset.automatic import fill_of, is_unlined
 from mazeart.preset.schema import Settings
+from mazeart.units import paper_size
 
 
 def idle_settings(settings: Settings) -> Iterator[str]:
@@ -25,6 +27,15 @@ def unseen_colours(settings: Settings) -> Iterator[str]:
     for key, name in on_background.items() if background.opaque and style.fill not in ("regions", "distance") else ():
         if sum(abs(mine - theirs) for mine, theirs in zip(Colour.parse(name)[:3], background[:3], strict=True)) < 150:
             yield f"{key} ({name}) will hardly show on the background; choose another"
+
+
+def likely_slips(settings: Settings) -> Iterator[str]:
+    """A sentence for each setting that works, but hardly as was meant."""
+    size, tiling = settings.page.size.strip(), settings.truchet
+    if re.fullmatch(r"[0-9.\s]+[xX×*][0-9.\s]+", size) and max(paper_size(size, 1)) <= 60:
+        yield f'page.size is in millimetres; for inches write "{size}in"'
+    if tiling and tiling.image and settings.style.fill in ("regions", "distance"):
+        yield f'style.fill = "{settings.style.fill}" colours over the tones of truchet.image; leave it out to see them'
 
 
 def _uses_ink(settings: Settings) -> bool:

@@ -46,7 +46,7 @@ def parse_toml(text: str) -> dict[str, Any]:
         line = lines[number - 1].strip()[:500]
         hint = next((hint for pattern, hint in _HINTS if re.search(pattern, line)), "check its quotes and brackets")
         if re.search("twice|overwrite|Duplicate", reason):
-            hint = "it is given twice; remove one"
+            hint = "write [[section]] for each" if line == "[section]" else "it is given twice; remove one"
         raise InputError(f"cannot read `{line[:70]}`; {hint}", f"line {number}") from None
 
 

@@ -7,10 +7,11 @@ import numpy as np
 from scipy import ndimage
 
 from mazeart.errors import InputError
+from mazeart.maze.easing import blurred, towards
 from mazeart.readers.ink import EIGHT, width_of
 from mazeart.readers.skeleton import centre_lines, pixel_links
 from mazeart.readers.surroundings import find_outside, scenery, without_surroundings
-from truchet.arrays import Flags, Indices, Points, Reals, as_pairs, as_points
+from truchet.arrays import Flags, Indices, Points, Reals
 from truchet.forest import sparse_links
 from truchet.network import Network
 
@@ -130,13 +131,8 @@ class FloorPlan:
         """A run of pixels as a curve, each point moved by less than its distance from the walls."""
         room = self.clearance(points)
         sigma = max(0.45 * self.corridor / self._step, 1)
-        reach = min(int(4 * sigma), len(points) - 1)
-        # Mirroring through the ends keeps them where they are.
-        padded = np.pad(as_pairs(points), ((reach, reach), (0, 0)), "reflect", reflect_type="odd")
-        shift = as_points(ndimage.gaussian_filter1d(padded, sigma, axis=0))[reach : reach + len(points)] - points
-        share = np.minimum(1, 0.6 * np.maximum(room - self._step / 2, 0) / np.maximum(np.abs(shift), 1e-9))
-        span = int(sigma) | 1
-        moved = points + shift * ndimage.uniform_filter1d(ndimage.minimum_filter1d(share, span), span)
+        most = 0.6 * np.maximum(room - self._step / 2, 0)
+        moved = towards(points, blurred(points, sigma), most, int(sigma) | 1)
         keep = np.diff(np.floor(np.cumsum(3 * self._step / room)), prepend=-1) > 0
         keep[-1] = True
         return np.asarray(moved[keep])

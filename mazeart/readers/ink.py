@@ -132,11 +132,27 @@ def _drawn_walls(image: Image.Image, *, photographed: bool) -> Flags:
             grey if photographed or image.mode == "L" else np.minimum.reduce([np.asarray(b) for b in image.split()])
         )
         size = int(min(2 * thickness + 3, corridor / 2 + 1)) | 1
-        walls |= ndimage.grey_closing(darkest, size) - darkest > max(0.22 * contrast, 18)
+        faint = ndimage.grey_closing(darkest, size) - darkest > max(0.22 * contrast, 18)
+        walls = walls if _is_ruling(faint, walls, corridor) else walls | faint
     if corridor >= 8:
         labels, _ = ndimage.label(walls, EIGHT)
         walls[walls] = (np.bincount(labels[walls]) > min(thickness**2 / 2, (corridor / 4) ** 2))[labels[walls]]
     return walls
+
+
+def _is_ruling(faint: Flags, walls: Flags, corridor: float) -> bool:
+    """Whether the faint lines are those of squared or lined paper: they would cut a maze's floor to bits."""
+    from scipy import ndimage
+
+    if (
+        corridor > min(walls.shape) / 6
+        or np.count_nonzero(faint & ~ndimage.maximum_filter(walls, 5)) < walls.sum() / 50
+    ):
+        return False
+    rows, columns = np.flatnonzero(walls.any(axis=1)), np.flatnonzero(walls.any(axis=0))
+    floor = ~(walls | faint)[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    areas = np.bincount(ndimage.label(floor)[0][floor], minlength=1)
+    return bool(areas.max() < 0.1 * areas.sum())
 
 
 def _lines_on_shade(grey: Pixels, dark: Flags) -> Flags | None:

@@ -64,7 +64,8 @@ def _shape(options: schema.Maze) -> Shape | None:
     return Shape.of_outlines(outlines)
 
 
-def _grid(options: schema.Maze, room: Box, *, shaped: bool) -> Grid:
+def grid_counts(options: schema.Maze, room: Box, *, shaped: bool) -> tuple[int, int]:
+    """Columns and rows. One left out is as many as fit the room, or as cover the shape."""
     kind, columns, rows = GRIDS[options.grid], options.columns, options.rows
     usual_width = room.width * _CELLS_PER_EM if options.text else 60 if shaped else 30
     if options.grid == "polar":
@@ -77,10 +78,15 @@ def _grid(options: schema.Maze, room: Box, *, shaped: bool) -> Grid:
     elif columns is None:
         width = (rows * kind.pitch.imag + kind.spare.imag) * room.width / room.height
         columns = filling_count(width + shaped * 0.999 * kind.pitch.real, kind.pitch.real, kind.spare.real)
+    return columns, rows
+
+
+def _grid(options: schema.Maze, room: Box, *, shaped: bool) -> Grid:
+    columns, rows = grid_counts(options, room, shaped=shaped)
     if (count := cell_count(options.grid, columns, rows)) > limits().cells:
         raise InputError(
             f"{count:,} cells are more than the limit of {limits().cells:,}; lower columns or rows", "maze.columns"
         )
     if options.grid == "triangle" and columns == 1 and rows > 2:
         raise InputError("one column of triangles does not join up; use at least 2", "maze.columns")
-    return kind.build(columns, rows)
+    return GRIDS[options.grid].build(columns, rows)

@@ -44,10 +44,15 @@ class Explanation:
         return "\n".join([grid_text(self.puzzle), "", *lines, *ending])
 
     def hint(self) -> str:
-        """Just the next step."""
+        """Just the next step, and where it leads if it places nothing. With no step to take, one digit."""
         if self.steps:
-            return f"{self.steps[0].technique}: {self.steps[0].text}"
-        return self.problem or ("None of the techniques helps here." if self.needs_search else "It is already solved.")
+            step, placed = self.steps[0], [cell for step in self.steps for cell, _ in step.places]
+            leads = f" Keep at the pencil marks: {name(placed[0])} can be filled next." if placed else ""
+            return f"{step.technique}: {step.text}{'' if step.places else leads}"
+        if self.solution and "0" in self.puzzle:
+            cell = self.puzzle.index("0")
+            return f"None of the techniques helps here. Search shows that {name(cell)} is {self.solution[cell]}."
+        return self.problem or "It is already solved."
 
     def save(self, path: StrPath, *, walkthrough: bool | None = None) -> None:
         """Write the solved grid as PNG, SVG or PDF. A PDF has every step illustrated, unless told not to."""
