@@ -216,6 +216,8 @@ def json_schema() -> dict[str, Any]:
     sections = schema["$defs"]
     for section in sections.values():
         properties = section["properties"]
+        for value in properties.values():  # Versions of msgspec differ in where they put null.
+            value.get("anyOf", []).sort(key=lambda option: option.get("type") == "null")
         properties |= {key.replace("colour", "color"): value for key, value in properties.items()}
         for choice in (option for value in properties.values() for option in value.get("anyOf", [value])):
             if "enum" in choice:
