@@ -268,3 +268,24 @@ def test_a_remake_on_paper_of_another_shape_says_how_to_keep_the_design(cli, sec
     assert "the design changes" in warning
     kept = cli("verify", "a.png", "--json", "--set", "page.size=Letter", *warning.split("add ")[1].split())
     assert (kept.out, kept.err) == (cli("verify", "a.png", "--json").out, "")
+
+
+@pytest.mark.parametrize("binding", ["pycairo", "cairocffi"])
+def test_a_pdf_that_fails_half_drawn_leaves_no_traceback(binding):
+    pytest.importorskip("cairo" if binding == "pycairo" else binding)
+    pytest.importorskip("resource")
+    start = "import gc, resource, mazeart.cli as c, mazeart.render.pdf as p\n"
+    finish = "\nprint(c.run('render labyrinth -o a.pdf'.split())); gc.collect()"
+    mazeart.build(mazeart.load("labyrinth")).save("a.pdf")
+    whole = Path("a.pdf").read_bytes()
+    for fault, status, words in (
+        ("def stop(*_): raise KeyboardInterrupt\np.paint = stop", "130", "interrupted"),
+        *(
+            (f"resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}))", "2", "could not be stored")
+            for room in (5000, len(whole) - 3000)
+        ),
+    ):
+        result = python(start + fault + finish, MAZEART_CAIRO=binding)
+        assert (result.stdout.strip(), result.stderr.count("\n")) == (status, 1), result.stderr
+        assert words in result.stderr
+    assert [path.read_bytes() for path in Path().iterdir()] == [whole]

@@ -1,7 +1,10 @@
 """PDF: cairo draws the pages, and pypdf adds the boxes and the recipe."""
 
+import os
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any, BinaryIO
 
 from pypdf import PdfWriter
@@ -20,27 +23,45 @@ def write_pdf(drawings: Iterable[Drawing], file: BinaryIO, *, bare: bool = False
 
     `bare` leaves out the metadata and the transparency groups, as print-on-demand services ask.
     """
-    cairo, papers, metadata = cairo_module(), [], {"/Creator": "mazeart"}
-    with tempfile.TemporaryFile() as scratch:
-        surface = cairo.PDFSurface(scratch, 1, 1)
-        for drawing in drawings:
-            check_size(drawing.paper, "pdf")
-            papers.append(drawing.paper)
-            metadata |= {key: text for key, text in (("/Title", drawing.title), ("/Mazeart", drawing.recipe)) if text}
-            _draw_page(surface, drawing)
-        # A fixed date, for the copy of cairo's own metadata that may stay behind.
-        surface.set_metadata(cairo.PDF_METADATA_CREATE_DATE, "2000-01-01T00:00:00Z")
-        surface.finish()
-        scratch.seek(0)
-        header = scratch.read(8)
-        document = PdfWriter(clone_from=scratch)
-        document.pdf_header = header.decode()
-        document.metadata = None if bare else metadata
-        for page, paper in zip(document.pages, papers, strict=True):
-            page.bleedbox, page.trimbox = page.mediabox, _trim_box(paper)
-            if bare:
-                page.pop("/Group", None)
-        document.write(file)
+    papers, metadata = [], {"/Creator": "mazeart"}
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder, "pages.pdf")
+        with _surface(scratch) as surface:
+            for drawing in drawings:
+                check_size(drawing.paper, "pdf")
+                papers.append(drawing.paper)
+                named = (("/Title", drawing.title), ("/Mazeart", drawing.recipe))
+                metadata |= {key: text for key, text in named if text}
+                _draw_page(surface, drawing)
+        with scratch.open("rb") as pages:
+            header = pages.read(8)
+            document = PdfWriter(clone_from=pages)
+            document.pdf_header = header.decode()
+            document.metadata = None if bare else metadata
+            for page, paper in zip(document.pages, papers, strict=True):
+                page.bleedbox, page.trimbox = page.mediabox, _trim_box(paper)
+                if bare:
+                    page.pop("/Group", None)
+            document.write(file)
+
+
+@contextmanager
+def _surface(path: Path) -> Iterator[Any]:
+    """cairo gets a name, since cairocffi writes to an open file through a callback that prints its errors."""
+    cairo, ending = cairo_module(), b""
+    with suppress(OSError):  # Raised again below, in words: cairocffi gives only a number.
+        surface = cairo.PDFSurface(str(path), 1, 1)
+        try:
+            # A fixed date, for the copy of cairo's own metadata that may stay behind.
+            surface.set_metadata(cairo.PDF_METADATA_CREATE_DATE, "2000-01-01T00:00:00Z")
+            yield surface
+        finally:
+            surface.finish()
+        with path.open("rb") as file:
+            file.seek(-8, os.SEEK_END)
+            ending = file.read()
+    if b"%%EOF" not in ending:  # cairo does not notice when its last block fails to reach the disk.
+        raise OSError(f"its pages could not be stored in {tempfile.gettempdir()}")
 
 
 def _trim_box(paper: Paper) -> RectangleObject:
