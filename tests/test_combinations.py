@@ -72,6 +72,7 @@ def test_every_combination(seed, subject, style, page, solution, kind):
         art.save_findings("findings.svg")
     except InputError as error:
         event("refused")
+        assert "came out wrong" not in error.problem  # That is our fault, and no refusal.
         assert "\n" not in str(error)
         assert error.source
         assert ";" in error.problem or "try" in error.problem or "must be" in error.problem

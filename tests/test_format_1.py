@@ -4,9 +4,11 @@ import json
 import shutil
 from pathlib import Path
 
+import designs
 import numpy as np
+import promises
 import pytest
-from helpers import image, tool
+from helpers import ROOT, image, tool
 from PIL import Image
 from scipy import ndimage
 
@@ -44,3 +46,26 @@ def test_a_gallery_is_taken_up_where_it_was_left():
     )
     assert old["report"].items() <= new["report"].items()
     assert_alike(image(mazeart.build(mazeart.Preset.from_dict(old["recipe"]))), KEPT / "gallery" / old["files"]["png"])
+
+
+DESIGNS, CASES = json.loads((KEPT / "designs.json").read_text()), designs.cases()
+
+
+@pytest.mark.parametrize("name", [name for name in DESIGNS if name != "variants"])
+def test_a_design_is_as_it_was_released(name):
+    now = designs.digest(CASES[name]())
+    assert designs.agrees(now, DESIGNS[name]), (now, DESIGNS[name])
+
+
+def test_the_library_chooses_the_same_variants():
+    assert designs.variants() == DESIGNS["variants"]
+
+
+def test_nothing_promised_has_gone():
+    assert set((KEPT / "promises.list").read_text().splitlines()) - set(promises.promises()) == set()
+
+
+def test_new_members_of_public_classes_are_in_the_manual():
+    released, manual = (KEPT / "promises.list").read_text().splitlines(), (ROOT / "docs" / "library.md").read_text()
+    named = [(type(each).__name__, member) for each in promises.examples() for member in promises.members(each)]
+    assert [name for name in named if ".".join(name) not in released and name[1] not in manual] == []

@@ -1,0 +1,138 @@
+"""All that a program may rely on, as lines of text. `python tests/promises.py FILE` records them."""
+
+import dataclasses
+import inspect
+import json
+import socket
+import sys
+import tempfile
+import threading
+import urllib.request
+from contextlib import chdir, contextmanager
+from pathlib import Path
+
+import click
+import uvicorn
+
+import mazeart
+import truchet
+from mazeart.cli import cli
+from mazeart.playground.server import make_app
+from mazeart.playground.studio import Studio
+
+
+def _parameters(name, function):
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):
+        return
+    for place, each in enumerate(p for p in parameters if p.name != "self"):
+        where = "keyword" if each.kind is each.KEYWORD_ONLY else place
+        yield f"{name}({each.name}: {where})"
+        if isinstance(each.default, int | float | str | tuple | None):
+            yield f"{name}({each.name} = {each.default!r})"
+
+
+def members(value):
+    fields = [field.name for field in dataclasses.fields(value)] if dataclasses.is_dataclass(value) else []
+    inherited = dir(ValueError) + dir(tuple) if isinstance(value, ValueError | tuple) else []
+    return sorted(name for name in {*dir(value), *fields} if not name.startswith("_") and name not in inherited)
+
+
+def examples():
+    """One of each public class."""
+    art, tiling = mazeart.build(mazeart.Preset.from_dict({"maze": {"columns": 4}})), truchet.generate("arc", 3, 3)
+    topology, explanation = truchet.Topology(tiling), mazeart.explain_sudoku(mazeart.generate_sudoku("beginner"))
+    yield from (art, art.preset, art.verify(), art.solve(), art.plot(), explanation, mazeart.InputError("problem"))
+    yield from (tiling, tiling.tile_set, topology, topology.census, topology.strands)
+    yield from (truchet.Gradient("linear", 0, 1), truchet.TilingError("tiles", "problem"))
+
+
+def _library():
+    for package in (mazeart, truchet):
+        for name in package.__all__:
+            yield f"{package.__name__}.{name}"
+            if name not in ("Artwork", "Solution", "Plot", "Preset"):  # Functions make these.
+                yield from _parameters(name, getattr(package, name))
+    tiling = truchet.generate("arc", 3, 3)
+    topology = truchet.Topology(tiling)
+    reached = (topology.curves, topology.chains, topology.regions, topology.strands.segments, tiling.box)
+    for value in (*examples(), *reached, tiling.tile_set.blank):
+        for member in members(value):
+            yield (name := f"{type(value).__name__}.{member}")
+            if callable(found := getattr(value, member)):
+                yield from _parameters(name, found)
+
+
+def _flags(name, command):
+    yield name
+    for each in command.params:
+        yield from (f"{name} {flag}" for flag in each.opts + each.secondary_opts if isinstance(each, click.Option))
+    for word, below in getattr(command, "commands", {}).items():
+        yield from _flags(f"{name} {word}", below)
+
+
+def _fields(name, value):
+    if isinstance(value, list) and value:
+        yield from _fields(name, value[0])
+    for key, inner in value.items() if isinstance(value, dict) else ():
+        yield f"{name} .{key}"
+        yield from _fields(f"{name} .{key}", inner)
+
+
+def _json():
+    tiling = mazeart.build(mazeart.Preset.from_dict({"truchet": {"columns": 4, "maze": "turn"}}))
+    Path("maze.txt").write_text("#####\nS   E\n#####\n")
+    yield from _fields("verify", tiling.verify().as_dict())
+    yield from _fields("solve", mazeart.read("maze.txt").solve().as_dict())
+    yield from _fields("plot", tiling.plot().report())
+    yield from _fields("sudoku", mazeart.explain_sudoku(mazeart.generate_sudoku("beginner")).as_dict())
+    for subject in ("truchet", "maze", "sudoku"):
+        recipe = mazeart.Preset.from_dict({subject: {}, "solution": {}}).recipe()
+        yield from _fields("recipe", recipe)
+        for section, table in recipe.items():
+            for key, value in table.items() if isinstance(table, dict) else ():
+                yield f"default {section}.{key} = {json.dumps(value)}"
+
+
+@contextmanager
+def _playground():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        port = listener.getsockname()[1]
+        app = make_app(Studio(Path.cwd(), "labyrinth", {}), port)
+        server = uvicorn.Server(uvicorn.Config(app, log_level="error", lifespan="off"))
+        (thread := threading.Thread(target=server.run, args=([listener],))).start()
+        try:
+            yield f"http://127.0.0.1:{port}/"
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+def _routes():
+    request = {"preset": "labyrinth", "changes": {"page.size": "A6", "page.margin": "20mm"}, "pixels": 100}
+    with _playground() as address:
+
+        def ask(route, body=None):
+            opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            with opener.open(address + route, body and json.dumps(body).encode(), timeout=60) as response:
+                return response.read()
+
+        yield from (f"GET /{route}" for route in ("", "style.css", "app.js", "controls.js") if ask(route))
+        opening = json.loads(ask("api/opening"))
+        yield from (f"GET /api/opening .{key}" for key in opening)
+        yield from (f"GET /api/opening .schema .{key}" for key in opening["schema"])
+        for route in ("api/preview", "api/report", "api/walk"):
+            yield from (f"POST /{route} .{key}" for key in json.loads(ask(route, request)))
+        for kind in ("toml", "png", "svg", "pdf", "plot.svg", "hpgl", "gcode"):
+            if ask("api/download", request | {"kind": kind}):
+                yield f"POST /api/download {kind}"
+
+
+def promises():
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        return sorted({*_library(), *_flags("mazeart", cli), *_json(), *_routes()})
+
+
+if __name__ == "__main__":
+    Path(sys.argv[1]).write_text("\n".join(promises()) + "\n")
