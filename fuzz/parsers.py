@@ -15,13 +15,13 @@ import atheris
 
 with atheris.instrument_imports(include=["mazeart", "tomllib"]):
     from mazeart import InputError, Preset, read
-    from mazeart.files import decode
+    from mazeart.base.files import decode
+    from mazeart.base.toml_text import parse_overrides, parse_toml
+    from mazeart.base.units import millimetres, paper_size
     from mazeart.preset.embedded import recipe_in
     from mazeart.preset.loading import bundled, load
-    from mazeart.preset.toml_text import parse_overrides, parse_toml
     from mazeart.readers.text import parse_maze
     from mazeart.sudoku.formats import parse_puzzles
-    from mazeart.units import millimetres, paper_size
 
 
 def preset(data: bytes) -> None:

@@ -7,20 +7,23 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from mazeart.artwork import Artwork, Solution, build, read
+    from mazeart.base.errors import InputError
     from mazeart.book import save_book
-    from mazeart.errors import InputError
     from mazeart.gallery import make_gallery
     from mazeart.maze.verification import Report
+    from mazeart.pipeline.artwork import Artwork, Solution, build, read
+    from mazeart.pipeline.explanation import Explanation, explain_sudoku
+    from mazeart.pipeline.geometry import Graph
+    from mazeart.pipeline.recipe_changes import load
     from mazeart.plot import Plot
-    from mazeart.preset.loading import Preset, load
-    from mazeart.sudoku.explaining import Explanation, explain_sudoku
+    from mazeart.preset.loading import Preset
     from mazeart.sudoku.generating import generate_sudoku
 
 __version__ = "1.0.0"
 __all__ = [
     "Artwork",
     "Explanation",
+    "Graph",
     "InputError",
     "Plot",
     "Preset",
@@ -35,14 +38,16 @@ __all__ = [
     "save_book",
 ]
 _HOMES = {
-    "artwork": "Artwork Solution build read",
+    "pipeline.artwork": "Artwork Solution build read",
     "book": "save_book",
-    "errors": "InputError",
+    "base.errors": "InputError",
     "gallery": "make_gallery",
     "maze.verification": "Report",
     "plot": "Plot",
-    "preset.loading": "Preset load",
-    "sudoku.explaining": "Explanation explain_sudoku",
+    "pipeline.geometry": "Graph",
+    "pipeline.recipe_changes": "load",
+    "preset.loading": "Preset",
+    "pipeline.explanation": "Explanation explain_sudoku",
     "sudoku.generating": "generate_sudoku",
 }
 

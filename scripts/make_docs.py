@@ -9,24 +9,25 @@ from make_reference import DOCS, generated_pages
 from PIL import Image
 
 import mazeart
-from mazeart import render, views
-from mazeart.colours import PALETTES, WHITE, Colour
+from mazeart import render
+from mazeart.base.colours import PALETTES, WHITE, Colour
 from mazeart.drawing.lettering import SEMIBOLD, lettering
 from mazeart.drawing.model import Drawing, Fill, Layer, Paper, Placement, Stroke
+from mazeart.pipeline import views
+from mazeart.pipeline.piece import Piece
+from mazeart.pipeline.sudoku_pages import step_cards
 from mazeart.preset.loading import bundled
 from mazeart.render.gif import as_image
-from mazeart.stage import Stage
-from mazeart.sudoku.pages import step_cards
 from truchet import Paths, Topology, from_layout
-from truchet.box import Box
+from truchet.geometry.box import Box
 from truchet.sets import TILE_SETS
 
 GALLERY, IMAGES = DOCS.parent / "gallery", DOCS / "images"
 INK, PAPER = Colour.parse("#14324f"), Colour.parse("#f4ead5")
 
 
-def piece(size: str = "100x100mm", **sections: Any) -> Stage:
-    return Stage.of(mazeart.Preset.from_dict({"page": {"size": size, "dpi": 110}, "seed": 3} | sections))
+def piece(size: str = "100x100mm", **sections: Any) -> Piece:
+    return Piece.of(mazeart.Preset.from_dict({"page": {"size": size, "dpi": 110}, "seed": 3} | sections))
 
 
 def in_a_row(name: str, pictures: Sequence[Image.Image], gap: int = 16) -> None:
@@ -40,7 +41,7 @@ def gallery() -> None:
     cells = []
     for name in bundled():
         preset = mazeart.load(name)
-        render.save(Stage.of(preset).drawing().within(720), GALLERY / f"{name}.png")
+        render.save(Piece.of(preset).drawing().within(720), GALLERY / f"{name}.png")
         cells.append(f"[![{name}]({name}.png)](../presets/{name}.toml)<br>**{name}**<br>{preset.description}")
     rows = [f"| {' | '.join([*cells[first : first + 3], '', ''][:3])} |" for first in range(0, len(cells), 3)]
     opening = (
@@ -89,7 +90,7 @@ def palettes() -> None:
 
 
 def figures(scratch: Path) -> None:
-    posters = (Stage.of(mazeart.load(name)).drawing().within(760) for name in ("labyrinth", "lagoon", "cat"))
+    posters = (Piece.of(mazeart.load(name)).drawing().within(760) for name in ("labyrinth", "lagoon", "cat"))
     in_a_row("hero.png", [as_image(poster) for poster in posters])
     plain = piece(truchet={"columns": 9})
     modes = (piece(truchet={"columns": 9, "maze": mode}, solution={}) for mode in ("turn", "doors", "single-line"))

@@ -5,6 +5,7 @@ import io
 import shutil
 import subprocess
 from pathlib import Path
+from xml.etree import ElementTree
 
 import networkx as nx
 import numpy as np
@@ -13,7 +14,6 @@ from PIL import Image
 from scipy import ndimage
 
 import mazeart
-from mazeart import render
 
 ROOT = Path(__file__).parent.parent
 PLAIN = {"background": "white", "ink": "black", "markers": False}
@@ -41,7 +41,15 @@ def classic(style=(), seed=0, side=500, **maze):
 
 
 def image(thing):
-    return Image.open(io.BytesIO(render.encode(thing._stage.drawing(), "png")))
+    thing.save("seen.png")
+    return Image.open(io.BytesIO(Path("seen.png").read_bytes()))
+
+
+def svg_layers(thing):
+    """Each layer's groups of paths, by its name."""
+    thing.save("seen.svg")
+    label = "{http://www.inkscape.org/namespaces/inkscape}label"
+    return {layer.get(label): list(layer) for layer in ElementTree.parse("seen.svg").getroot() if layer.get(label)}
 
 
 def pixels(thing, mode="L"):

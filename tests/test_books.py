@@ -13,7 +13,8 @@ from mazeart.book.typesetting import fitted_block
 from mazeart.drawing.lettering import REGULAR
 from mazeart.drawing.model import Lettering, Stroke
 from mazeart.maze.difficulty import difficulty
-from truchet.box import Box
+from mazeart.pipeline.sources import open_source
+from truchet.geometry.box import Box
 
 SMALL = """
 title = "Small"
@@ -82,7 +83,7 @@ def test_nothing_is_too_fine_to_print(pages):
 
 
 def test_difficulty_is_as_documented():
-    maze = mazeart.read(io.BytesIO(b"######\nS    E\n## ###\n#   ##\n######"))._stage.subject.maze
+    maze = open_source(io.BytesIO(b"######\nS    E\n## ###\n#   ##\n######"), None, None, None).maze()
     assert difficulty(maze) == 6 / 4 + 4**0.5
 
 

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 import mazeart
 from mazeart import InputError, render
-from mazeart.errors import collecting_notes
+from mazeart.base.errors import collecting_notes
+from mazeart.pipeline.piece import Piece
 from mazeart.preset.schema import json_schema
 
 SCHEMA = json_schema()["$defs"]
@@ -88,8 +89,7 @@ def assert_pixels_agree(seed, subject, report):
     style = {"background": "white", "ink": "black", "fill": "none", "markers": False, "line_width": 2.5}
     art = piece(seed=seed, **subject, style=style, page={"size": "900x900mm", "margin": 5, "dpi": 25.4})
     floor, mode = pixels(art) > 128, tiling.get("maze", "none")
-    maze = art._stage.subject.maze
-    opened = any(end.opening is not None for end in (maze.entrance, *maze.exits))
+    opened = bool(Piece.of(art.preset).maze().openings)
     rooms = 1 if not tiling or mode == "doors" else report.tiling["regions"]
     assert count_areas(floor, 12) == rooms + 1 - opened  # An opening makes the outside one with the corridor.
     assert art.solve().length == 1 or floor[along(art.solve().path)].all()
@@ -129,7 +129,7 @@ roomy = st.fixed_dictionaries(
 
 def drawn(preset):
     with collecting_notes(logging.WARNING) as warnings:
-        return render.encode(replace(mazeart.build(preset)._stage.drawing(), recipe=""), "svg"), warnings
+        return render.encode(replace(Piece.of(preset).drawing(), recipe=""), "svg"), warnings
 
 
 @settings(max_examples=settings().max_examples * 6)

@@ -6,15 +6,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from truchet.arrays import as_pairs
-from truchet.box import Box
-from truchet.chains import follow
 from truchet.chance import uniform
-from truchet.forest import spanning_forest
-from truchet.network import Network
-from truchet.paths import Paths
-from truchet.scan import clipped, covers
-from truchet.segments import Segments
-from truchet.shaping import joints, offset, rounded, with_gaps
+from truchet.geometry.box import Box
+from truchet.geometry.chains import follow
+from truchet.geometry.forest import spanning_forest
+from truchet.geometry.network import Network
+from truchet.geometry.paths import Paths
+from truchet.geometry.scan import clipped, covers
+from truchet.geometry.segments import Segments
+from truchet.geometry.shaping import joints, offset, rounded, with_gaps
 
 DISC = Paths.circles(np.array([1 + 2j]), 3)
 SQUARE = Paths.rectangle(Box(0, 0, 2, 2))

@@ -11,11 +11,11 @@ from scipy import ndimage, stats
 
 import truchet
 from mazeart import InputError
-from mazeart.maze import classic as carving
-from mazeart.maze.classic import Ground, carve
-from mazeart.maze.generators import GENERATORS
-from mazeart.maze.grids import GRIDS, Grid, square
-from mazeart.maze.row_generators import ROW_GENERATORS
+from mazeart.maze.grid import carving
+from mazeart.maze.grid.carving import BoundedGrid, carve
+from mazeart.maze.grid.generators import GENERATORS
+from mazeart.maze.grid.grids import GRIDS, Grid, square
+from mazeart.maze.grid.row_generators import ROW_GENERATORS
 from mazeart.maze.verification import on_cycles, verify
 
 seeds, sizes = st.integers(0, 10**6), st.integers(1, 9)
@@ -27,7 +27,7 @@ seeds, sizes = st.integers(0, 10**6), st.integers(1, 9)
 def test_every_generator_makes_a_tree_on_its_grids(grid, algorithm):
     for columns, rows in ((1, 1), (2, 7), (7, 1), (9, 8)):
         art = classic(grid=grid, algorithm=algorithm, rows=rows, columns=None if grid == "polar" else columns)
-        assert nx.is_tree(as_networkx(art._stage.subject.maze.graph))
+        assert nx.is_tree(art.graph.to_networkx())
         assert art.verify().perfect
 
 
@@ -149,7 +149,7 @@ def test_a_route_across_a_plain_tiling_crosses_no_outline(tiles, seed, empty):
 
 @given(seeds)
 def test_broken_mazes_are_caught(seed):
-    ground = Ground.of(square(8, 8))
+    ground = BoundedGrid.of(square(8, 8))
     passages, random = carve(ground.grid, "wilson", seed), np.random.default_rng(seed)
     passages[random.choice(np.flatnonzero(ground.grid.inner), 5, replace=False)] ^= True
     graph = ground.graph(passages)
@@ -227,6 +227,6 @@ def test_a_route_that_ends_in_a_cell_on_the_frame_stops_short_of_it():
 
 
 def test_doors_leave_no_bumps_on_the_frame():
-    subject = tiled(tiles="hex", columns=8, rows=8, maze="doors")._stage.subject
-    walls, box = subject.tiled.strands(), subject.tiled.tiling.box
-    assert walls.lengths[box.touches(walls.starts) ^ box.touches(walls.ends)].min() >= subject.thickness
+    art = tiled({"line_width": "5mm"}, tiles="hex", columns=8, rows=8, maze="doors")
+    walls, box = art.strands, art.walls.bounds
+    assert walls.lengths[box.touches(walls.starts) ^ box.touches(walls.ends)].min() >= 5

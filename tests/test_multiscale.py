@@ -1,5 +1,7 @@
 """The exact outlines against Carlson's overpainting, done here in plain numpy."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from helpers import ROOT, count_areas, image, pixels, tiled
@@ -44,8 +46,9 @@ def overpainted(tiling, shape, scale, shift):
 @given(seeds, st.integers(1, 5), st.sampled_from([0.3, 0.5, 0.7]), st.sampled_from(["cut", "lobes"]))
 def test_only_antialiasing_differs_from_overpainting(seed, levels, split, border):
     art = tiled(pitch=250, seed=seed, tiles="multiscale", columns=3, rows=2, levels=levels, split=split, border=border)
-    grey, subject = pixels(art), art._stage.subject
-    expected = overpainted(subject.tiled.tiling, grey.shape, subject.placement.scale, subject.placement.shift)
+    grey, tiling = pixels(art), truchet.generate("multiscale", 3, 2, seed=seed, levels=levels, split=split)
+    scale = 500 / (2 + (border == "lobes") / 3)
+    expected = overpainted(replace(tiling, border=border), grey.shape, scale, 375 + 250j - (1.5 + 1j) * scale)
     assert grey[expected].max(initial=0) < 235
     assert grey[~expected].min() > 20
 
@@ -75,10 +78,8 @@ def test_a_transparent_background_shows_through_the_ground():
 
 def test_there_are_fifteen_motifs_and_subsets_choose_among_them():
     assert len(truchet.generate("multiscale", 1, 1).tile_set.variants) == 15
-    assert set(tiled(tiles="multiscale", columns=4, rows=4, subset="arcs")._stage.subject.tiled.tiling.variant) == {
-        0,
-        1,
-    }
+    arcs = tiled(tiles="multiscale", columns=4, rows=4, subset="arcs").strands.segments
+    assert np.abs(arcs.sweep) == pytest.approx(np.pi / 2)
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from scipy import ndimage
 
 import mazeart
 from mazeart import render
+from mazeart.pipeline.piece import Piece
 from mazeart.preset.loading import bundled
 from mazeart.render import png, stamps, svg
 
@@ -29,7 +30,7 @@ def difference(one, other):
 @pytest.mark.parametrize("name", bundled())
 def test_every_preset_shows_the_same_picture_in_each_format(name, caplog):
     preset = mazeart.load(name)
-    drawing = mazeart.build(preset)._stage.drawing().within(1500)
+    drawing = Piece.of(preset).drawing().within(1500)
     assert not caplog.records
     assert preset.description
     for kind in render.FORMATS:
@@ -62,7 +63,7 @@ def test_automatic_values_stay_automatic_in_a_recipe():
 
 
 def test_bytes_do_not_depend_on_the_cores(monkeypatch):
-    drawing, results = piece(page={"size": "A4"}, truchet={})._stage.drawing(), set()
+    drawing, results = Piece.of(piece(page={"size": "A4"}, truchet={}).preset).drawing(), set()
     for threads in (1, 3):
         monkeypatch.setattr(png, "threads", threads)
         results.add(render.encode(drawing, "png"))

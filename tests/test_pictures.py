@@ -189,10 +189,10 @@ def test_hollow_walls_bays_and_holes_are_no_sealed_rooms(sections):
 @pytest.mark.parametrize("sealed", [1, 4])
 def test_sealed_rooms_in_a_picture_are_still_found(sealed):
     art = classic(columns=10, rows=10, algorithm="prim")
-    maze, picture, placement = art._stage.maze(), stripped(art), art._stage.subject.placement
-    dead_ends = np.setdiff1d(np.flatnonzero(maze.graph.degrees == 1), [maze.start, *maze.goals])
-    for centre in maze.graph.positions[dead_ends[:sealed]]:
-        low, high = placement.point(centre - 0.55 - 0.55j), placement.point(centre + 0.55 + 0.55j)
+    graph, picture = art.graph, stripped(art)
+    dead_ends = np.setdiff1d(np.flatnonzero(np.bincount(graph.passages.ravel()) == 1), [graph.start, *graph.goals])
+    for centre in graph.positions[dead_ends[:sealed]] @ [1, 1j]:
+        low, high = (centre + side * (0.55 + 0.55j) * graph.lengths[0] for side in (-1, 1))
         ImageDraw.Draw(picture).rectangle((low.real, low.imag, high.real, high.imag), outline="black", width=5)
     picture.save("a.png")
     assert mazeart.read("a.png").verify().components == 1 + sealed

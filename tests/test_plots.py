@@ -12,6 +12,7 @@ from scipy import ndimage
 
 import mazeart
 from mazeart.preset.loading import bundled
+from mazeart.styling.sheet import Sheet
 
 vpype = pytest.importorskip("vpype")
 MM = 25.4 / 96
@@ -75,9 +76,7 @@ def test_vpype_finds_what_the_report_says(cli, name):
         assert layer.pen_up_length()[0] == pytest.approx(pen["pen_up_mm"], rel=0.002, abs=0.1)
         assert layer.property("vp_color").as_hex() == pen["colour"]
     left, top, right, bottom = document.bounds()
-    assert (
-        art._stage.subject.sheet.inside.grown(0.01).holds(np.array([complex(left, top), complex(right, bottom)])).all()
-    )
+    assert Sheet(art.preset).inside.grown(0.01).holds(np.array([complex(left, top), complex(right, bottom)])).all()
     tags = {element.tag.split("}")[1] for element in ElementTree.parse("a.svg").iter()}
     assert tags <= {"svg", "g", "path", "defs", "title", "metadata", "recipe"}
 
@@ -134,8 +133,8 @@ def test_strokes_are_the_fewest():
     assert strokes(truchet=tiling) == piece(page=PAGE, truchet=tiling).verify().tiling["strands"]
     assert strokes(truchet={"maze": "single-line"}) == 1
     art = piece(page=PAGE, maze={"grid": "hex", "columns": 12}, style=PLAIN)
-    walls = art._stage.subject.ground.grid.sides.only(art._stage.subject.standing())
-    assert art.plot().report()["strokes"] == (walls.degrees % 2).sum() / 2
+    _, degrees = np.unique(np.round(np.append(art.walls.segments.start, art.walls.segments.end), 6), return_counts=True)
+    assert art.plot().report()["strokes"] == (degrees % 2).sum() / 2
 
 
 @pytest.mark.parametrize(

@@ -4,14 +4,15 @@ import json
 import networkx as nx
 import numpy as np
 import pytest
-from helpers import along, as_networkx, classic, pixels, tiled, write
+from helpers import along, as_networkx, classic, pixels, svg_layers, tiled, write
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
 import mazeart
-from mazeart.maze.classic import Ground
-from mazeart.maze.grids import GRIDS
+from mazeart.maze.grid.carving import BoundedGrid
+from mazeart.maze.grid.grids import GRIDS
+from mazeart.pipeline.piece import Piece
 from mazeart.solvers import SOLVERS, Task, walkers
 
 seeds = st.integers(0, 10**6)
@@ -62,10 +63,10 @@ def test_every_solver_crosses_every_kind_of_maze(options, seed):
         if "grid" in options
         else tiled(seed=seed, columns=4, rows=4, **options)
     )
-    maze = art._stage.subject.maze
+    maze = (made := Piece.of(art.preset)).maze()
     shortest = nx.shortest_path_length(as_networkx(maze.graph), maze.start, maze.goals[0], "weight")
-    for name in art._stage.solvers():
-        trace = art.solve(name)._attempt.trace
+    for name in made.solvers():
+        trace = made.attempt(name).trace
         assert trace.outcome == "solved", name
         assert_is_a_route(maze.graph, trace, maze.start, maze.goals[0])
         if name in ("bfs", "astar", "dead-end"):
@@ -75,7 +76,7 @@ def test_every_solver_crosses_every_kind_of_maze(options, seed):
 @pytest.mark.parametrize("grid", GRIDS)
 @given(seeds, st.sampled_from([0.45, 0.6, 0.8]))
 def test_promises_hold_with_loops_and_sealed_parts(grid, seed, openness):
-    ground, random = Ground.of(GRIDS[grid].build(9, 6)), np.random.default_rng(seed)
+    ground, random = BoundedGrid.of(GRIDS[grid].build(9, 6)), np.random.default_rng(seed)
     graph = ground.graph(ground.grid.inner & (random.random(len(ground.outer)) < openness))
     start, goal = int(random.integers(len(graph))), int(random.choice(ground.gates.cells))
     network = as_networkx(graph)
@@ -158,7 +159,7 @@ def test_comparison_animation_and_overlays(cli):
     assert Image.open("a.gif").n_frames > 20
     for solver, overlay in (("bfs", "visited"), ("tremaux", "marks"), ("dead-end", "filled")):
         cli("solve", "p.toml", "--solver", solver, "--show", overlay, "-o", "a.svg")
-        assert overlay in [layer.name for layer in mazeart.read("a.svg")._stage.drawing().layers if layer.marks]
+        assert overlay in svg_layers(mazeart.read("a.svg"))
 
 
 def test_distance_runs_through_the_palette_and_walls_take_two_colours():
@@ -166,4 +167,4 @@ def test_distance_runs_through_the_palette_and_walls_take_two_colours():
     reds = pixels(art, "RGB")[along(art.solve().path, 20)][1:-1, 0].astype(int)
     assert reds[0] > 240 > 80 > reds[-1]
     assert (np.diff(reds) <= 1).all()
-    assert len(classic({"stroke": "strands"}, columns=8)._stage.drawing().layers[1].marks) == 2
+    assert len(svg_layers(classic({"stroke": "strands"}, columns=8))["walls"]) == 2

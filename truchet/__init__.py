@@ -8,7 +8,7 @@ Census(tiles=16, regions=11, strands=10, loops=2)
 
 from truchet.choosing import from_layout, generate
 from truchet.fields import Gradient
-from truchet.paths import Paths
+from truchet.geometry.paths import Paths
 from truchet.sets.custom import define_tiles
 from truchet.tiling import TileSet, Tiling, TilingError
 from truchet.topology import Census, Topology

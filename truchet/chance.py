@@ -27,7 +27,7 @@ def _mixed(state: NDArray[np.uint64]) -> NDArray[np.uint64]:
 
 def uniform(seed: int, purpose: str, *coordinates: Indices | int) -> Reals:
     """A number in [0, 1) for each position in the broadcast coordinates."""
-    state = _mixed(np.array([seed % 2**64], np.uint64) + _GOLDEN)
+    state = _mixed(np.array([int(seed) % 2**64], np.uint64) + _GOLDEN)
     for coordinate in (zlib.crc32(purpose.encode()), *coordinates):
         state = _mixed(state + (np.atleast_1d(coordinate).astype(np.uint64) + np.uint64(1)) * _GOLDEN)
     return (state >> np.uint64(11)) * 2.0**-53

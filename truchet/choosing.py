@@ -9,7 +9,6 @@ from truchet.arrays import Indices, Reals
 from truchet.chance import uniform
 from truchet.fields import Field, Sites, read
 from truchet.sets import TILE_SETS
-from truchet.sets.multiscale import Multiscale
 from truchet.tiling import EMPTY, TileSet, Tiling, TilingError
 
 MOST_TILES = 16_000_000
@@ -23,6 +22,11 @@ def _tile_set(tiles: str | TileSet) -> TileSet:
     if tiles not in TILE_SETS:
         raise TilingError("tiles", f"there is no tile set {tiles!r}; choose from {', '.join(TILE_SETS)}")
     return TILE_SETS[tiles]
+
+
+def _blank(tile_set: TileSet) -> int:
+    """The variant of an empty tile. Among tiles of several sizes, a bare square would cut its neighbours' outlines."""
+    return tile_set.variants.index((tile_set.blank, 0)) if tile_set.traits.divides else EMPTY
 
 
 def _check_count(count: float, most: int, setting: str, cure: str) -> None:
@@ -55,9 +59,7 @@ def generate(
     _check_count(columns * rows, most_tiles, "columns", "columns or rows")
     if not 1 <= levels <= MOST_LEVELS:
         raise TilingError("levels", f"must be from 1 to the limit of {MOST_LEVELS}")
-    multiscale = isinstance(tile_set, Multiscale)
-    blank = tile_set.variants.index((tile_set.blank, 0)) if multiscale else EMPTY
-    depth, box = levels if multiscale else 1, tile_set.box(columns, rows)
+    depth, box = levels if tile_set.traits.divides else 1, tile_set.box(columns, rows)
     if depth > 1:
         _check_count(
             _expected_tiles(tile_set, columns, rows, depth, split, seed),
@@ -74,7 +76,7 @@ def generate(
             divides = uniform(seed, "split", level, x, y) < read(split, sites)
         variant = _pick(_chances(tile_set, bias, weights, sites), uniform(seed, "variant", level, x, y))
         if callable(empty) or empty:
-            variant[uniform(seed, "empty", level, x, y) < read(empty, sites)] = blank
+            variant[uniform(seed, "empty", level, x, y) < read(empty, sites)] = _blank(tile_set)
         leaves.append((variant[~divides], x[~divides], y[~divides], np.full((~divides).sum(), level, np.int8)))
         count = sum(len(leaf[0]) for leaf in leaves) + 4 * int(divides.sum())
         _check_count(count, most_tiles, "levels", "levels, split or columns")
@@ -143,7 +145,6 @@ def from_layout(tiles: str | TileSet, layout: Sequence[str]) -> Tiling:
         if strays := set(row) - set(symbols + "."):
             raise TilingError("layout", f"row {number} holds {min(strays)!r}; use only {symbols} and . for empty")
     variant = np.array([symbols.find(symbol) for symbol in "".join(rows)], np.int8)
-    if isinstance(tile_set, Multiscale):
-        variant[variant == EMPTY] = tile_set.variants.index((tile_set.blank, 0))
+    variant[variant == EMPTY] = _blank(tile_set)
     y, x = np.divmod(np.arange(len(variant), dtype=np.int32), np.int32(len(rows[0])))
     return Tiling(tile_set, len(rows[0]), len(rows), variant, x, y, np.zeros(len(variant), np.int8))

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from truchet.arrays import Points, Reals
-from truchet.box import Box
 from truchet.chance import uniform
+from truchet.geometry.box import Box
 
 
 class Sites(NamedTuple):

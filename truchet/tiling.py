@@ -4,19 +4,18 @@ Lengths are in tiles: the largest tile is 1 wide, and a tiling's top left corner
 Rotation r is r steps clockwise.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar, Literal
 
 import numpy as np
 
 from truchet.arrays import Flags, Indices, Points, Reals
-from truchet.box import Box
-from truchet.segments import Segments
+from truchet.geometry.box import Box
+from truchet.geometry.segments import Segments
+from truchet.traits import Traits
 
 EMPTY = -1
-FINE = 1 / 5040
-"""A lattice on which every simple fraction of a tile lies."""
 
 Border = Literal["cut", "lobes", "joined"]
 
@@ -62,6 +61,7 @@ class TileSet:
     """Whether curves end at tile corners, so that lanes may circle a corner that none reaches."""
     step: complex = 0.5 + 0.5j
     """The lattice on which the curves end."""
+    traits: Traits = field(default_factory=Traits)
 
     turn: ClassVar[complex] = 1j
     row_height: ClassVar[float] = 1.0

@@ -1,20 +1,19 @@
 """What a tiling amounts to: whole strands, regions, ink and corridors."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from truchet.arrays import renumbered
-from truchet.chains import Chains
-from truchet.forest import components, spanning_forest
-from truchet.network import Network
-from truchet.paths import Paths
-from truchet.regions import Regions, frame_round
-from truchet.segments import Segments
-from truchet.sets import DIAGONAL, TRIANGLE
-from truchet.shaping import straightened
-from truchet.tiling import EMPTY, FINE, Tiling, TilingError
+from truchet.geometry.chains import Chains
+from truchet.geometry.forest import components, spanning_forest
+from truchet.geometry.network import FINE, Network
+from truchet.geometry.paths import Paths
+from truchet.geometry.regions import Regions, frame_round
+from truchet.geometry.segments import Segments
+from truchet.geometry.shaping import straightened
+from truchet.tiling import EMPTY, Tiling, TilingError
 
 
 @dataclass(frozen=True)
@@ -57,12 +56,12 @@ class Topology:
     @cached_property
     def chains(self) -> Chains:
         """The strands as darts of `curves`."""
-        return self.curves.strands(fewest=self.tiling.tile_set in (DIAGONAL, TRIANGLE))
+        return self.curves.strands(fewest=self.tiling.tile_set.traits.strands != "curves")
 
     @cached_property
     def strands(self) -> Paths:
         """Every curve once, in whole strands. Branching walls take the fewest paths that cover them."""
-        return self.curves.paths(self.chains)
+        return replace(self.curves.paths(self.chains), filled=False)
 
     @cached_property
     def regions(self) -> Regions:
@@ -115,9 +114,9 @@ class Topology:
         degrees = curves.degrees
         frame, touching = renumbered(piece[framed.origins[2 * len(curves) :]])
         regions = len(framed) - count + pieces - (touching - components(touching, frame.reshape(-1, 2))[0])
-        if self.tiling.tile_set is TRIANGLE:
+        if self.tiling.tile_set.traits.strands == "edges":
             return Census(len(self.tiling), regions, None, None)
-        if self.tiling.tile_set is DIAGONAL or degrees.max() <= 2:
+        if self.tiling.tile_set.traits.strands == "walls" or degrees.max() <= 2:
             return Census(len(self.tiling), regions, pieces - int((degrees == 0).sum()), len(curves) - count + pieces)
         return Census(len(self.tiling), regions, len(self.chains.closed), int(self.chains.closed.sum()))
 

@@ -6,19 +6,19 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from mazeart.base.checking import checked
+from mazeart.base.errors import InputError, blaming, log
+from mazeart.base.files import StrPath, check_writable, format_of, writing
+from mazeart.base.progress import progress, tracked
+from mazeart.base.toml_text import overridden, read_toml
 from mazeart.book.layout import Pages
 from mazeart.book.puzzles import Puzzle, choose_puzzles
 from mazeart.book.schema import Book
 from mazeart.drawing.model import Drawing
-from mazeart.errors import InputError, blaming, log
-from mazeart.files import StrPath, check_writable, format_of, writing
-from mazeart.preset.checking import checked
 from mazeart.preset.loading import BUNDLED, Overrides, check_format, find
-from mazeart.preset.toml_text import overridden, read_toml
-from mazeart.progress import progress, tracked
-from mazeart.render import check_size
 from mazeart.render.binding import cairo_module
 from mazeart.render.pdf import write_pdf
+from mazeart.render.sizes import check_size
 from truchet.chance import derived_seed
 
 _FEWEST_PAGES, _FIRST_PUZZLE_PAGE = 24, 3

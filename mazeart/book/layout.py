@@ -5,19 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
+from mazeart.base.colours import BLACK, Colour
+from mazeart.base.errors import InputError, blaming, log
+from mazeart.base.units import INCH, POINT, millimetres, paper_size
 from mazeart.book.schema import Book
 from mazeart.book.typesetting import SMALLEST_TYPE, fitted_block, fitted_line
-from mazeart.colours import BLACK, Colour
 from mazeart.drawing.lettering import BLACK_WEIGHT, REGULAR, SEMIBOLD, lettering, text_width
 from mazeart.drawing.model import Drawing, Layer, Lettering, Mark, Paper, Placement, Stroke
 from mazeart.drawing.panels import slots
-from mazeart.errors import InputError, blaming, log
 from mazeart.maze.model import End
+from mazeart.pipeline.piece import Piece
 from mazeart.preset.loading import Preset
-from mazeart.stage import Stage
-from mazeart.subjects.base import MazeSubject
-from mazeart.units import INCH, POINT, millimetres, paper_size
-from truchet.box import Box
+from mazeart.styling.styler import Medium
+from truchet.geometry.box import Box
 
 _DPI = 300
 _GUTTERS = ((150, 0.375), (300, 0.5), (500, 0.625), (700, 0.75), (10**9, 0.875))
@@ -87,8 +87,8 @@ class Pages:
             "seed": book.seed,
             "page": {"size": f"{plate.width:f}x{plate.height:f}mm", "margin": 0},
         }
-        stage = Stage.of(Preset.from_dict(ornament | {"style": {"ink": "black", "markers": False}}))
-        return self.page(1, [Layer.of("title", *words), *self._figure(stage, plate)[0]])
+        piece = Piece.of(Preset.from_dict(ornament | {"style": {"ink": "black", "markers": False}}))
+        return self.page(1, [Layer.of("title", *words), *self._figure(piece, plate)[0]])
 
     def puzzle_page(
         self, number: int, head: str, per_page: int, items: Sequence[tuple[Preset, str, str]], *, wide: bool = False
@@ -102,7 +102,7 @@ class Pages:
         ]
         layers = []
         for (preset, label, note), slot in zip(items, self.slots(per_page, number, wide=wide), strict=False):
-            figure, art = self._figure(Stage.of(preset), slot, alone=per_page == 1)
+            figure, art = self._figure(Piece.of(preset), slot, alone=per_page == 1)
             span = art if art.width > (text_width(label, SEMIBOLD) + text_width(note) + 1) * _LABEL else slot
             baseline = 1j * (art.top - 1.7 * _LABEL)
             furniture.append(lettering(label, span.left + baseline, _LABEL, BLACK, align=0, font=SEMIBOLD))
@@ -110,20 +110,22 @@ class Pages:
             layers += figure
         return self.page(number, [*layers, Layer.of("words", *furniture)])
 
-    def _figure(self, stage: Stage, slot: Box, *, alone: bool = False) -> tuple[list[Layer], Box]:
-        subject, art = stage.subject, stage.art
-        gaps = [(word, subject.placement.point(end.opening or 0j)) for word, end in _signposted(stage)]
+    def _figure(self, piece: Piece, slot: Box, *, alone: bool = False) -> tuple[list[Layer], Box]:
+        scene, art = piece.scene, piece.art
+        gaps = [(word, scene.placement.point(end.opening or 0j)) for word, end in _signposted(piece)]
         if any(_nearest_side(gap, art)[1].real for _, gap in gaps):
             slot = slot._replace(left=slot.left + _SIGNPOST_ROOM, right=slot.right - _SIGNPOST_ROOM)
         placement = Placement.fitting(art.grown(min(art.left, art.top)), slot.grown(-self._thinnest / 2))
         if not alone:  # Neighbours on a page line up along their tops.
             placement = Placement(placement.scale, placement.shift + 1j * min(0, slot.top + 2 - placement.box(art).top))
-        if isinstance(subject, MazeSubject):
-            corridor = subject.maze.corridor * subject.placement.scale * placement.scale
+        if scene.corridors:
+            corridor = scene.corridors.maze.corridor * scene.placement.scale * placement.scale
             if corridor < 2.5 * self._thinnest:
                 problem = f"corridors of {corridor:.2f}mm are too narrow for page.min_line_width"
                 raise InputError(f"{problem}; use fewer columns, or fewer puzzles or answers to a page")
-        layers = [placement.layer(layer) for layer in stage.drawing().layers]
+        layers = [
+            placement.layer(layer) for layer in piece.drawing(Medium(thinnest=self._thinnest / placement.scale)).layers
+        ]
         signs = (sign for word, gap in gaps for sign in _signpost(word, placement.point(gap), placement.box(art)))
         layers.append(Layer.of("signposts", *signs))
         return [Layer(layer.name, tuple(map(self._printable, layer.marks))) for layer in layers], placement.box(art)
@@ -137,11 +139,11 @@ class Pages:
         return replace(mark, width=width, taper=None if mark.taper is None else mark.taper.clip(self._thinnest / width))
 
 
-def _signposted(stage: Stage) -> list[tuple[str, End]]:
+def _signposted(piece: Piece) -> list[tuple[str, End]]:
     """The openings of a puzzle that are to have a word beside them."""
-    if not stage.is_maze or stage.preset.solution or not stage.preset.style.markers:
+    if not piece.is_maze or piece.preset.solution or not piece.preset.style.markers:
         return []
-    ends = (("start", stage.maze().entrance), ("finish", stage.maze().exits[0]))
+    ends = (("start", piece.maze().entrance), ("finish", piece.maze().exits[0]))
     return [(word, end) for word, end in ends if end.opening is not None]
 
 

@@ -7,16 +7,20 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from mazeart.base.errors import InputError
 from mazeart.book.schema import Chapter
-from mazeart.errors import InputError
 from mazeart.maze.difficulty import difficulty
+from mazeart.maze.grid.grids import GRIDS
+from mazeart.maze.grid.maze import WALL_STYLES
+from mazeart.maze.tiled.modes import MODES
+from mazeart.pipeline.piece import Piece
 from mazeart.preset.loading import Preset
 from mazeart.preset.schema import Style
-from mazeart.stage import Stage
-from mazeart.subjects.sudoku import SudokuSubject
+from mazeart.subjects.sudoku import reasoning_of
 from mazeart.sudoku.techniques import TECHNIQUES
-from truchet.box import Box
 from truchet.chance import derived_seed
+from truchet.geometry.box import Box
+from truchet.sets import TILE_SETS
 
 _MOST_REPEATS = 200
 _PRINT = {"background": "white", "ink": "black", "start_colour": "black", "finish_colour": "black"}
@@ -40,36 +44,37 @@ def _settings(chapter: Chapter, slot: Box, share: float) -> dict[str, Any]:
     if len(kinds) != 1:
         raise InputError("needs exactly one of maze, truchet and sudoku; write, for one, maze = { columns = 20 }")
     ((kind, options),) = kinds.items()
-    if kind == "truchet" and options["maze"] == "none":
-        options["maze"] = "turn" if options["tiles"] in ("arc", "chord") and not options["empty"] else "doors"
+    if kind == "truchet" and not MODES[options["maze"]].is_maze:
+        by_corners = options["tiles"] in TILE_SETS and TILE_SETS[options["tiles"]].traits.corner_cells
+        options["maze"] = "turn" if by_corners and not options["empty"] else "doors"
     if chapter.grow_to:
-        measure = "rows" if options.get("grid") == "polar" else "columns"
+        measure = "rows" if kind == "maze" and GRIDS[options["grid"]].round else "columns"
         if not (first := options.get(measure)):
             raise InputError(f"needs a maze whose {measure} say where to grow from; give them, or remove grow_to")
         grown = (first + (chapter.grow_to - first) * share) / first
         options |= {side: max(1, round(options[side] * grown)) for side in ("columns", "rows") if options[side]}
     usual, given = msgspec.to_builtins(Style()), msgspec.to_builtins(chapter.style or Style())
     style = {key: value for key, value in _PRINT.items() if kind != "sudoku" or not key.endswith("colour")}
-    if options.get("walls") == "passages":
+    if passages := kind == "maze" and WALL_STYLES[options["walls"]].draws_passages:
         style |= dict.fromkeys(("start_colour", "finish_colour"), "#b0b0b0")  # They lie on the ink.
-    if given["stroke"] == "strands" or (options.get("walls") == "passages" and given["fill"]):
+    if given["stroke"] == "strands" or (passages and given["fill"]):
         del style["ink"]  # The palette takes its place.
     style |= {key: value for key, value in given.items() if value != usual[key]}
     return {kind: options, "style": style, "page": {"size": f"{slot.width:f}x{slot.height:f}mm", "margin": 0}}
 
 
-def _measured(stage: Stage) -> tuple[Puzzle, bytes]:
+def _measured(piece: Piece) -> tuple[Puzzle, bytes]:
     """The puzzle, and a fingerprint that any repeat of it would share."""
-    subject, preset = stage.subject, stage.preset
-    if isinstance(subject, SudokuSubject):
-        found, ranks = subject.explanation, list(TECHNIQUES)
+    preset = piece.preset
+    if preset.sudoku:
+        found, ranks = reasoning_of(preset), list(TECHNIQUES)
         effort = sum(ranks.index(step.technique) ** 2 + 1 for step in found.steps)
         effort += 1000 * (found.puzzle.count("0") - sum(len(step.places) for step in found.steps))
         fixed = preset.changed({"sudoku": {"puzzle": found.puzzle}})
         return Puzzle(fixed, effort, str(found.grade)), found.puzzle.encode()
-    if not (report := stage.report()).valid:
+    if not (report := piece.graph_report).valid:
         raise InputError(f"has a maze that cannot be used; choose another. {report.verdict()}")
-    maze = stage.maze()
+    maze = piece.maze()
     score, passages = difficulty(maze), maze.graph.positions[maze.graph.ends].round(6)
     return Puzzle(preset, score, f"difficulty {score:.0f}"), hashlib.sha256(passages.tobytes()).digest()
 
@@ -84,7 +89,7 @@ def choose_puzzles(
             preset = Preset.from_dict(
                 settings | {"seed": derived_seed(seed, "puzzle", number, attempt)}, folder, origin
             )
-            puzzle, fingerprint = _measured(Stage.of(preset))
+            puzzle, fingerprint = _measured(Piece.of(preset))
             if fingerprint not in seen:
                 break
         else:

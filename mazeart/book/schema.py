@@ -4,7 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from mazeart.preset.schema import FORMAT, Count, Length, Maze, Section, Seed, Style, Sudoku, Truchet, about
+from mazeart.base.checking import Section
+from mazeart.preset.schema import FORMAT, Count, Length, Maze, Seed, Style, Sudoku, Truchet, about
 
 PerPage = Annotated[int, Meta(ge=1, le=16)]
 

@@ -3,12 +3,12 @@
 import textwrap
 from itertools import takewhile
 
-from mazeart.colours import BLACK
+from mazeart.base.colours import BLACK
+from mazeart.base.errors import InputError
+from mazeart.base.units import POINT
 from mazeart.drawing.lettering import lettering, text_width
 from mazeart.drawing.model import Lettering
-from mazeart.errors import InputError
-from mazeart.units import POINT
-from truchet.box import Box
+from truchet.geometry.box import Box
 
 SMALLEST_TYPE = 7 * POINT
 _LEADING, _MOST_LINES = 1.12, 3

@@ -11,8 +11,8 @@ from contextlib import suppress
 import click
 
 from mazeart import __version__
+from mazeart.base.errors import InputError, log
 from mazeart.cli import art, batch, mazes, sudoku
-from mazeart.errors import InputError, log
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

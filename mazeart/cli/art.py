@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from mazeart.base.errors import InputError, blaming
+from mazeart.base.formats import extensions
 from mazeart.cli.options import (
     check_outputs,
     json_option,
@@ -16,27 +18,28 @@ from mazeart.cli.options import (
     solution_option,
     wrote,
 )
-from mazeart.errors import InputError, blaming
 
 if TYPE_CHECKING:
+    from mazeart.pipeline.piece import Piece
     from mazeart.preset.loading import Preset
-    from mazeart.stage import Stage
+
+_PICTURES_ONLY = set(extensions("page")) - set(extensions("plot"))
 
 
 def _preset(source: str, seed: int | None, assignments: tuple[str, ...], solution: bool | None) -> "Preset":
-    from mazeart.remaking import load_noting_changes
+    from mazeart.pipeline.recipe_changes import load
 
-    preset = load_noting_changes(source, overrides(assignments, seed))
+    preset = load(source, overrides(assignments, seed))
     if solution is None or solution == (preset.solution is not None):
         return preset
     return preset.changed({"solution": {} if solution else None})
 
 
-def _status(stage: "Stage") -> int:
+def _status(piece: "Piece") -> int:
     """1 if a route was asked for and there is none."""
-    if stage.own_attempt is None or stage.own_attempt.solved:
+    if piece.own_attempt is None or piece.own_attempt.solved:
         return 0
-    click.echo(stage.own_attempt, err=True)
+    click.echo(piece.own_attempt, err=True)
     return 1
 
 
@@ -54,22 +57,22 @@ def render(
     writes a PNG of the same name in the current folder.
     """
     preset = _preset(source, seed, assignments, solution)
-    from mazeart.artwork import ARTWORK_FORMATS, Artwork
-    from mazeart.drawing.sheet import paper_of
-    from mazeart.files import format_of
-    from mazeart.render import check_size
-    from mazeart.stage import Stage
+    from mazeart.base.files import format_of
+    from mazeart.pipeline.artwork import ARTWORK_FORMATS, Artwork
+    from mazeart.pipeline.piece import Piece
+    from mazeart.render.sizes import check_size
+    from mazeart.styling.sheet import paper_of
 
     outputs = outputs or (f"{Path(source).stem}.png",)
     check_outputs(outputs, ARTWORK_FORMATS, source)
     with blaming(source):
         for output in outputs:
             check_size(paper_of(preset.page), format_of(output, ARTWORK_FORMATS))
-    stage = Stage.of(preset)
+    piece = Piece.of(preset)
     for output in outputs:
-        Artwork(stage).save(output)
+        Artwork(piece).save(output)
         wrote(output)
-    return _status(stage)
+    return _status(piece)
 
 
 @click.command()
@@ -92,37 +95,34 @@ def plot(
 ) -> int:
     """Make a file for a pen plotter, and report its strokes, ink and time."""
     preset = _preset(source, seed, assignments, solution)
-    from mazeart.artwork import Artwork
-    from mazeart.files import format_of
-    from mazeart.plot import FORMATS
-    from mazeart.render import FORMATS as PICTURES
-    from mazeart.stage import Stage
+    from mazeart.base.files import format_of
+    from mazeart.pipeline.piece import Piece
 
-    for picture in (output for output in outputs if output.lower().endswith((".png", ".pdf"))):
+    for picture in (output for output in outputs if Path(output).suffix.lower()[1:] in _PICTURES_ONLY):
         raise InputError("is no plotter file; write .svg, .hpgl or .gcode, or name it with --preview", source=picture)
-    check_outputs(outputs, FORMATS, source)
-    check_outputs([preview] if preview else [], PICTURES, source)
-    stage = Stage.of(preset)
-    strokes = Artwork(stage).plot()
+    check_outputs(outputs, extensions("plot"), source)
+    check_outputs([preview] if preview else [], extensions("page"), source)
+    piece = Piece.of(preset)
+    strokes = piece.plot()
     for output in outputs:
-        strokes.check(format_of(output, FORMATS), per_pen=per_pen)
+        strokes.check(format_of(output, extensions("plot")), per_pen=per_pen)
     for output in outputs:
         for path in strokes.save(output, per_pen=per_pen):
             wrote(path)
     if preview:
         strokes.save_preview(preview)
         wrote(preview)
-    kind = format_of(outputs[0], FORMATS) if outputs else "svg"
+    kind = format_of(outputs[0], extensions("plot")) if outputs else "svg"
     print_json(strokes.report(kind)) if as_json else click.echo(strokes.table(kind))
-    return _status(stage)
+    return _status(piece)
 
 
 @click.command()
 @click.argument("name", required=False)
 def presets(name: str | None) -> None:
     """List the bundled presets, or print one to edit."""
+    from mazeart.base.toml_text import read_toml
     from mazeart.preset.loading import BUNDLED, bundled, find
-    from mazeart.preset.toml_text import read_toml
 
     books = bundled(BUNDLED / "books")
     if name:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
+from mazeart.base.errors import InputError, brief
 from mazeart.cli.options import overrides, preset_options
-from mazeart.errors import InputError, brief
 
 _MOST_SEEDS = 100_000
 
@@ -25,13 +25,13 @@ def _seeds(text: str) -> list[int]:
 
 
 def _variations(given: tuple[str, ...]) -> dict[str, list[object]]:
-    from mazeart.preset.toml_text import typed
+    from mazeart.base.toml_text import typed
 
     variations: dict[str, list[object]] = {}
     for text in given:
         key, _, values = text.partition("=")
         # Commas inside brackets or quotes belong to one value.
-        parts = re.findall(r"""(?:\[[^\]]*\]|\{[^}]*\}|"[^"]*"|[^,])+""", values)
+        parts = re.findall(r"""(?:\[[^\]]*\]|\{[^}]*\}|\([^)]*\)|"[^"]*"|[^,])+""", values)
         if not key.strip() or not parts:
             raise InputError(f"{brief(text)} lists no values; write section.key=A,B", "--vary")
         variations.setdefault(key.strip(), []).extend(typed(part.strip()) for part in parts)

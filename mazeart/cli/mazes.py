@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from mazeart.base.errors import InputError
+from mazeart.base.formats import extensions
 from mazeart.cli.options import (
     Command,
     PointType,
@@ -16,11 +18,10 @@ from mazeart.cli.options import (
     print_json,
     wrote,
 )
-from mazeart.errors import InputError
 
 if TYPE_CHECKING:
-    from mazeart.artwork import Solution
-    from mazeart.stage import Stage
+    from mazeart.pipeline.artwork import Solution
+    from mazeart.pipeline.piece import Piece
 
 Point = tuple[float, float]
 
@@ -45,8 +46,8 @@ def source_options(command: Command) -> Command:
     return command
 
 
-def _read(source: str, seed: int | None, assignments: tuple[str, ...], **reading: Any) -> "Stage":
-    from mazeart.sources import open_source
+def _read(source: str, seed: int | None, assignments: tuple[str, ...], **reading: Any) -> "Piece":
+    from mazeart.pipeline.sources import open_source
 
     return open_source(sys.stdin.buffer if source == "-" else source, overrides(assignments, seed), **reading)
 
@@ -68,10 +69,9 @@ def verify(
 
     SOURCE is a preset, a picture of a maze, or a text maze (- for standard input).
     """
-    from mazeart.artwork import Artwork
-    from mazeart.render import FORMATS
+    from mazeart.pipeline.artwork import Artwork
 
-    check_outputs(outputs, FORMATS, source)
+    check_outputs(outputs, extensions("page"), source)
     artwork = Artwork(_read(source, **options))
     report = artwork.verify(start, ends)
     for output in outputs:
@@ -103,26 +103,26 @@ def solve(
     SOURCE is a preset, a picture of a maze, or a text maze (- for standard input). The solvers include
     bfs, astar, recursive, dead-end, tremaux, left-hand, right-hand, pledge, routing and mouse.
     """
-    from mazeart import render, views
-    from mazeart.artwork import SOLUTION_FORMATS, Solution
-    from mazeart.files import format_of
+    from mazeart.base.files import format_of
+    from mazeart.pipeline import views
+    from mazeart.pipeline.artwork import SOLUTION_FORMATS, Solution
 
     names: list[str | None] = [name.strip() for given in solvers for name in given.lower().split(",")]
     several = len(names) > 1 or "all" in names
     check_outputs(outputs, SOLUTION_FORMATS, source)
     for output in outputs if several else ():
-        if format_of(output, SOLUTION_FORMATS) not in render.FORMATS:
+        if format_of(output, SOLUTION_FORMATS) not in extensions("page"):
             raise InputError("can show only one solver; name one, or write .png, .svg or .pdf", source=output)
     if show:
         options["assignments"] += (f"solution.show={','.join(show)}",)
-    stage = _read(source, **options)
-    with views.showing_candidates(stage, outputs):
+    piece = _read(source, **options)
+    with views.showing_candidates(piece, outputs):
         if "all" in names:
-            names = list(stage.solvers(start, ends))
-        attempts = [stage.attempt(name, start, ends) for name in names or [None]]
-    solutions = [Solution(stage, attempt) for attempt in attempts]
+            names = list(piece.solvers(start, ends))
+        attempts = [piece.attempt(name, start, ends) for name in names or [None]]
+    solutions = [Solution(piece, attempt) for attempt in attempts]
     for output in outputs:
-        stage.write(views.comparison(stage, attempts), output) if several else solutions[0].save(output)
+        piece.write(views.comparison(piece, attempts), output) if several else solutions[0].save(output)
         wrote(output)
     if as_json:
         print_json([solution.as_dict() for solution in solutions] if several else solutions[0].as_dict())

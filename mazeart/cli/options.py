@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import click
 
-from mazeart.errors import InputError
+from mazeart.base.errors import InputError
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -41,14 +41,14 @@ class PointType(click.ParamType):  # type: ignore[type-arg]
 
 
 def overrides(assignments: Sequence[str], seed: int | None = None) -> dict[str, object]:
-    from mazeart.preset.toml_text import parse_overrides
+    from mazeart.base.toml_text import parse_overrides
 
     return parse_overrides(assignments) | ({} if seed is None else {"seed": seed})
 
 
 def check_outputs(outputs: Sequence[str], kinds: Collection[str], source: str) -> None:
     """Refuse a bad name before any work is done, or any other file written."""
-    from mazeart.files import check_writable, format_of, same_file
+    from mazeart.base.files import check_writable, format_of, same_file
 
     for output in outputs:
         format_of(output, kinds)

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import click
 
+from mazeart.base.errors import InputError, blaming
+from mazeart.base.formats import extensions, recognised
 from mazeart.cli.options import check_outputs, json_option, outputs_option, print_json, wrote
-from mazeart.errors import InputError, blaming
 
 _MOST_BYTES = 100_000_000
 
@@ -20,7 +21,7 @@ def sudoku() -> None:
 
 
 def _puzzles(source: str) -> list[str]:
-    from mazeart.files import decode, exists, is_picture, read_bytes
+    from mazeart.base.files import decode, exists, read_bytes
     from mazeart.sudoku.formats import parse_puzzles
 
     if not exists(Path(source)) and re.fullmatch(r"[^/\\]{60,}|[0-9.\s]{9,}", source):
@@ -28,7 +29,7 @@ def _puzzles(source: str) -> list[str]:
             return parse_puzzles(source)
     with blaming("standard input" if source == "-" else source):
         data = sys.stdin.buffer.read(_MOST_BYTES) if source == "-" else read_bytes(Path(source), _MOST_BYTES)
-        if is_picture(data):
+        if recognised(data, "photo"):
             raise InputError("is a picture, from which a sudoku cannot be read; type its 81 digits, 0 for empty")
         return parse_puzzles(decode(data))
 
@@ -46,14 +47,14 @@ def solve(source: str, outputs: tuple[str, ...], hint: bool, walkthrough: bool |
 
     Give 81 digits (0 or . for an empty cell), a file of puzzles, or - for standard input.
     """
-    from mazeart.progress import tracked
-    from mazeart.sudoku.explaining import explain_sudoku
+    from mazeart.base.progress import tracked
+    from mazeart.pipeline.explanation import explain_sudoku
 
-    check_outputs(outputs, ("png", "svg", "pdf"), source)
+    check_outputs(outputs, extensions("page"), source)
     puzzles = _puzzles(source)
     explanations = [explain_sudoku(puzzle) for puzzle in tracked(puzzles, "Solving", len(puzzles))]
     for output in outputs:
-        from mazeart.sudoku.pages import save_explanations
+        from mazeart.pipeline.sudoku_pages import save_explanations
 
         save_explanations(explanations, output, walkthrough=walkthrough, hint=hint)
         wrote(output)

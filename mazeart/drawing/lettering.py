@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from mazeart.colours import Colour
+from mazeart.base.colours import Colour
+from mazeart.base.errors import InputError
+from mazeart.base.files import read_bytes
 from mazeart.drawing.model import Lettering
-from mazeart.errors import InputError
-from mazeart.files import read_bytes
-from truchet.paths import Paths
-from truchet.segments import Segments
+from truchet.geometry.paths import Paths
+from truchet.geometry.segments import Segments
 
 CAP_HEIGHT = 0.66
 """Of the bundled family, in ems."""

@@ -3,15 +3,13 @@
 import numpy as np
 
 from truchet.arrays import Indices, as_pairs
-from truchet.box import Box
 from truchet.chance import uniform
-from truchet.forest import components
-from truchet.network import Network
-from truchet.paths import Paths
-from truchet.scan import clipped
-from truchet.segments import Segments
-from truchet.shaping import offset
-from truchet.tiling import FINE
+from truchet.geometry.box import Box
+from truchet.geometry.forest import components
+from truchet.geometry.network import FINE, Network
+from truchet.geometry.paths import Paths
+from truchet.geometry.segments import Segments
+from truchet.geometry.shaping import offset
 
 
 def colours_by_strand(strands: Paths, colours: int, seed: int) -> Indices:
@@ -19,13 +17,13 @@ def colours_by_strand(strands: Paths, colours: int, seed: int) -> Indices:
     return (uniform(seed, "strand colour", spot[:, 0], spot[:, 1]) * colours).astype(np.int64)
 
 
-def colours_by_piece(walls: Paths, colours: int, smallest: float = 1) -> Indices:
-    """A colour for each path, shared by all that touch. The largest pieces come first, so they differ."""
+def piece_ranks(walls: Paths, smallest: float = 1) -> Indices:
+    """A number for each path, shared by all that touch. The largest pieces come first."""
     network = Network.on_lattice(walls.segments, complex(FINE, FINE) * smallest * np.sqrt(2))
     count, piece = components(len(network.vertices), network.ends)
     piece = piece[network.ends[walls.offsets[:-1], 0]]
     by_size = np.argsort(-np.round(np.bincount(piece, walls.lengths, count), 6), kind="stable")
-    return np.asarray(np.argsort(by_size)[piece] % colours)
+    return np.asarray(np.argsort(by_size)[piece])
 
 
 def run_on(paths: Paths, box: Box, distance: float) -> Paths:
@@ -49,11 +47,3 @@ def run_on(paths: Paths, box: Box, distance: float) -> Paths:
 def ribbons(strands: Paths, lines: int, span: float) -> Paths:
     """Parallel copies, the outermost `span` apart."""
     return Paths.concat(offset(strands, float(distance)) for distance in np.linspace(-span / 2, span / 2, lines))
-
-
-def inside(paths: Paths, box: Box, *, filled: bool = False) -> Paths:
-    """What lies in the box."""
-    for normal, limit in ((1, box.right), (1j, box.bottom), (-1, -box.left), (-1j, -box.top)):
-        if len(paths) and ((paths.bounds.corners / normal).real > limit + 1e-9).any():
-            paths = clipped(paths, complex(normal), limit, filled=filled)
-    return paths

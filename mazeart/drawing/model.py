@@ -7,12 +7,15 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from mazeart.colours import Colour
-from mazeart.units import INCH
+from mazeart.base.colours import Colour
+from mazeart.base.units import INCH
 from truchet.arrays import Reals
-from truchet.box import Box
-from truchet.paths import Paths
-from truchet.shaping import thickened
+from truchet.geometry.box import Box
+from truchet.geometry.outline import Outline
+from truchet.geometry.paths import Paths
+from truchet.geometry.shaping import thickened
+
+Cap = Literal["round", "butt", "square"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,9 +47,9 @@ class Stroke:
     paths: Paths
     colour: Colour
     width: float
-    cap: Literal["round", "butt", "square"] = "round"
+    cap: Cap = "round"
     """Square caps come with sharp corners; the others with round ones."""
-    clip: Box | None = None
+    clip: Outline | None = None
     """Cuts the width of lines flush with a border. The paths themselves lie inside it."""
     taper: Reals | None = None
     """Shares of the width at the start and the end of each segment."""
@@ -160,7 +163,7 @@ class Placement:
         if isinstance(mark, Raster):
             return replace(mark, box=self.box(mark.box))
         if isinstance(mark, Stroke):
-            clip = mark.clip and self.box(mark.clip)
+            clip = mark.clip and mark.clip.placed(self.scale, self.shift)
             return replace(mark, paths=self(mark.paths), width=mark.width * self.scale, clip=clip)
         if isinstance(mark, Lettering):
             return replace(mark, paths=self(mark.paths), anchor=self.point(mark.anchor), size=mark.size * self.scale)

@@ -9,21 +9,21 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mazeart.colours import Colour
+from mazeart.base.colours import Colour
 from mazeart.drawing.model import Fill, Mark, Stroke
 from truchet.arrays import Flags, Indices, Reals
-from truchet.network import Network
-from truchet.paths import Paths
-from truchet.regions import outlines_by_label
-from truchet.shaping import offset, straightened
+from truchet.geometry.network import Network
+from truchet.geometry.paths import Paths
+from truchet.geometry.regions import outlines_by_label
+from truchet.geometry.shaping import offset, straightened
 
 
 def mosaic(
-    network: Network, right: Indices, colours: Sequence[Colour], *, trap: float, outline: bool = False
+    network: Network, right: Indices, colours: Sequence[Colour], *, seam: float, outline: bool = False
 ) -> list[Mark]:
     """Fills, given the number of the colour on the right of each dart, or -1 for none.
 
-    `trap` is the width of the hidden strokes: 0 for a pen, which may instead `outline` the areas.
+    `seam` is the width of the hidden strokes: 0 for a pen, which may instead `outline` the areas.
     """
     areas = {label: straightened(paths) for label, paths in outlines_by_label(network, right).items()}
     fills: list[Mark] = [Fill(paths, colours[label], outlined=False) for label, paths in areas.items()]
@@ -33,25 +33,25 @@ def mosaic(
         return fills + [
             Stroke(e.paths(e.strands(fewest=True)), colours[n], 1e-3) for n, e in zip(areas, edges, strict=True)
         ]
-    if not trap or len(areas) < 2:
+    if not seam or len(areas) < 2:
         return fills
     solid = np.array([colour.opaque for colour in colours] + [False])
     hidden: list[Mark] = []
     if under := outlines_by_label(network, np.where(solid[right], 0, -1)):
         hidden.append(
-            Fill(offset(straightened(under[0]), trap / 2), colours[next(label for label in areas if solid[label])])
+            Fill(offset(straightened(under[0]), seam / 2), colours[next(label for label in areas if solid[label])])
         )
     exposed = np.zeros(len(network.vertices), bool)
     exposed[network.ends[solid[low] != solid[high]]] = True
     shared = solid[low] & solid[high] & (low != high)
     for label in np.unique(low[shared]).tolist():
         hidden.append(
-            Stroke(_traps(network.only(shared & (low == label)), exposed, trap), colours[label], trap, "butt")
+            Stroke(_seam_covers(network.only(shared & (low == label)), exposed, seam), colours[label], seam, "butt")
         )
     return hidden + fills
 
 
-def _traps(edges: Network, exposed: Flags, width: float) -> Paths:
+def _seam_covers(edges: Network, exposed: Flags, width: float) -> Paths:
     """The edges, stopping short of the silhouette so that no corner of a stroke shows beyond it."""
     at_edge = exposed[edges.ends]
     touching = at_edge[:, 0] | at_edge[:, 1]

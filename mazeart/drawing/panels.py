@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from mazeart.colours import Colour
+from mazeart.base.colours import Colour
 from mazeart.drawing.lettering import SEMIBOLD, lettering
 from mazeart.drawing.model import Layer, Placement
-from truchet.box import Box
+from truchet.geometry.box import Box
 
 Panel = tuple[Sequence[Layer], str, str]
 """Layers, a title and a line of small print."""

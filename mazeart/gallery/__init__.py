@@ -1,29 +1,30 @@
 """Many pieces at once, with a contact sheet, a manifest and a page to browse them."""
 
+import operator
 import os
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from mazeart.errors import InputError, log
-from mazeart.files import StrPath
+from mazeart.base.errors import InputError, log
+from mazeart.base.files import StrPath
+from mazeart.base.progress import progress
 from mazeart.gallery.jobs import Job, plan_jobs
 from mazeart.gallery.runners import run_here, run_on_cluster
 from mazeart.gallery.store import Store
 from mazeart.gallery.work import Result
 from mazeart.preset.loading import Overrides
-from mazeart.progress import progress
 
 
 def make_gallery(
-    presets: Sequence[StrPath],
+    presets: StrPath | Sequence[StrPath],
     folder: StrPath,
     *,
-    seeds: Sequence[int] | None = None,
+    seeds: Iterable[int] | None = None,
     vary: Mapping[str, Sequence[object]] | None = None,
     overrides: Overrides | None = None,
-    formats: Sequence[str] = ("png",),
-    keep: Sequence[str] = (),
+    formats: str | Sequence[str] = ("png",),
+    keep: str | Sequence[str] = (),
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> list[str]:
@@ -34,7 +35,14 @@ def make_gallery(
     """
     if scheduler and jobs:
         raise InputError("is for local processes, and a cluster has its own workers; remove it", "--jobs")
-    count, planned = plan_jobs(presets, seeds, vary or {}, overrides or {}, formats, keep)
+    count, planned = plan_jobs(
+        [presets] if isinstance(presets, str | os.PathLike) else presets,
+        None if seeds is None else [operator.index(seed) for seed in seeds],
+        vary or {},
+        overrides or {},
+        [formats] if isinstance(formats, str) else formats,
+        [keep] if isinstance(keep, str) else keep,
+    )
     store, names, made = Store(Path(folder)), list[str](), 0
     with progress("Rendering", count) as advance:
 

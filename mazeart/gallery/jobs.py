@@ -11,11 +11,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mazeart import __version__
-from mazeart.errors import InputError, brief, suggestion
-from mazeart.files import StrPath, exists
+from mazeart.base.errors import InputError, brief, suggestion
+from mazeart.base.files import StrPath, exists
+from mazeart.base.formats import extensions
 from mazeart.preset.loading import Overrides, Preset, find, load
 
-FORMATS = ("png", "svg", "pdf", "hpgl", "gcode")
+FORMATS = extensions("page", "plot")
 MOST_JOBS = 100_000
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,
@@ -28,7 +29,7 @@ _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
 }
 _FIELDS = (
     "valid perfect solvable cells passages components cycles dead_ends solution_length unreachable "
-    "tiles regions strands loops tiles_turned doors"
+    "tiles regions strands loops tiles_turned doors narrowest_mm"
 )
 
 
@@ -41,7 +42,9 @@ class Test(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> "Test":
-        match = re.fullmatch(r"\s*([\w-]+)\s*(?:([<>!=]=|[<>=])\s*(\d{1,12}|true|false)\s*)?", text.lower())
+        match = re.fullmatch(
+            r"\s*([\w-]+)\s*(?:([<>!=]=|[<>=])\s*(\d{1,12}(?:\.\d{1,12})?|true|false)\s*)?", text.lower()
+        )
         if not match:
             raise InputError(
                 f'cannot read {brief(text)}; write a test such as "perfect" or "solution_length>=100"', "--keep"
@@ -49,7 +52,7 @@ class Test(NamedTuple):
         if (field := match[1].replace("-", "_")) not in _FIELDS.split():
             raise InputError(f"verify reports no {brief(field)}; {suggestion(field, _FIELDS.split())}", "--keep")
         value = {"true": "1", "false": "0"}.get(match[3], match[3])
-        return cls(field, match[2] or ">", int(value or 0))
+        return cls(field, match[2] or ">", float(value or 0) if "." in (value or "") else int(value or 0))
 
     def passes(self, report: Mapping[str, Any]) -> bool:
         return report.get(self.field) is not None and _COMPARISONS[self.comparison](report[self.field], self.value)
@@ -156,7 +159,7 @@ def plan_jobs(
 
 
 def _command(source: str, seed: int | None, changes: Overrides, output: str) -> str:
-    words = ["mazeart", "plot" if output.endswith((".hpgl", ".gcode")) else "render", source]
+    words = ["mazeart", "plot" if Path(output).suffix[1:] not in extensions("page") else "render", source]
     words += ["--seed", str(seed)] * (seed is not None)
     words += [word for key, value in changes.items() for word in ("--set", f"{key}={value}")]
     return shlex.join([*words, "-o", output]).encode(errors="replace").decode()

@@ -8,7 +8,7 @@ from itertools import islice
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
-from mazeart.errors import InputError
+from mazeart.base.errors import InputError
 from mazeart.gallery.jobs import Job
 from mazeart.gallery.work import Result, run_job
 

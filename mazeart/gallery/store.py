@@ -13,8 +13,8 @@ from typing import Any
 
 import msgspec
 
-from mazeart.errors import InputError
-from mazeart.files import digest, exists, read_bytes, write_bytes, writing
+from mazeart.base.errors import InputError
+from mazeart.base.files import digest, exists, read_bytes, write_bytes, writing
 from mazeart.gallery.jobs import Job
 from mazeart.gallery.work import Result
 

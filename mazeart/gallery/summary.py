@@ -9,8 +9,8 @@ from urllib.parse import quote
 
 from PIL import Image, ImageDraw, ImageFont
 
+from mazeart.base.files import writing
 from mazeart.drawing.lettering import REGULAR
-from mazeart.files import writing
 from mazeart.gallery.jobs import FORMATS
 from mazeart.gallery.store import Entry
 

@@ -6,7 +6,8 @@ import tempfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mazeart.errors import InputError, collecting_notes
+from mazeart.base.errors import InputError, collecting_notes
+from mazeart.base.formats import extensions
 from mazeart.gallery.jobs import Job
 from mazeart.preset.loading import Preset
 
@@ -34,23 +35,23 @@ def run_job(job: Job) -> Result:
 
 
 def _made(job: Job, folder: Path) -> Result:
-    from mazeart import render, views
-    from mazeart.artwork import Artwork
+    from mazeart import render
+    from mazeart.pipeline import views
+    from mazeart.pipeline.piece import Piece
     from mazeart.render import png
     from mazeart.render.gif import as_image
-    from mazeart.stage import Stage
 
     png.threads = 1
-    stage = Stage.of(_unpacked(job, folder))
-    report = None if stage.preset.sudoku else stage.report().as_dict()
+    piece = Piece.of(_unpacked(job, folder))
+    report = None if piece.preset.sudoku else piece.report().as_dict()
     if not all(test.passes(report or {}) for test in job.tests):
         return Result("rejected", report)
-    drawing, files = stage.drawing(), []
+    drawing, files = piece.drawing(), []
     for kind in job.formats:
-        content = render.encode(drawing, kind) if kind in render.FORMATS else Artwork(stage).plot().encode(kind)
+        content = piece.encode(drawing, kind) if kind in extensions("page") else piece.plot().encode(kind)
         files.append((kind, f"{job.name}.{kind}", content))
     pixels = min(_VIEW_PIXELS, max(drawing.paper.pixels))
-    for role, view in views.puzzle_and_answer(stage).items():
+    for role, view in views.puzzle_and_answer(piece).items():
         files.append((role, f"{role}s/{job.name}.png", render.encode(view.within(pixels), "png")))
     thumbnail = io.BytesIO()
     as_image(drawing.within(min(_THUMBNAIL_PIXELS, pixels))).save(thumbnail, "JPEG", quality=88, subsampling=0)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mazeart.maze.model import Maze
-from truchet.forest import components
+from truchet.geometry.forest import components
 
 
 def difficulty(maze: Maze) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from truchet.arrays import Points, Reals, as_pairs, as_points
-from truchet.paths import Paths
+from truchet.geometry.paths import Paths
 
 _SAMPLES = 4
 """Points in a stretch of route as long as its distance from the walls."""

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mazeart.errors import blaming
+from mazeart.base.errors import blaming
 from mazeart.maze.graph import Graph
 from mazeart.maze.model import End
-from truchet.arrays import Indices, Points
-from truchet.box import Box
+from truchet.arrays import Indices, Points, Reals
+from truchet.geometry.box import Box
 
-Wish = str | complex
+EndRequest = str | complex
 # Corners lean towards the top and the bottom, so that a maze is read downwards.
 _PLACES = {
     "top-left": 0.001 - 0.01j,
@@ -32,39 +32,48 @@ class Gates(NamedTuple):
     cells: Indices
     points: Points
     outward: Points
+    widths: Reals
 
     def end(self, gate: int) -> End:
-        return End(int(self.cells[gate]), complex(self.points[gate]), complex(self.outward[gate]))
+        return End(
+            int(self.cells[gate]), complex(self.points[gate]), complex(self.outward[gate]), float(self.widths[gate])
+        )
 
 
-NO_GATES = Gates(np.zeros(0, np.int64), np.zeros(0, complex), np.zeros(0, complex))
+NO_GATES = Gates(np.zeros(0, np.int64), np.zeros(0, complex), np.zeros(0, complex), np.zeros(0))
 
 
 def choose_ends(
-    graph: Graph, gates: Gates, box: Box, start: Wish, end: Wish, locate: Callable[[complex], int], section: str
+    graph: Graph,
+    gates: Gates,
+    box: Box,
+    start: EndRequest,
+    end: EndRequest,
+    locate: Callable[[complex], int],
+    section: str,
 ) -> tuple[End, End]:
-    """A wish is a named place, "farthest", or a point, which is opened if it is on the border."""
+    """A request is a named place, "farthest", or a point, which is opened if it is on the border."""
 
-    def pick(wish: Wish, other: End | None) -> End:
+    def pick(request: EndRequest, other: End | None) -> End:
         free = np.flatnonzero(gates.points != (other.opening if other else None))
-        cells = gates.cells[free] if len(free) and wish != "centre" else np.arange(len(graph))
-        if isinstance(wish, complex):
-            cell = locate(wish)
+        cells = gates.cells[free] if len(free) and request != "centre" else np.arange(len(graph))
+        if isinstance(request, complex):
+            cell = locate(request)
             own = free[gates.cells[free] == cell]
-            return gates.end(own[np.abs(gates.points[own] - wish).argmin()]) if len(own) else End(cell)
-        at_gate = len(free) > 0 and wish != "centre"
-        if wish == "farthest":
+            return gates.end(own[np.abs(gates.points[own] - request).argmin()]) if len(own) else End(cell)
+        at_gate = len(free) > 0 and request != "centre"
+        if request == "farthest":
             best = np.nan_to_num(graph.distances(other.cell if other else int(cells[0])), posinf=-1)[cells].argmax()
         else:
-            share = complex(_PLACES[wish])
+            share = complex(_PLACES[request])
             target = box.origin + complex(share.real * box.width, share.imag * box.height)
             best = np.round(np.abs((gates.points[free] if at_gate else graph.positions) - target), 9).argmin()
         return gates.end(free[best]) if at_gate else End(int(best))
 
-    wishes, chosen = {"start": start, "end": end}, dict[str, End]()
-    for name in sorted(wishes, key=lambda name: wishes[name] == "farthest"):
+    requests, chosen = {"start": start, "end": end}, dict[str, End]()
+    for name in sorted(requests, key=lambda name: requests[name] == "farthest"):
         with blaming(setting=f"{section}.{name}"):
-            chosen[name] = pick(wishes[name], next(iter(chosen.values()), None))
+            chosen[name] = pick(requests[name], next(iter(chosen.values()), None))
     return chosen["start"], chosen["end"]
 
 

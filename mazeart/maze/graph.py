@@ -1,4 +1,4 @@
-"""The graph that every maze becomes. As in `truchet.network`, passage p has darts 2p and 2p + 1."""
+"""The graph that every maze becomes. As in `truchet.geometry.network`, passage p has darts 2p and 2p + 1."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from truchet.arrays import Flags, Indices, Points, Reals
-from truchet.forest import components, sparse_links
-from truchet.network import Fans, Network, chains_through
-from truchet.paths import Paths
-from truchet.segments import Segments
+from truchet.geometry.forest import components, sparse_links
+from truchet.geometry.network import Fans, Network, chains_through
+from truchet.geometry.paths import Paths
+from truchet.geometry.segments import Segments
 
 
 class Spread(NamedTuple):

@@ -10,10 +10,10 @@ import numpy as np
 from mazeart.maze.easing import eased
 from mazeart.maze.graph import Graph
 from truchet.arrays import Flags, Indices, Points, Reals, run_offsets
-from truchet.network import Network
-from truchet.paths import Paths
-from truchet.segments import Segments
-from truchet.shaping import rounded, straightened
+from truchet.geometry.network import Network
+from truchet.geometry.paths import Paths
+from truchet.geometry.segments import Segments
+from truchet.geometry.shaping import joints, rounded, straightened
 
 DOORSTEP = 0.12
 """How far inside its opening a route turns, when the first cell lies in the opening itself."""
@@ -25,6 +25,8 @@ class End(NamedTuple):
     """The middle of its gap in the outer wall."""
     outward: complex = 0j
     """Through that gap, or through the outer wall on which the cell lies."""
+    width: float = 0
+    """Of the gap."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +40,8 @@ class Maze:
     """The width of a typical corridor."""
     clearance: Callable[[Points], Reals] | None = None
     """The distance from points to the nearest wall, where corridors vary in width."""
+    ends_from: str = ""
+    """How the ends of someone else's maze were found."""
 
     @cached_property
     def _reduced(self) -> tuple[Graph, Indices]:
@@ -61,24 +65,31 @@ class Maze:
         """The position of each cell of `whole`."""
         return self.whole.positions if isinstance(self.whole, Graph) else self.whole.vertices
 
+    @property
+    def openings(self) -> list[End]:
+        return [end for end in (self.entrance, *self.exits) if end.opening is not None]
+
     def between(self, entrance: End | None, exits: Sequence[End]) -> "Maze":
         if entrance is None and not exits:
             return self
         return replace(self, entrance=entrance or self.entrance, exits=tuple(exits) or self.exits)
 
-    def route_line(self, darts: Indices) -> Paths:
-        """A route as one smooth curve down the middle of its corridors, from opening to opening."""
+    def route_line(self, darts: Indices, cornered: tuple[float, float] | None = None) -> Paths:
+        """A route as one smooth curve down the middle of its corridors, from opening to opening.
+
+        Where they have sharp corners to be kept off, `cornered` gives half their width and half the route's.
+        """
         last = int(self.graph.origins[darts[-1] ^ 1]) if len(darts) else self.start
         line = self._from_opening(self.entrance, self.graph.centre_lines(darts).segments)
         if last in self.goals:
             line = _backwards(self._from_opening(self.exits[self.goals.index(last)], _backwards(line)))
         if self.graph.merging and len(line):
-            return rounded(Paths.single(_without_spurs(line)), self.corridor / 2)
+            return _turning(Paths.single(_without_spurs(line)), self.corridor / 2, cornered)
         if self.clearance is not None:
             return eased(rounded(Paths.single(line)), self.clearance, self.corridor)
         if self.graph.uneven:
             return rounded(straightened(Paths.single(line)), self.corridor * 0.65)
-        return rounded(Paths.single(line))
+        return _turning(Paths.single(line), np.inf, cornered)
 
     def _from_opening(self, end: End, line: Segments) -> Segments:
         place = complex(self.places[end.cell])
@@ -89,6 +100,19 @@ class Maze:
         step, (middle,), (beyond,) = place - end.outward * DOORSTEP, line[:1].at(0.5).tolist(), line.end[:1].tolist()
         lead_in = Segments.of((place, step), (step, middle), (middle, beyond))
         return Segments.concat([lead_in[1:] if end.opening is None else lead_in, line[1:]])
+
+
+def _turning(line: Paths, reach: float, cornered: tuple[float, float] | None) -> Paths:
+    """With its corners rounded, and more tightly wherever a wide turn would clip the wall inside it."""
+    if cornered is None or not len(line):
+        return rounded(line, reach)
+    (room, half), (following, turn), lengths = cornered, joints(line), line.segments.lengths
+    angle = np.abs(turn).clip(1e-3, 3) / 2
+    # The wall's corner lies room / cos from the route's own, and rounding moves the route towards it.
+    to_corner, drift = room / np.cos(angle), np.tan(angle / 2)
+    usual = np.minimum(np.minimum(lengths, lengths[following]) / 2, reach)
+    tight = np.maximum(to_corner - (half + room) / 2, 0) / drift
+    return rounded(line, np.where(to_corner - usual * drift < half, np.minimum(tight, usual), reach))
 
 
 def _backwards(line: Segments) -> Segments:

@@ -7,8 +7,8 @@ import numpy as np
 
 from mazeart.maze.graph import Graph
 from truchet.arrays import Flags
-from truchet.chains import follow
-from truchet.network import at_opposites
+from truchet.chance import uniform
+from truchet.geometry.forest import spanning_forest, sparse_links
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,8 @@ class Report:
     """Cells that cannot be reached from the start."""
     tiling: dict[str, int | None] = field(default_factory=dict)
     """For a tiling: tiles, regions, strands, loops, tiles_turned and doors."""
+    narrowest_mm: float | None = None
+    """The tightest place that must be passed, between the walls as inked: 0 if ink shuts it."""
 
     def as_dict(self) -> dict[str, Any]:
         fields = asdict(self)
@@ -36,7 +38,8 @@ class Report:
         return fields | self.tiling
 
     def __str__(self) -> str:
-        rows = [(name.replace("_", " "), value) for name, value in self.as_dict().items() if type(value) is int]
+        figures = ((name, value) for name, value in self.as_dict().items() if type(value) in (int, float))
+        rows = [(name.replace("_", " "), value) for name, value in figures]
         return "\n".join([self.verdict(), *(f"  {name:<16}{value:>12,}" for name, value in rows)])
 
     def verdict(self) -> str:
@@ -45,6 +48,8 @@ class Report:
             return "A perfect maze: every cell can be reached, each by exactly one route."
         if self.valid:
             return f"A valid maze: every cell can be reached. It is not perfect: it has {cycles} to walk round."
+        if self.components == 1:
+            return "Not a valid maze as drawn: its cells all join, but ink shuts the way between some of them."
         sealed = f"{_counted(self.unreachable, 'cell')} of {self.cells:,} cannot be reached from the start"
         if self.tiling:
             return (
@@ -79,6 +84,27 @@ def verify(graph: Graph, start: int, goals: list[int]) -> Report:
 
 
 def on_cycles(graph: Graph) -> Flags:
-    """The passages that lie on a cycle. In the plane, those have a different wall on each side."""
-    walls = follow(at_opposites(graph.exits.anticlockwise())).labels()
-    return np.asarray(walls[::2] != walls[1::2])
+    """The passages that lie on a cycle, whether or not the maze is flat.
+
+    Each passage outside a spanning forest gets a random number. A passage of the forest gets the exclusive
+    or of those that leave the part beyond it, which is 0 just when none does.
+    """
+    from scipy.sparse.csgraph import breadth_first_order
+
+    count, ends, piece = len(graph), graph.ends, graph.pieces[1]
+    tree = spanning_forest(count, ends, np.zeros(len(ends)))
+    tags, leaving = (
+        (uniform(0, "cycles", np.flatnonzero(~tree)) * 2**53).astype(np.int64) + 1,
+        np.zeros(count + 1, np.int64),
+    )
+    np.bitwise_xor.at(leaving, ends[~tree].ravel(), tags.repeat(2))
+    firsts = np.unique(piece, return_index=True)[1]
+    chained = np.column_stack([firsts, np.append(firsts[1:], count)])  # So that one search covers every piece.
+    order, parents = breadth_first_order(
+        sparse_links(count + 1, np.vstack([ends[tree], chained])), count, directed=False
+    )
+    below, above = leaving.data, parents.data
+    for cell in order[:0:-1].tolist():
+        below[above[cell]] ^= below[cell]
+    child = np.where(parents[ends[:, 0]] == ends[:, 1], ends[:, 0], ends[:, 1])
+    return np.asarray(~tree | (leaving[child] != 0))

@@ -15,7 +15,7 @@ from starlette.requests import Request as HttpRequest
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
-from mazeart.errors import InputError
+from mazeart.base.errors import InputError
 from mazeart.playground.studio import Request, Studio
 from mazeart.preset.loading import Overrides
 

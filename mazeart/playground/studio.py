@@ -12,18 +12,18 @@ import msgspec
 import numpy as np
 
 from mazeart import render
-from mazeart.artwork import Artwork
-from mazeart.colours import PALETTES
-from mazeart.errors import InputError, brief, collecting_notes, suggestion
-from mazeart.limits import Limits, limited
-from mazeart.preset.checking import Typed
+from mazeart.base.checking import Typed
+from mazeart.base.colours import PALETTES
+from mazeart.base.errors import InputError, brief, collecting_notes, suggestion
+from mazeart.base.formats import extensions
+from mazeart.base.limits import Limits, limited
+from mazeart.base.toml_text import typed
+from mazeart.pipeline.piece import Piece
 from mazeart.preset.loading import BUNDLED, Overrides, bundled, find, load
 from mazeart.preset.schema import Settings
-from mazeart.preset.toml_text import typed
-from mazeart.stage import Stage
 from truchet.arrays import as_pairs
 
-DOWNLOADS = ("toml", "png", "svg", "pdf", "plot.svg", "hpgl", "gcode")
+DOWNLOADS = ("toml", "plot.svg", *extensions("page", "plot"))
 _MOST_CELLS, _MOST_HATCH, _MOST_MEGAPIXELS, _MOST_STEPS = 40_000, 1e6, 150, 20_000
 
 
@@ -44,7 +44,7 @@ class Studio:
             )
         self._first = {path.stem if path.parent == BUNDLED else first: path}
         self._changes = {key: str(value) for key, value in overrides.items()}
-        self._last: tuple[object, Stage, list[str]] | None = None
+        self._last: tuple[object, Piece, list[str]] | None = None
         with limited(self._limits):
             load(first, overrides)
 
@@ -58,7 +58,7 @@ class Studio:
         return {"schema": schema, "presets": list(self._presets()), "palettes": list(PALETTES), "state": state}
 
     @contextmanager
-    def _working_on(self, request: Request) -> Iterator[tuple[Stage, list[str]]]:
+    def _working_on(self, request: Request) -> Iterator[tuple[Piece, list[str]]]:
         """The piece and its warnings. The last one is kept, as its report is asked for next."""
         presets = self._presets()
         if request.preset not in presets:
@@ -69,47 +69,47 @@ class Studio:
         with limited(self._limits), collecting_notes(logging.WARNING) as notes:
             preset = msgspec.structs.replace(load(presets[request.preset], changes), origin=request.preset)
             if self._last is None or self._last[0] != preset.recipe():
-                self._last = preset.recipe(), Stage.of(preset), notes
+                self._last = preset.recipe(), Piece.of(preset), notes
             yield self._last[1:]
 
     def preview(self, request: Request) -> dict[str, Any]:
-        with self._working_on(request) as (stage, notes):
-            drawing = stage.drawing()
+        with self._working_on(request) as (piece, notes):
+            drawing = piece.drawing()
             picture = render.encode(drawing.within(min(max(request.pixels, 100), 2000)), "png")
             return {
                 "picture": "data:image/png;base64," + base64.b64encode(picture).decode(),
                 "settings": json.loads(drawing.recipe),
                 "page": list(drawing.paper.media),
-                "solution": stage.own_attempt and str(stage.own_attempt),
+                "solution": piece.own_attempt and str(piece.own_attempt),
                 "warnings": notes,
             }
 
     def report(self, request: Request) -> dict[str, Any]:
-        with self._working_on(request) as (stage, _):
-            if stage.preset.sudoku:
+        with self._working_on(request) as (piece, _):
+            if piece.preset.sudoku:
                 return {"verdict": "A sudoku with exactly one solution.", "figures": {}}
-            report = stage.report()
+            report = piece.report()
             return {"verdict": report.verdict(), "figures": report.as_dict()}
 
     def walk(self, request: Request) -> dict[str, Any]:
         """The solver's steps as lines on the page, in order."""
-        with self._working_on(request) as (stage, _):
-            attempt, subject = stage.own_attempt or stage.attempt(), stage.corridors
-            lines = subject.placement(attempt.maze.graph.centre_lines(attempt.trace.steps[:_MOST_STEPS]))
+        with self._working_on(request) as (piece, _):
+            attempt, placement = piece.own_attempt or piece.attempt(), piece.scene.placement
+            lines = placement(attempt.maze.graph.centre_lines(attempt.trace.steps[:_MOST_STEPS]))
             points, owner = lines.flattened(0.2).points()
             steps = np.split(as_pairs(points).round(2), np.flatnonzero(np.diff(owner)) + 1) if len(points) else []
-            width = subject.route_width() * subject.placement.scale
+            width = piece.corridors.route_width() * placement.scale
             return {"steps": [step.tolist() for step in steps], "width": width, "total": len(attempt.trace.steps)}
 
     def download(self, request: Request) -> bytes:
         if request.kind not in DOWNLOADS:
             raise InputError(f"{brief(request.kind)} is not known; {suggestion(request.kind, DOWNLOADS)}", "kind")
-        with self._working_on(request) as (stage, _):
+        with self._working_on(request) as (piece, _):
             if request.kind == "toml":
-                return stage.preset.toml().encode()
-            if request.kind not in render.FORMATS:
-                return Artwork(stage).plot().encode(request.kind.removeprefix("plot."))
-            drawing = stage.drawing()
+                return piece.preset.toml().encode()
+            if request.kind not in extensions("page"):
+                return piece.plot().encode(request.kind.removeprefix("plot."))
+            drawing = piece.drawing()
             if request.kind == "png" and np.prod(drawing.paper.pixels, dtype=float) > _MOST_MEGAPIXELS * 1e6:
                 raise InputError(
                     f"makes over {_MOST_MEGAPIXELS} megapixels; lower it, or use `mazeart render`", "page.dpi"

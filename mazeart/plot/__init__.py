@@ -8,38 +8,46 @@ from typing import Any
 import numpy as np
 
 from mazeart import render
-from mazeart.colours import WHITE, Colour
-from mazeart.drawing.linework import inside
+from mazeart.base.colours import WHITE, Colour
+from mazeart.base.errors import InputError, blaming, log
+from mazeart.base.files import StrPath, format_of, write_bytes
+from mazeart.base.formats import extensions
 from mazeart.drawing.model import Drawing, Layer, Paper, Stroke
-from mazeart.errors import InputError, blaming, log
-from mazeart.files import StrPath, format_of, write_bytes
 from mazeart.plot.devices import Device, Mounting, load_device, mount
-from mazeart.plot.inking import Inking, Pen
+from mazeart.plot.inking import Inking, Pen, PlotOptions
 from mazeart.plot.languages import gcode, hpgl
 from mazeart.plot.ordering import ordered, travel
-from mazeart.preset.loading import Preset
-from truchet.box import Box
-from truchet.paths import Paths
-from truchet.segments import Segments
+from truchet.geometry.box import Box
+from truchet.geometry.outline import Rectangle
+from truchet.geometry.paths import Paths
+from truchet.geometry.segments import Segments
 
-FORMATS = ("svg", "hpgl", "gcode")
+__all__ = ["Plot", "PlotOptions", "make_plot"]
 _CLEAR, _TRAVEL = Colour(0, 0, 0, 0), Colour(255, 0, 170, 170)
 
 
-def make_plot(drawing: Drawing, preset: Preset, margins: Box) -> "Plot":
-    device = load_device(preset.plot.device) if preset.plot.device else None
-    inking, room = Inking(preset.plot, preset.page.dpi), drawing.paper.trim if preset.page.cover else margins
-    pens = [pen._replace(strokes=ordered(inside(pen.strokes, room))) for pen in inking.pens(drawing)]
+def make_plot(drawing: Drawing, options: PlotOptions, room: Box, narrowest_mm: float | None) -> "Plot":
+    device, inking = load_device(options.device) if options.device else None, Inking(options)
+    pens = [pen._replace(strokes=ordered(Rectangle(room).inside(pen.strokes))) for pen in inking.pens(drawing)]
     if not (pens := [pen for pen in pens if len(pen.strokes)]):
         raise InputError("leaves the pen nothing to draw; use fewer empty tiles, a visible ink or a finer plot.hatch")
     page = replace(drawing, paper=Paper(drawing.paper.trim, drawing.paper.trim, drawing.paper.dpi), layers=())
-    return Plot(page, pens, inking.pen_width, device, preset.origin)
+    return Plot(page, pens, inking.pen_width, device, options.origin, narrowest_mm)
 
 
 class Plot:
     """Strokes in the order in which they are drawn. Made by `Artwork.plot`."""
 
-    def __init__(self, page: Drawing, pens: list[Pen], pen_width: float, device: Device | None, origin: str) -> None:
+    def __init__(
+        self,
+        page: Drawing,
+        pens: list[Pen],
+        pen_width: float,
+        device: Device | None,
+        origin: str,
+        narrowest_mm: float | None = None,
+    ) -> None:
+        self._narrowest_mm = narrowest_mm
         self._page, self._pens, self._pen_width, self._device, self._origin = page, pens, pen_width, device, origin
 
     def _device_for(self, kind: str) -> Device:
@@ -78,7 +86,7 @@ class Plot:
 
     def encode(self, kind: str) -> bytes:
         """The content of an "svg", "hpgl" or "gcode" file."""
-        return self._encode(format_of(f"plot.{kind}", FORMATS), None)
+        return self._encode(format_of(f"plot.{kind}", extensions("plot")), None)
 
     def _encode(self, kind: str, only: Pen | None) -> bytes:
         mounting, device = self._mounting(kind, per_pen=only is not None), self._device_for(kind)
@@ -93,7 +101,7 @@ class Plot:
 
     def save(self, path: StrPath, *, per_pen: bool = False) -> list[Path]:
         """Write `.svg`, `.hpgl` or `.gcode`, or a numbered file for each pen. Gives the files written."""
-        kind, whole = format_of(path, FORMATS), Path(path)
+        kind, whole = format_of(path, extensions("plot")), Path(path)
         numbered = {whole.with_stem(f"{whole.stem}-{place}"): pen for place, pen in enumerate(self._pens, 1)}
         files = {name: self._encode(kind, pen) for name, pen in (numbered.items() if per_pen else [(whole, None)])}
         for name, data in files.items():
@@ -118,7 +126,7 @@ class Plot:
         totals = {
             key: round(sum(pen[key] for pen in pens), 2) for key in ("strokes", "pen_down_mm", "pen_up_mm", "seconds")
         }
-        return totals | {"pens": pens}
+        return totals | {"narrowest_mm": self._narrowest_mm, "pens": pens}
 
     def table(self, kind: str = "svg") -> str:
         """The report as text."""
@@ -128,6 +136,8 @@ class Plot:
             minutes, seconds = divmod(round(row["seconds"]), 60)
             lengths = f"{row['pen_down_mm'] / 1000:>9.2f} m{row['pen_up_mm'] / 1000:>9.2f} m"
             rows.append(f"{label:<18}{row['strokes']:>9,}{lengths}{minutes:>7}:{seconds:02}")
+        if report["narrowest_mm"] is not None:
+            rows.append(f"The narrowest corridor is {report['narrowest_mm']:.2f} mm wide, with this pen.")
         return "\n".join(rows)
 
     def __str__(self) -> str:

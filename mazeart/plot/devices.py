@@ -6,13 +6,12 @@ from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta
 
-from mazeart.errors import InputError, blaming, brief, suggestion
-from mazeart.preset.checking import canonical, checked
-from mazeart.preset.schema import Point, Section
-from mazeart.preset.toml_text import read_toml
-from mazeart.units import PAPERS
-from truchet.box import Box
-from truchet.paths import Paths
+from mazeart.base.checking import Point, Section, canonical, checked
+from mazeart.base.errors import InputError, blaming, brief, suggestion
+from mazeart.base.toml_text import read_toml
+from mazeart.base.units import PAPERS
+from truchet.geometry.box import Box
+from truchet.geometry.paths import Paths
 
 _PROFILES = Path(__file__).parent / "profiles"
 Positive = Annotated[float, Meta(ge=0.001, le=1e6)]

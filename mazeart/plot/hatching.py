@@ -5,38 +5,18 @@ from typing import Any
 import numpy as np
 import shapely
 
-from mazeart.errors import InputError
-from mazeart.limits import limits
-from truchet.arrays import as_pairs, as_points, next_in_run, owners, run_offsets
-from truchet.network import chains_through
-from truchet.paths import Paths
-from truchet.scan import covers, crossings
-from truchet.segments import Segments
-from truchet.shaping import stretches
+from mazeart.base.errors import InputError
+from mazeart.base.limits import limits
+from truchet.arrays import Indices, Reals, next_in_run, owners, run_offsets
+from truchet.geometry.areas import as_area, as_lines, rings_of
+from truchet.geometry.network import chains_through
+from truchet.geometry.paths import Paths
+from truchet.geometry.scan import Crossings, crossings
+from truchet.geometry.segments import Segments
+from truchet.geometry.shaping import stretches
 
 TOLERANCE = 0.02
 """How far a chord may stray from its arc, in millimetres."""
-
-
-def as_lines(paths: Paths) -> Any:
-    points, owner = paths.flattened(TOLERANCE).points()
-    return shapely.linestrings(as_pairs(np.round(points, 6)), indices=owner)
-
-
-def as_area(outlines: Paths) -> Any:
-    """What the non-zero rule fills, however the outlines touch or overlap."""
-    flat = outlines.flattened(TOLERANCE)
-    faces = shapely.get_parts(shapely.polygonize([shapely.node(shapely.multilinestrings(as_lines(flat)))]))
-    inked = covers(flat, as_points(shapely.get_coordinates(shapely.point_on_surface(faces))))
-    return shapely.coverage_union_all(faces[inked])
-
-
-def rings_of(area: Any) -> Paths:
-    points, ring = shapely.get_coordinates(
-        shapely.get_rings(shapely.get_parts(shapely.orient_polygons(area))), return_index=True
-    )
-    rings = Paths.polylines(as_points(points), ring)
-    return Paths(rings.segments, rings.offsets, ~rings.closed)
 
 
 def shrunk(area: Any, by: float) -> Any:
@@ -45,7 +25,7 @@ def shrunk(area: Any, by: float) -> Any:
 
 def hatch(outlines: Paths, style: str, spacing: float, degrees: float, inset: float) -> Paths:
     """`inset` keeps the hatch, and the turns that join its lines, off the outline."""
-    area = as_area(outlines)
+    area = as_area(outlines, TOLERANCE)
     if area.area / spacing > limits().hatch:
         raise InputError(f"would take over {limits().hatch / 1e6:g} km of ink; use a wider spacing", "plot.hatch")
     if style == "concentric":
@@ -61,7 +41,9 @@ def hatch(outlines: Paths, style: str, spacing: float, degrees: float, inset: fl
 def _zigzags(rings: Paths, spacing: float, degrees: float) -> Paths:
     """Parallel lines joined along the rings: on one side after even lines, on the other after odd ones.
 
-    That leaves a loose end only where a ring turns back, so strokes are half as many as such turns.
+    .   0  o------------o.      Crossings 2k and 2k + 1 are the ends of a hatch line, and so serve as its darts.
+    .   1 .o------------o'      A loose end is left only where a ring turns back.
+    .   2 'o------------o
     """
     if not len(rings):
         return rings
@@ -72,25 +54,16 @@ def _zigzags(rings: Paths, spacing: float, degrees: float) -> Paths:
     found = crossings(rings.segments, levels)
     if not len(found.x):
         return Paths.empty()
-    # Crossings 2k and 2k + 1 are the ends of hatch line k, so they serve as its darts.
-    points, lengths, ring = found.x + 1j * levels[found.line], rings.segments.lengths, rings.owner[found.segment]
-    measure = np.cumsum(lengths) - lengths
-    along = measure[found.segment] - measure[rings.offsets[ring]] + found.t * lengths[found.segment]
-    order = np.lexsort((along, ring))
-    after = np.empty_like(order)
-    after[order] = order[next_in_run(run_offsets(ring[order]))]
-    leaves = np.flatnonzero((found.line != found.line[after]) & (found.line % 2 == 0))
+    points, ring = found.x + 1j * levels[found.line], rings.owner[found.segment]
+    along, after = _round_the_rings(rings, found, ring)
+    turning = np.flatnonzero((found.line != found.line[after]) & (found.line % 2 == 0))
     partner = np.full(len(points), -1, np.int32)
-    partner[leaves], partner[after[leaves]] = after[leaves], leaves
+    partner[turning], partner[after[turning]] = after[turning], turning
     darts, offsets, closed = chains_through(partner)
     joined = np.flatnonzero(partner[darts ^ 1] >= 0)
-    end = darts[joined] ^ 1
-    forward = np.isin(end, leaves)
-    source = np.where(forward, end, partner[end])
-    twice = rings[np.repeat(np.arange(len(rings)), 2)]
-    twice = Paths(twice.segments, twice.offsets[::2], rings.closed)  # So that a turn can pass a ring's own start.
-    span = np.maximum((along[after[source]] - along[source]) % rings.lengths[ring[source]], 2e-9)
-    turns = stretches(twice, ring[source], along[source], along[source] + span).flipped(~forward)
+    forward = np.isin(darts[joined] ^ 1, turning)
+    source = np.where(forward, darts[joined] ^ 1, partner[darts[joined] ^ 1])
+    turns = _between(rings, ring[source], along[source], along[after[source]]).flipped(~forward)
     step = np.concatenate([np.arange(len(darts)), joined[turns.owner]])
     sequence = np.argsort(step, kind="stable")
     segments = Segments.concat([Segments.lines(points[darts], points[darts ^ 1]), turns.segments])[sequence]
@@ -98,8 +71,26 @@ def _zigzags(rings: Paths, spacing: float, degrees: float) -> Paths:
     return Paths(strokes.segments, strokes.offsets, closed).placed(1 / turn)
 
 
+def _round_the_rings(rings: Paths, found: Crossings, ring: Indices) -> tuple[Reals, Indices]:
+    """How far round its ring each crossing lies, and the crossing that comes next there."""
+    lengths = rings.segments.lengths
+    measure = np.cumsum(lengths) - lengths
+    along = measure[found.segment] - measure[rings.offsets[ring]] + found.t * lengths[found.segment]
+    order = np.lexsort((along, ring))
+    after = np.empty_like(order)
+    after[order] = order[next_in_run(run_offsets(ring[order]))]
+    return along, after
+
+
+def _between(rings: Paths, ring: Indices, begin: Reals, finish: Reals) -> Paths:
+    """Stretches of rings, which may pass a ring's own start."""
+    twice = rings[np.repeat(np.arange(len(rings)), 2)]
+    twice = Paths(twice.segments, twice.offsets[::2], rings.closed)
+    return stretches(twice, ring, begin, begin + np.maximum((finish - begin) % rings.lengths[ring], 2e-9))
+
+
 def around(lines: Paths, distance: float) -> Paths:
     """The outline of all that lies within `distance` of the lines."""
     if not len(lines):
         return lines
-    return rings_of(shapely.union_all(shapely.buffer(as_lines(lines), distance, quad_segs=4)))
+    return rings_of(shapely.union_all(shapely.buffer(as_lines(lines, TOLERANCE), distance, quad_segs=4)))

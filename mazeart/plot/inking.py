@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mazeart.colours import Colour
+from mazeart.base.colours import Colour
+from mazeart.base.errors import InputError, log
+from mazeart.base.units import Length, millimetres
 from mazeart.drawing.model import Drawing, Fill, Lettering, Stroke
-from mazeart.errors import InputError, log
-from mazeart.preset import schema
-from mazeart.units import millimetres
-from truchet.paths import Paths
-from truchet.shaping import joints, offset
+from truchet.geometry.paths import Paths
+from truchet.geometry.shaping import joints, offset
 
 _OVERLAP = 0.85
 """Passes lie this many pen widths apart, so that no paper shows between them."""
@@ -27,9 +26,23 @@ class Pen(NamedTuple):
     strokes: Paths
 
 
+class PlotOptions(NamedTuple):
+    """A preset's [plot], the resolution that gives a px its size, and what messages call the preset."""
+
+    hatch: Length
+    hatch_angle: float
+    hatch_style: str
+    pens: tuple[str, ...] | None
+    pen_width: Length
+    passes: bool
+    device: str | None
+    dpi: float
+    origin: str
+
+
 class Inking:
-    def __init__(self, options: schema.Plot, dpi: float) -> None:
-        self._options = options
+    def __init__(self, options: PlotOptions) -> None:
+        self._options, dpi = options, options.dpi
         self.pen_width, self._spacing = millimetres(options.pen_width, dpi), millimetres(options.hatch, dpi)
         if self.pen_width < 0.01:
             raise InputError("is too fine for any pen; use at least 0.01mm", "plot.pen_width")

@@ -9,8 +9,8 @@ import numpy as np
 from mazeart.plot.devices import Bed, Device
 from mazeart.plot.inking import Pen
 from truchet.arrays import as_pairs
-from truchet.paths import Paths
-from truchet.segments import Segments
+from truchet.geometry.paths import Paths
+from truchet.geometry.segments import Segments
 
 _PAIRS_PER_COMMAND = 16  # The 7475A's buffer holds only 1,024 bytes.
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from mazeart.progress import tracked
+from mazeart.base.progress import tracked
 from truchet.arrays import Indices, offsets_of, owners, ranges
-from truchet.paths import Paths
-from truchet.shaping import restarted
+from truchet.geometry.paths import Paths
+from truchet.geometry.shaping import restarted
 
 _DISTRICT = 1500
 """Strokes planned together. The search is quadratic, so a large plot goes district by district."""
-_MOST_DOORS = 64
+_MOST_ENTRIES = 64
 _ROUNDS = 5
 
 
@@ -42,11 +42,11 @@ def _districts(strokes: Paths) -> list[Indices]:
 
 
 class _Tour:
-    """A stroke has doors: its two ends, or some points round a loop. The tour is a list of doors."""
+    """A stroke has entries: its two ends, or some points round a loop. The tour is a list of entries."""
 
     def __init__(self, paths: Paths, home: complex) -> None:
         self._paths, self._home = paths, home
-        counts = np.where(paths.closed, np.minimum(paths.counts, _MOST_DOORS), 2)
+        counts = np.where(paths.closed, np.minimum(paths.counts, _MOST_ENTRIES), 2)
         self._first, self._stroke, number = offsets_of(counts), owners(counts), ranges(0, counts)
         loop = paths.closed[self._stroke]
         self._segment = np.where(loop, number * paths.counts[self._stroke] // counts[self._stroke], 0)
@@ -54,39 +54,39 @@ class _Tour:
         starts = paths.segments.start[paths.offsets[self._stroke] + self._segment]
         self._point = np.where(self._backwards, paths.ends[self._stroke], starts)
         self._exit = np.arange(len(loop)) + np.where(loop, 0, 1 - 2 * number)
-        self._doors = self._nearest_first()
+        self._entries = self._nearest_first()
 
     def _nearest_first(self) -> Indices:
-        x, y, here, doors = self._point.real.copy(), self._point.imag.copy(), self._home, []
+        x, y, here, entries = self._point.real.copy(), self._point.imag.copy(), self._home, []
         for _ in range(len(self._paths)):
-            doors.append(door := int(((x - here.real) ** 2 + (y - here.imag) ** 2).argmin()))
-            stroke, here = self._stroke[door], self._point[self._exit[door]]
+            entries.append(entry := int(((x - here.real) ** 2 + (y - here.imag) ** 2).argmin()))
+            stroke, here = self._stroke[entry], self._point[self._exit[entry]]
             x[self._first[stroke] : self._first[stroke + 1]] = np.inf
-        return np.array(doors)
+        return np.array(entries)
 
     def untangle(self) -> None:
         """2-opt: draw a run of strokes backwards wherever that shortens the two moves beside it."""
-        doors, stale = self._doors, True
-        for low in range(len(doors)):
+        entries, stale = self._entries, True
+        for low in range(len(entries)):
             if stale:
-                entries, exits = self._point[doors], self._point[self._exit[doors]]
-                gaps = np.abs(entries[1:] - exits[:-1])
+                firsts, exits = self._point[entries], self._point[self._exit[entries]]
+                gaps = np.abs(firsts[1:] - exits[:-1])
             before = exits[low - 1] if low else self._home
             change = np.abs(exits[low:] - before)
-            change[:-1] += np.abs(entries[low + 1 :] - entries[low]) - gaps[low:]
+            change[:-1] += np.abs(firsts[low + 1 :] - firsts[low]) - gaps[low:]
             high = low + int(change.argmin())
-            if stale := bool(change[high - low] < abs(entries[low] - before) - 1e-9):
-                doors[low : high + 1] = self._exit[doors[low : high + 1]][::-1]
+            if stale := bool(change[high - low] < abs(firsts[low] - before) - 1e-9):
+                entries[low : high + 1] = self._exit[entries[low : high + 1]][::-1]
 
     def relocate(self) -> None:
-        """Give each loop its best door, and move any stroke to a gap where it costs less."""
-        for stroke in self._stroke[self._doors].tolist():
-            place = int((self._stroke[self._doors] == stroke).argmax())
-            rest = np.concatenate([self._doors[:place], self._doors[place + 1 :]])
+        """Give each loop its best entry, and move any stroke to a gap where it costs less."""
+        for stroke in self._stroke[self._entries].tolist():
+            place = int((self._stroke[self._entries] == stroke).argmax())
+            rest = np.concatenate([self._entries[:place], self._entries[place + 1 :]])
             leaving, arriving = np.concatenate([[self._home], self._point[self._exit[rest]]]), self._point[rest]
-            door, own = self._doors[place], np.arange(self._first[stroke], self._first[stroke + 1])
-            detours = np.abs(leaving - self._point[door])
-            detours[:-1] += np.abs(arriving - self._point[self._exit[door]]) - np.abs(arriving - leaving[:-1])
+            entry, own = self._entries[place], np.arange(self._first[stroke], self._first[stroke + 1])
+            detours = np.abs(leaving - self._point[entry])
+            detours[:-1] += np.abs(arriving - self._point[self._exit[entry]]) - np.abs(arriving - leaving[:-1])
             gaps = np.append(np.argpartition(detours, min(3, len(rest)))[:4], place)
             gaps.sort()
             costs = np.abs(leaving[gaps, None] - self._point[own])
@@ -95,8 +95,8 @@ class _Tour:
                 arriving[inner] - leaving[inner]
             )
             gap, best = divmod(int(costs.argmin()), len(own))
-            self._doors = np.concatenate([rest[: gaps[gap]], own[best : best + 1], rest[gaps[gap] :]])
+            self._entries = np.concatenate([rest[: gaps[gap]], own[best : best + 1], rest[gaps[gap] :]])
 
     def strokes(self) -> Paths:
-        doors = self._doors
-        return restarted(self._paths[self._stroke[doors]], self._segment[doors]).flipped(self._backwards[doors])
+        entries = self._entries
+        return restarted(self._paths[self._stroke[entries]], self._segment[entries]).flipped(self._backwards[entries])

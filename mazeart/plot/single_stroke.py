@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from mazeart.base.errors import log
 from mazeart.drawing.lettering import CAP_HEIGHT, REGULAR, SEMIBOLD
 from mazeart.drawing.model import Lettering
-from mazeart.errors import log
-from truchet.paths import Paths
+from truchet.geometry.paths import Paths
 
 _BASELINE, _CAPITAL = 9, 21
 _PLAIN_PUNCTUATION = str.maketrans("–—‘’“”\u00a0", "--''\"\" ") | {ord("…"): "..."}

@@ -1,24 +1,73 @@
-"""What automatic settings come to, where that follows from the other settings alone."""
+"""What a tiling's automatic settings come to, where that follows from the other settings alone."""
 
-from mazeart.preset.schema import Settings
+from dataclasses import dataclass
+from functools import lru_cache
 
-
-def fill_of(settings: Settings) -> str:
-    style, tiles = settings.style, settings.truchet and settings.truchet.tiles
-    wants_lines = style.stroke == "strands" or style.lines > 1
-    filled = tiles == "triangle" or (tiles == "multiscale" and not wants_lines)
-    return style.fill or ("two-colour" if filled else "none")
-
-
-def is_unlined(settings: Settings) -> bool:
-    """Whether a tiling is bare fills, as two colours are unless something needs the lines."""
-    style, tiling = settings.style, settings.truchet
-    if tiling is None or style.line_width is not None or style.lines > 1 or is_weighted(settings):
-        return False
-    return fill_of(settings) == "two-colour" and style.stroke == "ink" and tiling.maze != "doors"
+from mazeart.base.errors import InputError
+from mazeart.maze.tiled.modes import MODES, Mode
+from mazeart.preset.schema import CUSTOM, Settings, Truchet
+from truchet import TileSet, Tiling, define_tiles
+from truchet.sets import TILE_SETS
+from truchet.traits import Traits
 
 
-def is_weighted(settings: Settings) -> bool:
-    """Whether a picture sets the weight of a tiling's lines."""
-    tiling = settings.truchet
-    return bool(tiling and tiling.image and tiling.steer == "weight" and tiling.tiles not in ("multiscale", "triangle"))
+@lru_cache(maxsize=4)
+def _defined(motifs: tuple[tuple[str, tuple[str, ...]], ...]) -> TileSet:
+    return define_tiles(dict(motifs))
+
+
+def _tile_set(options: Truchet) -> TileSet:
+    if options.tiles == CUSTOM:
+        return _defined(tuple((options.motifs or {}).items()))
+    if options.motifs:
+        raise InputError(f'are used only with tiles = "{CUSTOM}"; set that, or remove them', "truchet.motifs")
+    return TILE_SETS[options.tiles]
+
+
+@dataclass(frozen=True)
+class Tiled:
+    """The settings of a tiling, with its tile set and its mode looked up."""
+
+    settings: Settings
+    options: Truchet
+    tile_set: TileSet
+    mode: Mode
+
+    @classmethod
+    def of(cls, settings: Settings, given: Tiling | None = None) -> "Tiled":
+        options = settings.truchet
+        assert options is not None
+        return cls(settings, options, given.tile_set if given else _tile_set(options), MODES[options.maze])
+
+    @property
+    def traits(self) -> Traits:
+        return self.tile_set.traits
+
+    @property
+    def fill(self) -> str:
+        style = self.settings.style
+        wants_lines = (style.stroke != "ink" or style.lines > 1) and self.traits.strands != "edges"
+        return style.fill or ("two-colour" if self.traits.filled and not wants_lines else "none")
+
+    @property
+    def framed(self) -> bool:
+        return bool(self.options.frame) or self.mode.framed
+
+    @property
+    def weighted(self) -> bool:
+        """Whether a picture sets the weight of the lines."""
+        return bool(self.options.image) and self.options.steer == "weight" and self.traits.follows_picture == "lines"
+
+    @property
+    def unlined(self) -> bool:
+        """Whether it is bare fills, as two colours are unless something needs the lines."""
+        style = self.settings.style
+        if style.line_width is not None or style.lines > 1 or self.weighted:
+            return False
+        return self.fill == "two-colour" and style.stroke == "ink" and not self.mode.opens_walls
+
+    @property
+    def automatic_width(self) -> bool:
+        """Of all that is drawn along a strand."""
+        style = self.settings.style
+        return (style.ribbon if style.lines > 1 else style.line_width) is None

@@ -8,20 +8,12 @@ import struct
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from mazeart.errors import InputError
-from mazeart.files import reading
+from mazeart.base.errors import InputError
+from mazeart.base.files import reading
+from mazeart.base.formats import HEAD, recognised
 
 _PNG = b"\x89PNG\r\n\x1a\n"
 _MOST_BYTES = 8_000_000  # A preset of the largest size, with every letter escaped.
-
-
-def picture_kind(head: bytes) -> str | None:
-    """Which of the formats that carry a recipe begins so."""
-    if head.startswith(_PNG):
-        return "png"
-    if head.startswith(b"%PDF"):
-        return "pdf"
-    return "svg" if re.match(rb"(\xef\xbb\xbf)?\s*<(\?xml|svg|!--|!DOCTYPE)", head) else None
 
 
 def read_recipe(path: Path) -> dict[str, Any] | None:
@@ -31,7 +23,7 @@ def read_recipe(path: Path) -> dict[str, Any] | None:
 
 def recipe_in(file: BinaryIO) -> dict[str, Any] | None:
     """The recipe, or None if the file is no picture of ours."""
-    kind = picture_kind(file.read(256))
+    kind = recognised(file.read(HEAD), "page")
     file.seek(0)
     text = {"png": _in_png, "svg": _in_svg, "pdf": _in_pdf}[kind](file) if kind else None
     if text is None:

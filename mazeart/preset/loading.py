@@ -8,13 +8,14 @@ from typing import Any
 
 import msgspec
 
-from mazeart.errors import InputError, blaming, brief, suggestion
-from mazeart.files import StrPath, digest, exists, reading
-from mazeart.limits import limits
-from mazeart.preset.checking import canonical, checked
-from mazeart.preset.embedded import picture_kind, read_recipe
+from mazeart.base.checking import canonical, checked
+from mazeart.base.errors import InputError, blaming, brief, suggestion
+from mazeart.base.files import StrPath, digest, exists, reading
+from mazeart.base.formats import HEAD, recognised
+from mazeart.base.limits import limits
+from mazeart.base.toml_text import overridden, read_toml
+from mazeart.preset.embedded import read_recipe
 from mazeart.preset.schema import FORMAT, Settings
-from mazeart.preset.toml_text import overridden, read_toml
 
 _PACKAGE = Path(__file__).parent.parent
 BUNDLED = _PACKAGE / "presets" if (_PACKAGE / "presets").is_dir() else _PACKAGE.parent / "presets"
@@ -66,15 +67,12 @@ class Preset(Settings, frozen=True, kw_only=True):
 
 
 def load(source: StrPath, overrides: Overrides | None = None, *, seed: int | None = None) -> Preset:
-    """From a TOML file, a bundled preset's name, or a PNG, SVG or PDF that mazeart wrote.
-
-    Files named by `overrides` are found relative to the current folder.
-    """
+    """As `mazeart.load`, but with no word on what the overrides do to the design."""
     path = find(source)
     with blaming(source):
         with reading(path) as file:
-            head = file.read(256)
-        raw = read_recipe(path) if picture_kind(head) else read_toml(path)
+            head = file.read(HEAD)
+        raw = read_recipe(path) if recognised(head, "page") else read_toml(path)
         if raw is None:
             raise InputError("carries no mazeart recipe; give a preset, or a picture that mazeart wrote")
         return _preset(raw, _with_seed(overrides, seed), path.parent, str(source))

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from mazeart.colours import Colour
-from mazeart.preset.automatic import fill_of, is_unlined
+from mazeart.base.colours import Colour
+from mazeart.base.units import paper_size
+from mazeart.maze.grid.grids import GRIDS
+from mazeart.maze.grid.maze import WALL_STYLES
+from mazeart.preset.automatic import Tiled
 from mazeart.preset.schema import Settings
-from mazeart.units import paper_size
 
 
-def idle_settings(settings: Settings) -> Iterator[str]:
+def idle_settings(settings: Settings, tiled: Tiled | None) -> Iterator[str]:
     """A sentence for each."""
-    for keys, applies, needs in _rules(settings):
+    for keys, applies, needs in _rules(settings, tiled):
         for key in () if applies else keys.split():
             name, setting = key.split(".")
             section = getattr(settings, name)
@@ -38,24 +40,23 @@ def likely_slips(settings: Settings) -> Iterator[str]:
         yield f'style.fill = "{settings.style.fill}" colours over the tones of truchet.image; leave it out to see them'
 
 
-def _uses_ink(settings: Settings) -> bool:
-    style, tiling, caption = settings.style, settings.truchet, settings.caption
+def _uses_ink(settings: Settings, tiled: Tiled | None, fill: str) -> bool:
+    style, caption = settings.style, settings.caption
     if caption.title or caption.subtitle or settings.solution or settings.sudoku:
         return True
-    if (tiling and tiling.image) or (fill_of(settings) == "two-colour" and not style.fill_colour):
+    if (tiled and tiled.options.image) or (fill == "two-colour" and not style.fill_colour):
         return True
-    framed = bool(tiling and (tiling.frame or tiling.maze in ("turn", "doors")))
-    if style.stroke == "strands":
-        return bool(tiling and tiling.frame and tiling.maze == "none" and tiling.tiles not in ("diagonal", "triangle"))
-    if settings.maze and settings.maze.walls == "passages":
-        return fill_of(settings) == "none"
-    return framed or not is_unlined(settings)
+    if style.stroke != "ink":
+        return bool(tiled and tiled.framed and not tiled.mode.is_maze and tiled.traits.strands == "curves")
+    if settings.maze and WALL_STYLES[settings.maze.walls].draws_passages:
+        return fill == "none"
+    return not tiled or tiled.framed or not tiled.unlined
 
 
-def _rules(settings: Settings) -> Iterator[tuple[str, object, str]]:
+def _rules(settings: Settings, tiled: Tiled | None) -> Iterator[tuple[str, object, str]]:
     tiling, maze, style, solution = settings.truchet, settings.maze, settings.style, settings.solution
-    corridors = maze or (tiling and (tiling.maze != "none" or solution))
-    fill = fill_of(settings)
+    corridors = maze or (tiled and (tiled.mode.is_maze or solution))
+    fill = tiled.fill if tiled else style.fill or "none"
     coloured = fill in ("regions", "distance") or style.stroke == "strands"
     worded = settings.caption.title or settings.caption.subtitle
     yield "caption.font caption.size caption.align caption.colour", worded, "a title or a subtitle"
@@ -64,29 +65,33 @@ def _rules(settings: Settings) -> Iterator[tuple[str, object, str]]:
     yield "style.palette", coloured, 'fill = "regions" or "distance", or stroke = "strands"'
     yield "style.start_colour style.finish_colour", corridors and style.markers, "a maze with markers"
     yield "style.fill_colour", fill == "two-colour", 'fill = "two-colour"'
-    yield "style.ink", _uses_ink(settings), "lines, a fill or a caption in that colour"
-    if tiling:
-        multiscale, by_chance = tiling.tiles == "multiscale", tiling.layout is None
+    yield "style.ink", _uses_ink(settings, tiled, fill), "lines, a fill or a caption in that colour"
+    if tiling and tiled:
+        multiscale, by_chance = tiled.traits.divides, tiling.layout is None
         yield "truchet.levels truchet.split truchet.subset", multiscale and by_chance, "multiscale tiles with no layout"
-        open_border = tiling.maze == "none" and tiling.border == "cut" and not (tiling.frame or settings.page.cover)
-        yield "style.ends", open_border and not is_unlined(settings), "lines that end at an open border"
+        open_border = not tiled.mode.is_maze and tiling.border == "cut" and not (tiling.frame or settings.page.cover)
+        yield "style.ends", open_border and not tiled.unlined, "lines that end at an open border"
         yield "truchet.border", multiscale, "multiscale tiles"
         yield "truchet.bias truchet.weights truchet.empty", by_chance, "a tiling with no layout"
         yield (
             "truchet.steer",
-            tiling.image and tiling.tiles not in ("multiscale", "triangle"),
+            tiling.image and tiled.traits.follows_picture == "lines",
             "an image and line tiles",
         )
-        yield "truchet.start truchet.end truchet.min_length", tiling.maze != "none", "truchet.maze to be set"
+        yield "truchet.start truchet.end truchet.min_length", tiled.mode.is_maze, "truchet.maze to be set"
     if maze:
         generated = "maze.grid maze.columns maze.rows maze.algorithm maze.braid maze.mask maze.text maze.min_length"
         yield generated, not maze.file, "a generated maze, not maze.file"
-        yield "style.stroke", maze.walls != "passages" or fill == "none", "walls, or passages with no fill"
+        yield (
+            "style.stroke",
+            not WALL_STYLES[maze.walls].draws_passages or fill == "none",
+            "walls, or passages with no fill",
+        )
         yield "maze.newest", maze.algorithm == "growing-tree", 'algorithm = "growing-tree"'
         yield "maze.font", maze.text, "maze.text"
         yield (
             "maze.columns",
-            not (maze.grid == "polar" and maze.rows),
+            not (GRIDS[maze.grid].round and maze.rows),
             "a grid that is not polar, whose rows are its rings",
         )
     if settings.sudoku:

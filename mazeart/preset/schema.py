@@ -1,29 +1,35 @@
 """Every setting, with its type, range, default and description.
 
 The JSON Schema, the preset reference and the playground's controls are all derived from these
-classes. A default of None means automatic, and stays so in a recipe.
+classes. A default of None means automatic, and stays so in a recipe. The JSON Schema publishes the
+classes' names, so other modules reach them as `schema.Maze`, `schema.Plot` and so on.
 """
 
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta
 
-from mazeart.maze.generators import GENERATORS
-from mazeart.maze.grids import GRIDS
-from mazeart.maze.row_generators import ROW_GENERATORS
+from mazeart.base.checking import Point, Section
+from mazeart.maze.grid.generators import GENERATORS
+from mazeart.maze.grid.grids import GRIDS
+from mazeart.maze.grid.row_generators import ROW_GENERATORS
+from mazeart.maze.tiled.modes import MODES
 from mazeart.solvers import SOLVERS
 from truchet.sets import TILE_SETS
 
 FORMAT = 1
+CUSTOM = "custom"
 if TYPE_CHECKING:
     TileSetName = str
     GridName = str
     GeneratorName = str
     SolverName = str
+    ModeName = str
 else:  # The names come from the tables that hold the things, so a new one is added in one place.
-    TileSetName, GridName = Literal[*TILE_SETS, "custom"], Literal[*GRIDS]
+    TileSetName, GridName = Literal[*TILE_SETS, CUSTOM], Literal[*GRIDS]
     GeneratorName, SolverName = Literal[*GENERATORS, *ROW_GENERATORS], Literal[*SOLVERS]
+    ModeName = Literal[*MODES]
 Grade = Literal["beginner", "intermediate", "advanced", "expert"]
 Overlay = Literal["visited", "marks", "filled"]
 
@@ -38,16 +44,10 @@ Weight = Annotated[float, Meta(ge=0, le=1e9)]
 Degrees = Annotated[float, Meta(ge=-360, le=360)]
 Count = Annotated[int, Meta(ge=1, le=16_000_000)]
 Seed = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
-Coordinate = Annotated[float, Meta(ge=-1e7, le=1e7)]
-Point = tuple[Coordinate, Coordinate]
 Length = float | str
 Place = Literal[
     "top-left", "top", "top-right", "right", "bottom-right", "bottom", "bottom-left", "left", "centre", "farthest"
 ]
-
-
-class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    pass
 
 
 class Gradient(Section, frozen=True, kw_only=True):
@@ -83,13 +83,13 @@ class Caption(Section, frozen=True, kw_only=True):
     colour: Annotated[str | None, about("Automatic: the ink.", "colour")] = None
 
 
-class Ends(Section, frozen=True, kw_only=True):
+class EndSettings(Section, frozen=True, kw_only=True):
     start: Annotated[Place | Point | None, about("A maze's entrance: a place, or [x, y] in mm.")] = None
     end: Annotated[Place | Point | None, about("A maze's exit: a place, or [x, y] in mm.")] = None
     min_length: Annotated[Count, about("Try further mazes until the route has at least this many cells.")] = 1
 
 
-class Truchet(Ends, frozen=True, kw_only=True):
+class Truchet(EndSettings, frozen=True, kw_only=True):
     """A tiling."""
 
     tiles: Annotated[TileSetName, about("The tile set.")] = "arc"
@@ -113,17 +113,19 @@ class Truchet(Ends, frozen=True, kw_only=True):
     ] = None
     image: Annotated[str | None, about("A picture that steers the tiles.", "file")] = None
     steer: Annotated[Literal["weight", "empty"], about("What the picture changes in line tiles.")] = "weight"
-    maze: Annotated[Literal["none", "turn", "doors", "single-line"], about("How to make it a valid maze.")] = "none"
+    maze: Annotated[ModeName, about("How to make it a valid maze.")] = "none"
     frame: Annotated[bool | None, about("Draw the border. Automatic: only for turn and doors.")] = None
 
 
-class Maze(Ends, frozen=True, kw_only=True):
+class Maze(EndSettings, frozen=True, kw_only=True):
     """A classic maze."""
 
     grid: Annotated[GridName, about("The shape of the cells.")] = "square"
     columns: Annotated[Count | None, about("Cells across. Automatic: 30, or to suit rows or the shape.")] = None
     rows: Annotated[Count | None, about("Cells down, or rings. Automatic: as many as fill the page.")] = None
-    algorithm: Annotated[GeneratorName, about("The generator. The last four need a square grid.")] = "backtracker"
+    algorithm: Annotated[
+        GeneratorName, about("The generator. Division, binary-tree, sidewinder and eller need a square grid.")
+    ] = "backtracker"
     newest: Annotated[Share, about("Growing tree: the chance of growing from the newest cell.")] = 0.5
     braid: Annotated[Share, about("The share of dead ends opened into loops.")] = 0.0
     mask: Annotated[str | None, about("A picture whose silhouette gives the maze its shape.", "file")] = None
@@ -145,7 +147,9 @@ class Sudoku(Section, frozen=True, kw_only=True):
 class Style(Section, frozen=True, kw_only=True):
     """Colours and lines."""
 
-    background: Annotated[str, about("A CSS name, #rgb, #rrggbb, #rrggbbaa or transparent.", "colour")] = "#f4ead5"
+    background: Annotated[
+        str, about("A CSS name, #rgb, #rrggbb, #rrggbbaa, rgb(), hsl() or transparent.", "colour")
+    ] = "#f4ead5"
     ink: Annotated[str, about("The colour of lines.", "colour")] = "#14324f"
     palette: Annotated[str | tuple[str, ...], about("Colours, or a bundled palette's name.", "palette")] = "harbour"
     line_width: Annotated[

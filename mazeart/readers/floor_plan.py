@@ -6,14 +6,14 @@ from functools import cached_property
 import numpy as np
 from scipy import ndimage
 
-from mazeart.errors import InputError
+from mazeart.base.errors import InputError
 from mazeart.maze.easing import blurred, towards
 from mazeart.readers.ink import EIGHT, width_of
 from mazeart.readers.skeleton import centre_lines, pixel_links
 from mazeart.readers.surroundings import find_outside, scenery, without_surroundings
 from truchet.arrays import Flags, Indices, Points, Reals
-from truchet.forest import sparse_links
-from truchet.network import Network
+from truchet.geometry.forest import sparse_links
+from truchet.geometry.network import Network
 
 _WORKING_PIXELS, _MOST_WORKING_PIXELS = 1.5e6, 13e6
 

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from mazeart.errors import InputError, blaming
-from mazeart.files import reading
+from mazeart.base.errors import InputError, blaming
+from mazeart.base.files import reading
 from truchet.arrays import Flags
 
 MOST_MEGAPIXELS = 150

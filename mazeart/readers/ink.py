@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
-from mazeart.errors import InputError
+from mazeart.base.errors import InputError
 from mazeart.readers.images import on_white, otsu, rim
 from mazeart.readers.marks import find_marks
 from truchet.arrays import Flags

@@ -3,8 +3,8 @@
 import numpy as np
 
 from truchet.arrays import Flags, Indices, Points, Reals
-from truchet.forest import components
-from truchet.network import Network
+from truchet.geometry.forest import components
+from truchet.geometry.network import Network
 
 _AROUND = ((0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1))
 _BITS = (np.arange(256)[:, None] >> np.arange(8)) & 1

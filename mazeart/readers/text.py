@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mazeart.errors import InputError
-from mazeart.limits import limits
+from mazeart.base.errors import InputError
+from mazeart.base.limits import limits
 from truchet.arrays import Flags
 
 Letters = NDArray[np.str_]

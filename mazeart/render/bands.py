@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
+from mazeart.base.units import INCH
 from mazeart.drawing.model import Drawing, Fill, Layer, Mark, Placement, Raster, Stroke
 from mazeart.render.binding import cairo_module
 from mazeart.render.painter import Pixels, canvas, paint, paint_raster, painted_paths, set_colour
 from mazeart.render.stamps import Stamps
-from mazeart.units import INCH
 from truchet.arrays import Flags
-from truchet.paths import Paths
-from truchet.scan import bridged
+from truchet.geometry.paths import Paths
+from truchet.geometry.scan import bridged
 
 _WIDEST = 16_384  # cairo's surfaces end at 32,767 pixels, and it misdraws lines not much longer.
 _BAND_BYTES = 3_000_000

@@ -4,7 +4,7 @@ import os
 from functools import cache
 from typing import Any
 
-from mazeart.errors import InputError
+from mazeart.base.errors import InputError
 
 
 def _pycairo() -> Any:

@@ -6,7 +6,7 @@ from typing import BinaryIO
 import numpy as np
 from PIL import Image
 
-from mazeart.colours import WHITE
+from mazeart.base.colours import WHITE
 from mazeart.drawing.model import Drawing
 from mazeart.render.bands import Bands
 from mazeart.render.png import straight_colour

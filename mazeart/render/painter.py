@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mazeart.colours import Colour
+from mazeart.base.colours import Colour
 from mazeart.drawing.model import Fill, Raster, Stroke
 from mazeart.render.binding import cairo_module
-from truchet.paths import Paths
+from truchet.geometry.paths import Paths
 
 BYTE_ORDER = [2, 1, 0, 3] if sys.byteorder == "little" else [1, 2, 3, 0]
 """Where red, green, blue and alpha lie in a cairo pixel."""
@@ -67,7 +67,7 @@ def paint(context: Any, mark: Fill | Stroke, paths: Paths, advance: Callable[[in
     cairo = cairo_module()
     context.save()
     if isinstance(mark, Stroke) and mark.clip:
-        context.rectangle(mark.clip.left, mark.clip.top, mark.clip.width, mark.clip.height)
+        add_paths(context, mark.clip.rings, None)
         context.clip()
     set_colour(context, mark.colour)
     add_paths(context, paths, advance)

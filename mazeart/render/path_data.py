@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from mazeart.progress import progress, tracked
+from mazeart.base.progress import progress, tracked
 from truchet.arrays import Indices, Reals, offsets_of, renumbered
-from truchet.paths import Paths
-from truchet.scan import clipped
+from truchet.geometry.paths import Paths
+from truchet.geometry.scan import clipped
 
 PIECE_BYTES = 9_500
 _DEEPEST = 30

@@ -10,12 +10,12 @@ from typing import Any, BinaryIO
 from pypdf import PdfWriter
 from pypdf.generic import RectangleObject
 
+from mazeart.base.progress import progress
+from mazeart.base.units import POINT
 from mazeart.drawing.model import Drawing, Layer, Paper, Placement, Raster
-from mazeart.progress import progress
-from mazeart.render import check_size
 from mazeart.render.binding import cairo_module
 from mazeart.render.painter import paint, paint_raster, painted_paths, set_colour
-from mazeart.units import POINT
+from mazeart.render.sizes import check_size
 
 
 def write_pdf(drawings: Iterable[Drawing], file: BinaryIO, *, bare: bool = False) -> None:

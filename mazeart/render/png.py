@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 from zlib_ng import zlib_ng
 
-from mazeart.colours import Colour
+from mazeart.base.colours import Colour
+from mazeart.base.progress import tracked
+from mazeart.base.units import INCH
 from mazeart.drawing.model import Drawing
-from mazeart.progress import tracked
 from mazeart.render.bands import Bands
-from mazeart.units import INCH
 
 _PALETTE, _RGB, _RGBA = 3, 2, 6
 _ADLER = 65521

@@ -11,12 +11,13 @@ from typing import Any
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from mazeart.colours import BLACK
+from mazeart.base.colours import BLACK
 from mazeart.drawing.model import Stroke
 from mazeart.render.painter import Pixels, canvas, paint, paint_mask
 from truchet.arrays import Indices, ranges, run_offsets
-from truchet.paths import Paths
-from truchet.segments import Segments
+from truchet.geometry.outline import Rectangle
+from truchet.geometry.paths import Paths
+from truchet.geometry.segments import Segments
 
 _PHASES = 16
 _THINNEST, _LONGEST = 2, 250
@@ -40,6 +41,8 @@ class Stamps:
         """None where stamps would change the stroke, or would not pay."""
         parts = stroke.paths.segments.flipped(stroke.paths.segments.sweep < 0)
         if stroke.cap != "round" or stroke.taper is not None or stroke.width < _THINNEST:
+            return None
+        if stroke.clip and not isinstance(stroke.clip, Rectangle):
             return None
         if parts.lengths.max(initial=0) > _LONGEST or len(parts) < _FEWEST_COPIES:
             return None
@@ -68,7 +71,7 @@ class Stamps:
         for batch in _apart(x // side, y // side):
             place = y[batch], x[batch]
             squares[place] = np.maximum(squares[place], self.stamps[which[batch]])
-        if clip := self.stroke.clip:
+        if clip := self.stroke.clip and self.stroke.clip.box:
             _keep_between(cover, clip.top - top, clip.bottom - top)
             _keep_between(cover.T, clip.left - left, clip.right - left)
         paint_mask(context, self.stroke.colour, cover, complex(left, top))

@@ -12,7 +12,7 @@ from svgwrite.extensions import Inkscape
 
 from mazeart.drawing.model import Drawing, Fill, Raster, Stroke
 from mazeart.render import path_data
-from truchet.box import Box
+from truchet.geometry.box import Box
 
 _SMALL_FILE = 9_000_000
 _NOT_XML = re.compile("[^\t\n\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
@@ -71,7 +71,7 @@ class _Document:
             group["opacity"] = _number(mark.colour.alpha / 255)
         if isinstance(mark, Stroke) and mark.clip:
             clip = self._svg.defs.add(self._svg.clipPath(id=f"border{len(self._svg.defs.elements)}"))
-            clip.add(self._svg.rect(*_corner_and_size(mark.clip)))
+            clip.add(self._svg.path(path_data.whole(mark.clip.rings)))
             group["clip-path"] = clip.get_funciri()
         pieces: Iterable[str]
         if isinstance(mark, Fill):

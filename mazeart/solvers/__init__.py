@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from mazeart.base.errors import InputError
+from mazeart.maze.graph import Graph
 from mazeart.solvers.pledge import pledge
 from mazeart.solvers.routing import routing
 from mazeart.solvers.searches import astar, bfs, dead_end, recursive
@@ -20,3 +22,17 @@ SOLVERS: dict[str, Callable[[Task], Trace]] = {
     "routing": routing,
     "mouse": mouse,
 }
+NEEDS: dict[str, tuple[Callable[[Graph], bool], str]] = {
+    "routing": (lambda graph: graph.square, "works on square grids only; use pledge or tremaux here"),
+}
+"""What a solver asks of a maze, and what to say where that is lacking."""
+
+
+def applies(name: str, graph: Graph) -> bool:
+    return name not in NEEDS or NEEDS[name][0](graph)
+
+
+def solve(name: str, task: Task) -> Trace:
+    if not applies(name, task.graph):
+        raise InputError(f"{name} {NEEDS[name][1]}", "solver")
+    return SOLVERS[name](task)

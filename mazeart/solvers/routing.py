@@ -7,7 +7,6 @@ from array import array
 
 import numpy as np
 
-from mazeart.errors import InputError
 from mazeart.solvers.trace import Task, Trace, new_walk
 
 _STEPS = (1, 1j, -1, -1j)
@@ -15,8 +14,6 @@ _STEPS = (1, 1j, -1, -1j)
 
 def routing(task: Task) -> Trace:
     graph = task.graph
-    if not graph.square:
-        raise InputError("routing works on square grids only; use pledge or tremaux here", "solver")
     ways = np.full((len(graph), 4), -1, np.int32)
     ways[graph.origins, np.rint(graph.headings / (np.pi / 2)).astype(np.int64) % 4] = np.arange(len(graph.origins))
     cell, walk = task.start, new_walk()

@@ -1,21 +1,24 @@
+"""Settings in, scene out."""
+
 from mazeart.preset.schema import Settings
-from mazeart.subjects.base import Subject
+from mazeart.styling.scene import Scene
+from truchet import Tiling
 
 
-def subject_of(settings: Settings) -> Subject:
+def scene_of(settings: Settings, tiling: Tiling | None = None) -> Scene:
     # Each is imported on use, as a poster's time is mostly start-up.
     if settings.truchet:
-        from mazeart.subjects.tiling import TilingSubject
+        from mazeart.subjects.tiling.scene import tiling_scene
 
-        return TilingSubject(settings)
+        return tiling_scene(settings, tiling)
     if settings.maze and settings.maze.file:
-        from mazeart.subjects.text_maze import TextMazeSubject
+        from mazeart.subjects.imported.text import file_scene
 
-        return TextMazeSubject.of_file(settings)
+        return file_scene(settings)
     if settings.maze:
-        from mazeart.subjects.generated_maze import GeneratedMaze
+        from mazeart.subjects.grid.generated import generated_scene
 
-        return GeneratedMaze(settings)
-    from mazeart.subjects.sudoku import SudokuSubject
+        return generated_scene(settings)
+    from mazeart.subjects.sudoku import sudoku_scene
 
-    return SudokuSubject(settings)
+    return sudoku_scene(settings)

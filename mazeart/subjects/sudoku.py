@@ -1,35 +1,32 @@
 """A sudoku on its page."""
 
-from mazeart.colours import Colour
-from mazeart.drawing import sudoku
-from mazeart.drawing.model import Layer
-from mazeart.errors import InputError, blaming
+from mazeart.base.errors import InputError, blaming
 from mazeart.preset.schema import Settings
-from mazeart.subjects.base import Subject
-from mazeart.sudoku.explaining import explain_sudoku
+from mazeart.styling import sudoku
+from mazeart.styling.scene import Digits, Scene
+from mazeart.styling.sheet import Sheet
+from mazeart.sudoku.explaining import Reasoning, reasoned
 from mazeart.sudoku.generating import generate_sudoku
 
+_WIDEST_LINE = 0.1
 
-class SudokuSubject(Subject):
-    def __init__(self, settings: Settings) -> None:
-        super().__init__(settings)
-        assert settings.sudoku is not None
-        given = settings.sudoku.puzzle
-        with blaming(setting="sudoku.puzzle"):
-            self.explanation = explain_sudoku(
-                generate_sudoku(settings.sudoku.grade, settings.seed) if given is None else given
-            )
-            if self.explanation.problem:
-                raise InputError(f"{self.explanation.problem} Correct the clues")
-        line = f"{100 * sudoku.LINE_WIDTH}%" if settings.style.line_width is None else settings.style.line_width
-        self.extent, self.placement = sudoku.GRID, self.sheet.place(sudoku.GRID, line, share=1.5)
-        self._line_width = self.width(line)
-        if not 0 < self._line_width <= 0.1:
-            raise InputError("must be above 0 and at most 10% of a cell; try 2%", "style.line_width")
 
-    def layers(self, *, pen: bool) -> list[Layer]:
-        puzzle, solution = self.explanation.puzzle, self.settings.solution
-        layers = [sudoku.grid(self.look.ink, self._line_width, doubled=pen), sudoku.clues(puzzle, self.look.ink)]
-        if solution:
-            layers.append(sudoku.answers(puzzle, self.explanation.solution or "", Colour.parse(solution.colour)))
-        return layers
+def reasoning_of(settings: Settings) -> Reasoning:
+    assert settings.sudoku is not None
+    given = settings.sudoku.puzzle
+    with blaming(setting="sudoku.puzzle"):
+        found = reasoned(generate_sudoku(settings.sudoku.grade, settings.seed) if given is None else given)
+        if found.problem:
+            raise InputError(f"{found.problem} Correct the clues")
+    return found
+
+
+def sudoku_scene(settings: Settings) -> Scene:
+    sheet, found, asked = Sheet(settings), reasoning_of(settings), settings.style.line_width
+    line = f"{100 * sudoku.LINE_WIDTH}%" if asked is None else asked
+    placement = sheet.place(sudoku.GRID, line, share=1.5)
+    if not 0 < (width := sheet.in_units(line, placement)) <= _WIDEST_LINE:
+        raise InputError(f"must be above 0 and at most {_WIDEST_LINE:.0%} of a cell; try 2%", "style.line_width")
+    return Scene(
+        sheet=sheet, placement=placement, extent=sudoku.GRID, digits=Digits(found.puzzle, found.solution, width)
+    )

@@ -1,11 +1,11 @@
 """Solving as a person would: always by the easiest technique that makes progress."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from mazeart.errors import InputError
-from mazeart.files import StrPath
+from mazeart.base.errors import InputError
 from mazeart.sudoku.board import Board, Step, clash, name
 from mazeart.sudoku.formats import parse_puzzles
 from mazeart.sudoku.search import solutions
@@ -16,7 +16,7 @@ SEARCHED = "None of the techniques helps from here, so the rest was found by sea
 
 
 @dataclass(frozen=True)
-class Explanation:
+class Reasoning:
     """Boards are 81 digits, row by row, with 0 for an empty cell."""
 
     puzzle: str
@@ -54,12 +54,6 @@ class Explanation:
             return f"None of the techniques helps here. Search shows that {name(cell)} is {self.solution[cell]}."
         return self.problem or "It is already solved."
 
-    def save(self, path: StrPath, *, walkthrough: bool | None = None) -> None:
-        """Write the solved grid as PNG, SVG or PDF. A PDF has every step illustrated, unless told not to."""
-        from mazeart.sudoku.pages import save_explanations
-
-        save_explanations([self], path, walkthrough=walkthrough)
-
 
 def grid_text(board: str) -> str:
     lines = ["    A B C   D E F   G H I"]
@@ -81,19 +75,20 @@ def reason(puzzle: str) -> tuple[tuple[Step, ...], str]:
     return tuple(steps), max((TECHNIQUES[step.technique][0] for step in steps), key=GRADES.index, default=GRADES[0])
 
 
-def explain_sudoku(puzzle: str) -> Explanation:
+@lru_cache(maxsize=4)
+def reasoned(puzzle: str) -> Reasoning:
     """Solve one puzzle, given as 81 characters or in any of the layouts that files use."""
     given, *more = parse_puzzles(puzzle)
     if more:
         raise InputError(f"holds {len(more) + 1} puzzles; give one at a time")
     found = list(islice(solutions(given), 2))
     if not found:
-        return Explanation(
+        return Reasoning(
             given, 0, problem=f"No solution. {clash(given) or 'No two clues clash, but one must be wrong.'}"
         )
     if len(found) > 1:
         cell = next(cell for cell in range(81) if found[0][cell] != found[1][cell])
         problem = f"Several solutions: {name(cell)} can be {found[0][cell]} or {found[1][cell]}. A clue may be missing."
-        return Explanation(given, 2, problem=problem)
+        return Reasoning(given, 2, problem=problem)
     steps, grade = reason(given)
-    return Explanation(given, 1, found[0], grade, steps)
+    return Reasoning(given, 1, found[0], grade, steps)

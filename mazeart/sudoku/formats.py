@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from mazeart.errors import InputError, brief
+from mazeart.base.errors import InputError, brief
 
 _BLANKS = str.maketrans(dict.fromkeys(".xX_*-?", "0"))
 _ONE_LINE = re.compile(r"(?<![0-9A-Za-z.])[0-9.xX_*?-]{81}(?![0-9A-Za-z.])")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import count, islice
 
-from mazeart.errors import InputError, suggestion
+from mazeart.base.errors import InputError, suggestion
 from mazeart.sudoku.explaining import GRADES, reason
 from mazeart.sudoku.search import solutions
 from truchet.chance import derived_seed, stream

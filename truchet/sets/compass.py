@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from truchet.segments import Segments
+from truchet.geometry.segments import Segments
 
 N, E, S, W = -0.5j, 0.5 + 0j, 0.5j, -0.5 + 0j
 NW, NE, SE, SW = N + W, N + E, S + E, S + W

@@ -13,16 +13,17 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from truchet.arrays import Points, Reals, as_pairs, as_points
-from truchet.box import Box
-from truchet.forest import components
-from truchet.network import Network
-from truchet.paths import Paths
-from truchet.regions import Regions, frame_round
-from truchet.scan import crossings
-from truchet.segments import Segments, wrapped
+from truchet.geometry.box import Box
+from truchet.geometry.forest import components
+from truchet.geometry.network import FINE, Network
+from truchet.geometry.paths import Paths
+from truchet.geometry.regions import Regions, frame_round
+from truchet.geometry.scan import crossings
+from truchet.geometry.segments import Segments, wrapped
 from truchet.sets.compass import NE, NW, SE, SW, joined, line, repeated, spokes
 from truchet.sets.midlines import midlines
-from truchet.tiling import FINE, Motif, TileSet, TilingError
+from truchet.tiling import Motif, TileSet, TilingError
+from truchet.traits import Traits
 
 _TILE = Box(-0.5, -0.5, 0.5, 0.5)
 _STEP = complex(FINE, FINE)
@@ -55,7 +56,15 @@ def define_tiles(motifs: Mapping[str, Sequence[str]], name: str = "custom") -> T
         alternating=two_colour and len(ports) % 2 == 1,
         corner_walls=corner_walls,
         step=_STEP,
+        traits=Traits(frame_gap=min(_frame_gap(motif.curves) for motif in made)),
     )
+
+
+def _frame_gap(curves: Segments) -> float:
+    """How near the curves come to a side of the tile, at an end or at a bend, without meeting it there."""
+    turned = repeated(curves, 4)
+    depths = 0.5 + np.concatenate([turned.y_ranges()[0], turned.start.imag, turned.end.imag])
+    return float(depths[depths > FINE].min())
 
 
 def _point(label: str, word: str) -> complex:

@@ -9,9 +9,10 @@ from typing import ClassVar
 import numpy as np
 
 from truchet.arrays import Indices, Points
-from truchet.segments import Segments
+from truchet.geometry.segments import Segments
 from truchet.sets.compass import joined, line, repeated, spokes, spots
 from truchet.tiling import Motif, TileSet, Tiling
+from truchet.traits import Traits
 
 _SIXTH = complex(np.exp(1j * np.pi / 3))
 _CORNERS = [-1j / np.sqrt(3) * _SIXTH**k for k in range(6)]  # Clockwise from the top.
@@ -66,4 +67,5 @@ HEX = Hexagons(
     blank=Motif("empty", 1, repeated(line(_TOP, (_TOP + _CORNERS[1]) / 2, _CORNERS[1]), 6), spokes(*_CORNERS)),
     alternating=True,
     step=complex(1 / 4, np.sqrt(3) / 12),
+    traits=Traits(even_corridors=True, frame_gap=np.sqrt(3) / 12),
 )

@@ -2,14 +2,16 @@
 
 import numpy as np
 
-from truchet.segments import Segments
+from truchet.geometry.segments import Segments
 from truchet.sets.compass import NE, NW, QUARTER, SE, SW, E, N, S, W, joined, line, repeated, spokes, spots
 from truchet.tiling import Motif, TileSet
+from truchet.traits import Traits
 
 _RIM = repeated(line(NW, N, NE), 4)
 _BAND = joined(line(NW, SE), spots(NE, SW))
 # The lanes bow inwards, to pass the ends of the strands that stop at the tile.
 _BLANK = Motif("empty", 1, _RIM, repeated(Segments.of((NW, NE, -1.5)), 4))
+_BY_CORNERS = Traits(corner_cells=True, even_corridors=True, frame_gap=0.5, route_room=np.sqrt(0.5) - 0.5)
 
 ARC = TileSet(
     "arc",
@@ -17,6 +19,7 @@ ARC = TileSet(
     narrowest=np.sqrt(2) - 1,
     blank=_BLANK,
     alternating=True,
+    traits=_BY_CORNERS,
 )
 
 CHORD = TileSet(
@@ -25,6 +28,7 @@ CHORD = TileSet(
     narrowest=np.sqrt(0.5),
     blank=_BLANK,
     alternating=True,
+    traits=_BY_CORNERS,
 )
 
 DIAGONAL = TileSet(
@@ -34,4 +38,5 @@ DIAGONAL = TileSet(
     blank=Motif("empty", 1, _RIM, spokes(N, E, S, W)),
     two_colour=False,
     corner_walls=True,
+    traits=Traits(strands="walls", even_corridors=True, frame_gap=1),
 )

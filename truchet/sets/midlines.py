@@ -6,8 +6,8 @@ from itertools import combinations
 import numpy as np
 
 from truchet.arrays import Points, as_pairs, as_points
-from truchet.paths import Paths
-from truchet.segments import Segments
+from truchet.geometry.paths import Paths
+from truchet.geometry.segments import Segments
 
 _SPACING = 0.12
 

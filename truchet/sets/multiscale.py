@@ -12,9 +12,11 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from truchet.arrays import Flags, Indices, Points
-from truchet.segments import Segments
+from truchet.geometry.network import FINE
+from truchet.geometry.segments import Segments
 from truchet.sets.compass import NE, NW, QUARTER, SE, SW, E, N, S, W, joined, line, repeated, spokes, spots
-from truchet.tiling import FINE, Motif, TileSet, Tiling
+from truchet.tiling import Motif, TileSet, Tiling
+from truchet.traits import Traits
 
 _QUADRANTS = np.array([1, 1j, -1, -1j])  # The direction at which each begins; it ends a quarter turn on.
 _DIAGONAL = complex(np.sqrt(0.5), np.sqrt(0.5))
@@ -81,21 +83,30 @@ class Multiscale(TileSet):
         return joined(super().curves(tiling), *wings, *_outside(tiling, _DOT))
 
     def lanes(self, tiling: Tiling) -> Segments:
-        """A lane circles each wing, and the lanes that made for the wing's centre stop at that one."""
+        """Each motif's own lanes, and a ring round each wing. Lanes that made for a wing's centre stop at its ring.
+
+        .       ring
+        .      .---.
+        . ----+  o  |     o is the wing, at a corner of a split tile
+        . lane '---'
+        """
+        shapes = {place: motif.lanes.placed(self.turn**turns) for place, (motif, turns) in enumerate(self.variants)}
         wings = list(_wings(tiling))
         rings = joined(*(wing.arcs(0.5) for wing in wings))
         rings = rings.divided(np.full(len(rings), 2))
-        shapes = [motif.lanes.placed(self.turn**rotation) for motif, rotation in self.variants]
-        lanes = joined(tiling.stamped(dict(enumerate(shapes))), *_outside(tiling, _DOT_LANE), rings)
-        # Stamping the way inwards from each end gives the side from which it meets a wing.
-        probes = [Segments.lines(*(p + FINE * _inwards(p) for p in (s.start, s.end))) for s in shapes]
-        outer = Segments.lines(*(p + FINE * _inwards(p) for p in (_DOT_LANE.start, _DOT_LANE.end)))
-        nudged = joined(tiling.stamped(dict(enumerate(probes))), *_outside(tiling, outer))
-        count = len(nudged)
-        start_side = np.append(nudged.start - lanes.start[:count], np.exp(1j * rings.heading(0)))
-        end_side = np.append(nudged.end - lanes.end[:count], -np.exp(1j * rings.heading(1)))
-        start, end = (_stopped(p, side, wings) for p, side in ((lanes.start, start_side), (lanes.end, end_side)))
-        return Segments(start, end, lanes.sweep)
+        own = joined(tiling.stamped(shapes), *_outside(tiling, _DOT_LANE))
+        # Which quadrant an end meets a wing in is shown by a copy nudged towards the middle of its tile.
+        nudged = joined(
+            tiling.stamped({k: _nudged(v) for k, v in shapes.items()}), *_outside(tiling, _nudged(_DOT_LANE))
+        )
+        lanes = joined(own, rings)
+        start_side = np.append(nudged.start - own.start, np.exp(1j * rings.heading(0)))
+        end_side = np.append(nudged.end - own.end, -np.exp(1j * rings.heading(1)))
+        return Segments(_stopped(lanes.start, start_side, wings), _stopped(lanes.end, end_side, wings), lanes.sweep)
+
+
+def _nudged(lanes: Segments) -> Segments:
+    return Segments.lines(*(ends + FINE * _inwards(ends) for ends in (lanes.start, lanes.end)))
 
 
 def _inwards(points: Points) -> Points:
@@ -147,4 +158,11 @@ def _outside(tiling: Tiling, north_shape: Segments) -> Iterator[Segments]:
         yield copies.placed(turn, np.repeat(centres, len(north_shape)))
 
 
-MULTISCALE = Multiscale("multiscale", MOTIFS, narrowest=np.sqrt(2) - 4 / 3, blank=MOTIFS[3], step=complex(1 / 6, 1 / 6))
+MULTISCALE = Multiscale(
+    "multiscale",
+    MOTIFS,
+    narrowest=np.sqrt(2) - 4 / 3,
+    blank=MOTIFS[3],
+    step=complex(1 / 6, 1 / 6),
+    traits=Traits(columns=6, divides=True, subsets=SUBSETS, filled=True, follows_picture="depth", frame_gap=1 / 6),
+)

@@ -5,9 +5,11 @@ import itertools
 import numpy as np
 
 from truchet.arrays import Flags, Points
-from truchet.segments import Segments
+from truchet.geometry.network import FINE
+from truchet.geometry.segments import Segments
 from truchet.sets.compass import NE, NW, SE, SW, E, N, S, W, line, spokes
-from truchet.tiling import EMPTY, FINE, Motif, TileSet, Tiling
+from truchet.tiling import EMPTY, Motif, TileSet, Tiling
+from truchet.traits import Traits
 
 _TURNS = np.array([1, 1j, -1, -1j])
 _MOST_BEND = 0.8  # Any more and the thin part would close up.
@@ -65,4 +67,5 @@ TRIANGLE = Triangles(
     blank=Motif("empty", 1, Segments.of(), spokes(N, E, S, W)),
     corner_walls=True,
     step=FINE + FINE * 1j,
+    traits=Traits(filled=True, strands="edges", follows_picture="bend"),
 )

@@ -1,0 +1,1 @@
+"""Errors, files, units, colours, limits and progress: what every other layer uses."""

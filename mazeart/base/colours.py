@@ -1,0 +1,91 @@
+"""Colours in sRGB, and the bundled palettes."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from mazeart.base.errors import InputError, brief, suggestion
+
+# Each runs in an order that also reads well as a ramp.
+PALETTES = {
+    "harbour": ("#1d4e6b", "#3f8f9b", "#9cc5b5", "#f2c078", "#e4693f"),
+    "bauhaus": ("#1b1b1e", "#1f4e9c", "#d7322b", "#f2b91f", "#ece4d0"),
+    "ember": ("#3b0f30", "#8c1c3d", "#d1462f", "#f28c38", "#fbd07c"),
+    "fjord": ("#12304a", "#24608a", "#4b9bbd", "#96cfd8", "#dcefe9"),
+    "moss": ("#23402f", "#4a7043", "#8aa25a", "#cfcf8b", "#c98a3d"),
+    "orchard": ("#5b2140", "#b83b5e", "#f08a5d", "#f6cd61", "#7fa650"),
+    "terracotta": ("#5c3328", "#a6482e", "#d9824f", "#ecc191", "#7d9284"),
+    "sorbet": ("#8f86d6", "#f490b1", "#fbbf8f", "#f9e79b", "#8fd8c2"),
+    "neon": ("#7a5cff", "#ff3d9a", "#ff9e3d", "#e9f542", "#22e0d2"),
+    "riso": ("#0078bf", "#00a98f", "#ffd02f", "#ff6c2f", "#f0509b"),
+    "indigo": ("#141c3f", "#27408b", "#5577b8", "#a3b9dc", "#e8e6da"),
+    "gilded": ("#8a6426", "#b98f3e", "#dcb964", "#f1dc9c", "#fbf3d5"),
+    "aurora": ("#5a3fc0", "#2f7fe0", "#22c3c9", "#6be585", "#f2f58c"),
+    "slate": ("#22272e", "#4b5563", "#7d8896", "#b4bcc6", "#e2e5e9"),
+}
+
+
+class Colour(NamedTuple):
+    red: int
+    green: int
+    blue: int
+    alpha: int = 255
+
+    @classmethod
+    def parse(cls, text: str) -> "Colour":
+        """From a CSS name, `#rgb`, `#rrggbb`, `#rrggbbaa`, `rgb()`, `hsl()` or `transparent`."""
+        from PIL import ImageColor
+
+        name = "".join(text.lower().split())
+        if name in ("transparent", "none"):
+            return cls(0, 0, 0, 0)
+        # Pillow counts the alpha of rgba() up to 255, so CSS's opaque 1 would come out nearly clear.
+        with suppress(ValueError):
+            if not name.startswith("rgba") and 0 <= min(channels := ImageColor.getrgb(name)) <= max(channels) <= 255:
+                return cls(*channels)
+        near = suggestion(name, ImageColor.colormap)
+        hint = (
+            near if near.startswith("did") else "use a CSS name, #rgb, #rrggbb, #rrggbbaa, rgb(), hsl() or transparent"
+        )
+        raise InputError(f"{brief(text)} is not a colour; {hint}")
+
+    @property
+    def hex(self) -> str:
+        """Without the alpha."""
+        return f"#{self.red:02x}{self.green:02x}{self.blue:02x}"
+
+    @property
+    def opaque(self) -> bool:
+        return self.alpha == 255
+
+    def towards(self, other: "Colour", share: float) -> "Colour":
+        return Colour(*(round(mine + (theirs - mine) * share) for mine, theirs in zip(self, other, strict=True)))
+
+    def faded(self, share: float) -> "Colour":
+        return self._replace(alpha=round(self.alpha * share))
+
+
+WHITE, BLACK = Colour(255, 255, 255), Colour(0, 0, 0)
+
+
+def listed(text: str) -> list[str]:
+    """The items between commas. Those inside `rgb()` or `hsl()` part nothing."""
+    return [item.strip() for item in re.findall(r"(?:\([^()]*\)|[^,])+", text) if item.strip()]
+
+
+def parse_palette(palette: str | Sequence[str]) -> list[Colour]:
+    if isinstance(palette, str):
+        name = palette.strip().lower()
+        if name not in PALETTES and "," not in name:
+            raise InputError(f"there is no palette {brief(palette)}; {suggestion(name, PALETTES)}")
+        palette = PALETTES.get(name) or listed(name)
+    if not palette:
+        raise InputError("has no colours; list some, or name a bundled palette")
+    return [Colour.parse(colour) for colour in palette]
+
+
+def ramp(colours: Sequence[Colour], steps: int) -> list[Colour]:
+    """Even steps through the colours."""
+    places = (step * (len(colours) - 1) / max(steps - 1, 1) for step in range(steps))
+    return [colours[int(at)].towards(colours[min(int(at) + 1, len(colours) - 1)], at % 1) for at in places]

@@ -1,0 +1,111 @@
+"""Reading text as people really save it, and writing files whole or not at all."""
+
+import hashlib
+import os
+import secrets
+import shutil
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from io import BufferedReader
+from pathlib import Path
+from typing import BinaryIO
+
+from mazeart.base.errors import InputError, log
+from mazeart.base.formats import recognised
+
+StrPath = str | os.PathLike[str]
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252"]
+_MOST_MESS = 10
+"""Mazes are mostly punctuation, which the usual threshold would take for a wrong guess."""
+
+
+def decode(data: bytes) -> str:
+    """Text with plain newlines, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
+    import charset_normalizer
+
+    if recognised(data, "photo"):
+        raise InputError("is a picture, where text is needed; a preset can use it as truchet.image or maze.mask")
+    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=_MOST_MESS).best()
+    if match is None:
+        raise InputError("is not a text file; give one saved as UTF-8")
+    if match.encoding == "cp1252":
+        log.warning("the file is not UTF-8, so it was read as Windows-1252; if letters look wrong, save it as UTF-8")
+    return str(match).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[BufferedReader]:
+    try:
+        if "\0" in str(path):
+            raise FileNotFoundError(2, "No such file")
+        with path.open("rb") as file:
+            yield file
+    except OSError as error:
+        raise InputError(f"cannot be read ({error.strerror or error}); check the name", source=path) from None
+
+
+def read_bytes(path: Path, most: int) -> bytes:
+    with reading(path) as file:
+        # Asking for the whole limit would reserve that much memory.
+        size = os.fstat(file.fileno()).st_size
+        data = b"" if size > most else file.read() if size else file.read(most + 1)
+    if max(size, len(data)) > most:
+        raise InputError(f"is larger than the limit of {most / 1e6:g} MB; use a smaller file", source=path)
+    return data
+
+
+def exists(path: Path) -> bool:
+    """Unlike `Path.exists`, False for a name that is too long or otherwise impossible."""
+    return os.access(path, os.F_OK) if "\0" not in str(path) else False
+
+
+def digest(path: Path) -> str:
+    with reading(path) as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def format_of(path: StrPath, known: Collection[str]) -> str:
+    """The extension, which must be a known one."""
+    extension = Path(path).suffix.lower().lstrip(".")
+    if extension not in known:
+        problem = f'has the unknown extension ".{extension}"' if extension else "has no extension"
+        raise InputError(f"{problem}; use {', '.join('.' + name for name in known)}", source=path)
+    return extension
+
+
+def same_file(one: StrPath, other: StrPath) -> bool:
+    return exists(Path(one)) and exists(Path(other)) and Path(one).samefile(other)
+
+
+def check_writable(path: StrPath) -> None:
+    target = Path(os.path.realpath(path))
+    if not (exists(target.parent) and target.parent.is_dir()):
+        raise InputError("cannot be written, as its folder does not exist; create the folder first", source=path)
+    if exists(target) and not (target.is_file() and os.access(target, os.W_OK)):
+        raise InputError("is not a file that can be replaced; choose another name", source=path)
+
+
+@contextmanager
+def writing(path: StrPath) -> Iterator[BinaryIO]:
+    """A temporary file that takes the place of `path` only once it is complete."""
+    target = Path(os.path.realpath(path))
+    temporary = target.with_name(f".mazeart-{secrets.token_hex(6)}.part")
+    try:
+        check_writable(path)
+        with temporary.open("xb") as file:
+            yield file
+        if target.exists():
+            shutil.copymode(target, temporary)
+        temporary.replace(target)
+    except OSError as error:
+        problem = f"cannot be written ({error.strerror or error}); make room or choose another folder"
+        raise InputError(problem, source=path) from None
+    finally:
+        with suppress(OSError):
+            temporary.unlink()
+
+
+def write_bytes(path: StrPath, data: bytes) -> None:
+    with writing(path) as file:
+        file.write(data)

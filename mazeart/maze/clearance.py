@@ -1,0 +1,194 @@
+"""The tightest place of a maze, measured on its walls as inked. It knows nothing of grids or tiles.
+
+Points along the walls are triangulated (Delaunay). A disc goes from one triangle to the next only through
+the side between them, so that side's length, less the ink at its ends, is the widest disc that passes:
+
+    ====o=====o=====o====      ==== wall
+        | \\  |  /  |
+        |  \\ | /   |
+    ====o=====o=====o====
+
+The answer is the narrowest link of the widest spanning tree among the places that must be reached.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from truchet.arrays import Flags, Indices, Points, Reals, as_pairs, owners, ranges, renumbered
+from truchet.chance import uniform
+from truchet.geometry.box import Box
+from truchet.geometry.forest import components, spanning_forest
+from truchet.geometry.segments import Segments
+
+_WINDOW = 12_000
+"""Segments triangulated at a time, which keeps memory flat."""
+_MARGIN = 4
+"""By how many cells or tiles windows overlap: more than any room is wide."""
+_GRAIN = 1e-6
+"""Points nearer than this are one. Each is shaken by less, since lattices make the triangulation slow."""
+_SLACK = 1e-3
+_SHUT = -1e9
+
+
+class InkedWalls(NamedTuple):
+    segments: Segments
+    reach: Reals
+    """How far the ink spreads to each side, at the start and at the end of each segment."""
+
+    def only(self, which: Flags | Indices) -> "InkedWalls":
+        return InkedWalls(self.segments[which], self.reach[which])
+
+    def divided(self, counts: Indices) -> "InkedWalls":
+        parent, step = owners(counts), ranges(0, counts)
+        shares = np.column_stack([step, step + 1]) / counts[parent, None]
+        first, last = self.reach[parent].T
+        return InkedWalls(self.segments.divided(counts), first[:, None] + (last - first)[:, None] * shares)
+
+
+def bottleneck(count: int, links: Indices, widths: Reals) -> float:
+    """The narrowest link that must be used to join all the nodes."""
+    tree = spanning_forest(count, links, -widths)
+    return float(widths[tree].min(initial=np.inf)) if tree.sum() == count - 1 else _SHUT
+
+
+def tightest(walls: InkedWalls, stops: Points, openings: Segments, spacing: float, at_least: float) -> float:
+    """The width of the widest disc that can visit all the `stops`, without leaving by the `openings`.
+
+    It is 0 or less where ink shuts the way. Walls are sampled every `spacing`, and the search ends early
+    on finding a dead end as tight as `at_least`, which nothing can beat.
+    """
+    walls = walls.divided(np.ceil(walls.segments.lengths / 2).clip(1).astype(np.int64))
+    middles, room, links, widths = walls.segments.at(0.5), np.full(len(stops), _SHUT), [], []
+    for core in _windows(Box.around(np.append(middles, stops)), len(middles)):
+        mine = np.flatnonzero(core.grown(_MARGIN / 2).holds(stops))
+        if not len(mine):
+            continue
+        floor = _triangulated(walls.only(core.grown(_MARGIN).holds(middles)), stops[mine], spacing)
+        own_room, pairs, passable = floor.cut(openings, core.grown(0.75 * _MARGIN)).between_stops()
+        room[mine] = np.maximum(room[mine], own_room)
+        links.append(mine[pairs])
+        widths.append(passable)
+        way_out = np.full(len(mine), _SHUT)
+        np.maximum.at(way_out, pairs.ravel(), passable.repeat(2))
+        if (np.abs(way_out[core.holds(stops[mine])] - at_least) < _SLACK * spacing).any():
+            return at_least
+    return min(bottleneck(len(stops), np.vstack(links), np.concatenate(widths)), float(room.min()))
+
+
+def _windows(box: Box, segments: int) -> Iterator[Box]:
+    side = max(float(np.sqrt(box.width * box.height * _WINDOW / max(segments, 1))), 3 * _MARGIN)
+    for top in np.arange(box.top, box.bottom + _GRAIN, side).tolist():
+        yield from (Box(left, top, left + side, top + side) for left in np.arange(box.left, box.right + _GRAIN, side))
+
+
+class _Floor(NamedTuple):
+    """Triangles. Side k of each lies opposite its corner k."""
+
+    corners: Points
+    neighbours: Indices
+    widths: Reals
+    """What can pass through each side."""
+    stops: Indices
+    """The triangle that holds each stop."""
+
+    def cut(self, openings: Segments, trusted: Box) -> "_Floor":
+        """With no way out through an opening, nor round the ends of walls that the window has cut off."""
+        centres, widths = self.corners.mean(axis=1), self.widths.copy()
+        beyond = ~trusted.holds(centres)
+        beyond[self.stops] = False
+        widths[beyond[:, None] | beyond[self.neighbours]] = _SHUT
+        for start, end in zip(openings.start.tolist(), openings.end.tolist(), strict=True):
+            own = ((self.corners - start) / (end - start))[near := np.flatnonzero(np.abs(centres - start) < _MARGIN)]
+            middles = (own.sum(axis=1, keepdims=True) - own) / 2
+            here, there = own.mean(axis=1, keepdims=True), (centres[self.neighbours[near]] - start) / (end - start)
+            triangle, side = np.nonzero(_crosses(here, middles) ^ _crosses(middles, there))
+            widths[near[triangle], side] = _SHUT
+        return self._replace(widths=widths)
+
+    def between_stops(self) -> tuple[Reals, Indices, Reals]:
+        """The width of each stop's room, pairs of stops with nothing else between them, and the width between."""
+        count, (triangle, side) = len(self.corners), np.nonzero(self.widths > _SHUT)
+        sides, widths = np.column_stack([triangle, self.neighbours[triangle, side]]), self.widths[triangle, side]
+        # A stop in a corner is reached once its room is: each triangle belongs with its widest neighbour.
+        rooms, room = components(count, sides[side == self.widths.argmax(axis=1)[triangle]])
+        breadth = np.full(rooms, _SHUT)
+        np.maximum.at(breadth, room, self.widths.max(axis=1))
+        between = room[sides[:, 0]] < room[sides[:, 1]]
+        necks, widths, home = room[sides[between]], widths[between], room[self.stops]
+        # Rooms with no stop go to the stop that they have the widest way to.
+        roots = np.column_stack([home, np.full(len(home), rooms)])
+        tree = spanning_forest(rooms + 1, np.vstack([roots, necks]), np.append(np.full(len(home), _SHUT), -widths))
+        territory = components(rooms, necks[tree[len(home) :]])[1]
+        owner = np.full(rooms, -1)
+        owner[territory[home]] = np.arange(len(home))
+        pairs = np.vstack([owner[territory[necks]], np.column_stack([owner[territory[home]], np.arange(len(home))])])
+        real = (pairs[:, 0] != pairs[:, 1]) & (pairs[:, 0] >= 0)
+        return breadth[home], pairs[real], np.append(widths, breadth[home])[real]
+
+
+def _crosses(start: Points, end: Points) -> Flags:
+    """Whether each way crosses the real axis between 0 and 1."""
+    rise = np.where(start.imag == end.imag, 1, end.imag - start.imag)
+    across = start.real - start.imag * (end.real - start.real) / rise
+    return np.asarray(((start.imag > 0) != (end.imag > 0)) & (np.abs(across - 0.5) < 0.5))
+
+
+def _sampled(walls: InkedWalls, spacing: float) -> tuple[Points, Reals, Indices]:
+    """Points along the walls, the reach of the ink at each, and the pairs that a wall joins."""
+    parts = walls.segments
+    wanted = np.maximum(parts.lengths / spacing, np.abs(parts.sweep) * 2.5)
+    # An even number puts a point in the middle of each curve, where it comes nearest to its neighbour.
+    fine = walls.divided(np.where(wanted < 0.5, 1, 2 * np.ceil(wanted / 2 - 1e-9)).astype(np.int64))
+    ends = np.column_stack([fine.segments.start, fine.segments.end]).ravel()
+    x, y = (
+        np.rint((part - part.min(initial=np.inf)) / (10 * _GRAIN) + 0.137).astype(np.int64) for part in as_pairs(ends).T
+    )
+    number, count = renumbered(y * (x.max(initial=0) + 1) + x)
+    points, reach = np.empty(count, complex), np.zeros(count)
+    points[number] = ends
+    np.maximum.at(reach, number, fine.reach.ravel())
+    return points, reach, number.reshape(-1, 2)
+
+
+def _triangulated(walls: InkedWalls, stops: Points, spacing: float) -> _Floor:
+    from scipy.spatial import Delaunay
+
+    points, reach, joined = _sampled(walls, spacing)
+    points = np.append(points, Box.around(np.append(points, stops)).grown(_MARGIN).corners)
+    points += _GRAIN * np.exp(2j * np.pi * uniform(0, "shake", np.arange(len(points))))
+    mesh, reach = Delaunay(as_pairs(points)), np.append(reach, np.zeros(4))
+    apex, one, other = (np.roll(mesh.simplices, -turn, axis=1) for turn in range(3))
+
+    def key(a: Indices, b: Indices) -> Indices:
+        return np.asarray(np.minimum(a, b).astype(np.int64) * len(points) + np.maximum(a, b))
+
+    walled = np.isin(key(one, other), key(*joined.T))
+    widths = np.abs(points[one] - points[other]) - reach[one] - reach[other]
+    # Beside a wall, the tightest place may lie between two of its points.
+    triangle, side = at = np.nonzero(walled)
+    along = points[other[at]] - points[one[at]]
+    share = ((points[apex[at]] - points[one[at]]) / along).real.clip(0, 1)
+    height = np.abs(points[one[at]] + share * along - points[apex[at]])
+    height -= reach[apex[at]] + reach[one[at]] * (1 - share) + reach[other[at]] * share
+    np.minimum.at(widths, (triangle, (side + np.where(share < 0.5, 2, 1)) % 3), height)
+    facing = (mesh.neighbors[mesh.neighbors] == np.arange(len(apex))[:, None, None]).argmax(axis=2)
+    widths = np.minimum(widths, widths[mesh.neighbors, facing])
+    widths[walled | (mesh.neighbors < 0)] = _SHUT
+    return _Floor(points[apex], mesh.neighbors, widths, _holding(stops, points[apex], mesh.neighbors))
+
+
+def _holding(stops: Points, corners: Points, neighbours: Indices) -> Indices:
+    """The triangle round each stop, found by walking from the nearest. scipy's own search is slow."""
+    from scipy.spatial import KDTree
+
+    found = np.asarray(KDTree(as_pairs(corners.mean(axis=1)), balanced_tree=False).query(as_pairs(stops))[1])
+    walking = np.arange(len(stops))
+    while len(walking):
+        one, other = (np.roll(corners[found[walking]], -turn, axis=1) for turn in (1, 2))
+        inward = ((stops[walking, None] - one) * (other - one).conj()).imag
+        outside = inward.min(axis=1) < -1e-12
+        walking = walking[outside]
+        found[walking] = neighbours[found[walking], inward[outside].argmin(axis=1)]
+    return found

@@ -1,0 +1,102 @@
+"""What the pipeline may ask of anything that can be walked through. Lengths are in its own units."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mazeart.base.errors import InputError
+from mazeart.maze.model import End, Maze
+from truchet.arrays import Indices, Points
+from truchet.geometry.network import Network
+from truchet.geometry.paths import Paths
+
+
+class Neck(NamedTuple):
+    """A tight place, between the centre lines of two walls."""
+
+    gap: float
+    at_frame: bool = False
+    """Whether one of them is the frame."""
+
+
+class Corridors(ABC):
+    is_maze = True
+    """False for what makes no claim to be one."""
+    is_ours = True
+    """Whether mazeart made it, so that it must pass verification."""
+    thickness = 0.0
+    """Of the walls."""
+    unit = 1.0
+    """The smallest tile, or a cell."""
+    in_pixels = False
+    """Whether routes are measured in pixels instead of cells."""
+
+    @property
+    @abstractmethod
+    def maze(self) -> Maze: ...
+
+    @abstractmethod
+    def end_at(self, point: complex) -> End:
+        """A point as a place to start or finish."""
+
+    def between(self, start: End | None, goals: Sequence[End]) -> Maze:
+        """The maze with other ends, where any are given."""
+        return self.maze.between(start, goals)
+
+    def route_line(self, maze: Maze, darts: Indices, width: float) -> Paths:
+        """The middle of a route that is to be drawn so wide."""
+        return maze.route_line(darts)
+
+    def free_width(self) -> float:
+        """Of a typical corridor, between the walls as drawn."""
+        return max(self.maze.corridor - self.thickness, 0.15 * self.maze.corridor)
+
+    def route_width(self) -> float:
+        return min(0.55 * self.free_width(), 0.34 * self.maze.corridor)
+
+    def wash_width(self) -> float:
+        return 0.8 * self.free_width() * (1 if self.maze.clearance is None else 0.5)
+
+    def marker_radius(self) -> float:
+        return 0.46 * self.free_width()
+
+    def facts(self) -> dict[str, int | None]:
+        """What the report should add."""
+        return {}
+
+    def as_text(self, maze: Maze, route: Indices | None) -> str:
+        raise InputError(NOT_TEXT)
+
+
+NOT_TEXT = "only a maze on a square grid can be written as text; use .png, .svg or .pdf"
+
+
+class Walled(Corridors):
+    """Corridors whose walls are geometry, and not pixels."""
+
+    necks_are_exact = False
+    """Whether the tightest of `necks` must really be passed. If not, they only say that nothing is tighter."""
+    spacing = 1.0
+    """How near the centre lines of two corridors come, where a wall is between them."""
+
+    @abstractmethod
+    def locate(self, point: complex) -> int:
+        """The cell of `maze.whole` at a point."""
+
+    @abstractmethod
+    def areas(self, maze: Maze) -> tuple[Network, Indices]:
+        """Edges that part the floor into areas, and the cell on the right of each dart."""
+
+    @abstractmethod
+    def necks(self) -> list[Neck]: ...
+
+    def stops(self) -> Points:
+        """Places, clear of every wall, that must all be reached."""
+        return self.maze.places
+
+    def route_room(self, maze: Maze) -> float:
+        """A route comes no nearer than this to the centre line of a wall."""
+        return 0
+
+    def end_at(self, point: complex) -> End:
+        return End(self.locate(point))

@@ -1,0 +1,1 @@
+"""Classic mazes: grids, their shapes, and the generators that carve them."""

@@ -1,0 +1,199 @@
+"""Spanning trees of any grid. Each generator gives the links that become passages."""
+
+import heapq
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from mazeart.base.progress import progress
+from truchet.arrays import Flags, Indices, offsets_of
+from truchet.chance import stream, uniform
+from truchet.geometry.forest import spanning_forest
+from truchet.geometry.network import at_opposites
+
+_BLOCK = 1 << 15
+"""Hashes made at a time: few enough to stay in the processor's cache."""
+_TICK = 4096
+"""Cells between reports of progress."""
+
+
+class Adjacency(NamedTuple):
+    """The neighbours of cell c are `cells[offsets[c]:offsets[c + 1]]`, in a seeded order."""
+
+    cells: Indices
+    offsets: Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Carving:
+    """Connected cells, and the links between them that may be opened."""
+
+    count: int
+    links: Indices
+    seed: int
+    newest: float = 0.5
+
+    @cached_property
+    def adjacency(self) -> Adjacency:
+        origins = self.links.reshape(-1)
+        # One sort of packed keys shuffles every cell's neighbours: cell, 13 random bits, neighbour.
+        keys = origins.astype(np.int64) << 37
+        keys |= at_opposites(origins)
+        for low in range(0, len(keys), _BLOCK):
+            block = keys[low : low + _BLOCK]
+            block |= (uniform(self.seed, "neighbours", np.arange(low, low + len(block))) * 8192).astype(np.int64) << 24
+            block.sort()
+        keys.sort(kind="stable")  # It merges the blocks, which barely overlap.
+        keys &= (1 << 24) - 1
+        return Adjacency(keys.astype(np.int32), offsets_of(np.bincount(origins, minlength=self.count)).astype(np.int32))
+
+    @property
+    def root(self) -> int:
+        return int(uniform(self.seed, "root")[0] * self.count)
+
+    def to_parents(self, parents: Indices | list[int]) -> Flags:
+        parent, (one, other) = np.asarray(parents), self.links.T
+        return np.asarray((parent[one] == other) | (parent[other] == one))
+
+    def walker(self) -> tuple[Callable[[int], list[int]], Callable[[], float], list[int]]:
+        """For generators that go cell by cell: neighbours, random numbers, and parents with only the root set."""
+        cells, offsets = (array.data for array in self.adjacency)
+        parents = [-1] * self.count
+        parents[self.root] = self.root
+        return (
+            lambda cell: cells[offsets[cell] : offsets[cell + 1]].tolist(),
+            stream(self.seed, "carve").__next__,
+            parents,
+        )
+
+
+def backtracker(carving: Carving) -> Flags:
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import depth_first_order
+
+    cells, offsets = carving.adjacency
+    # With any data but float64, scipy would sort the neighbours and undo the shuffle.
+    shuffled = csr_array((np.ones(len(cells)), cells, offsets), shape=(carving.count, carving.count))
+    return carving.to_parents(depth_first_order(shuffled, carving.root)[1])
+
+
+def kruskal(carving: Carving) -> Flags:
+    return spanning_forest(
+        carving.count, carving.links, uniform(carving.seed, "kruskal", np.arange(len(carving.links)))
+    )
+
+
+def hunt_and_kill(carving: Carving) -> Flags:
+    neighbours, draw, parents = carving.walker()
+    cell = carving.root
+    hunted: list[int] = []  # Cells beside the maze, as a heap: the hunt finds the first without a scan.
+    with progress("Carving", carving.count) as advance:
+        for carved in range(1, carving.count):
+            fresh = [other for other in neighbours(cell) if parents[other] < 0]
+            for other in fresh[1:]:
+                heapq.heappush(hunted, other)
+            if fresh:
+                parents[fresh[0]], cell = cell, fresh[0]
+            else:
+                while parents[cell] >= 0:
+                    cell = heapq.heappop(hunted)
+                known = [other for other in neighbours(cell) if parents[other] >= 0]
+                parents[cell] = known[int(draw() * len(known))]
+            if not carved % _TICK:
+                advance(_TICK)
+    return carving.to_parents(parents)
+
+
+def wilson(carving: Carving) -> Flags:
+    _, draw, parents = carving.walker()
+    cells, offsets, degrees = *(array.data for array in carving.adjacency), np.diff(carving.adjacency.offsets).data
+    last_exit = [0] * carving.count  # Keeping only the last exit from each cell erases the walk's loops.
+    with progress("Carving", carving.count) as advance:
+        for start in range(carving.count):
+            cell = start
+            while parents[cell] < 0:
+                last_exit[cell] = cell = cells[offsets[cell] + int(draw() * degrees[cell])]
+            cell = start
+            while parents[cell] < 0:
+                parents[cell] = cell = last_exit[cell]
+            if not start % _TICK:
+                advance(_TICK)
+    return carving.to_parents(parents)
+
+
+def aldous_broder(carving: Carving) -> Flags:
+    _, draw, parents = carving.walker()
+    cells, offsets, degrees = *(array.data for array in carving.adjacency), np.diff(carving.adjacency.offsets).data
+    cell = before = carving.root
+    with progress("Carving", carving.count) as advance:
+        for carved in range(1, carving.count):
+            while parents[cell] >= 0:
+                before, cell = cell, cells[offsets[cell] + int(draw() * degrees[cell])]
+            parents[cell] = before
+            if not carved % _TICK:
+                advance(_TICK)
+    return carving.to_parents(parents)
+
+
+def prim(carving: Carving) -> Flags:
+    neighbours, draw, parents = carving.walker()
+    frontier: list[int] = []
+    cell, waiting = carving.root, -2
+    with progress("Carving", carving.count) as advance:
+        for carved in range(1, carving.count):
+            for other in neighbours(cell):
+                if parents[other] == -1:
+                    parents[other] = waiting
+                    frontier.append(other)
+            place = int(draw() * len(frontier))
+            frontier[place], frontier[-1] = frontier[-1], frontier[place]
+            cell = frontier.pop()
+            known = [other for other in neighbours(cell) if parents[other] >= 0]
+            parents[cell] = known[int(draw() * len(known))]
+            if not carved % _TICK:
+                advance(_TICK)
+    return carving.to_parents(parents)
+
+
+def growing_tree(carving: Carving) -> Flags:
+    neighbours, draw, parents = carving.walker()
+    active, carved = [carving.root], 1
+    with progress("Carving", carving.count) as advance:
+        while carved < carving.count:
+            place = -1 if draw() < carving.newest else int(draw() * len(active))
+            cell = active[place]
+            if (fresh := next((other for other in neighbours(cell) if parents[other] < 0), None)) is None:
+                del active[place]
+                continue
+            parents[fresh], carved = cell, carved + 1
+            active.append(fresh)
+            if not carved % _TICK:
+                advance(_TICK)
+    return carving.to_parents(parents)
+
+
+def braided(carving: Carving, passages: Flags, share: float) -> Flags:
+    """With that share of the dead ends opened into loops."""
+    degrees = np.bincount(carving.links[passages].reshape(-1), minlength=carving.count)
+    shut = np.flatnonzero(~passages & (degrees[carving.links] == 1).any(axis=1))
+    shut = shut[np.argsort(uniform(carving.seed, "braid", shut), kind="stable")]
+    dead, wanted, opened = (degrees == 1).tolist(), round(share * (degrees == 1).sum()), passages.copy()
+    for link, (one, other) in zip(shut.tolist(), carving.links[shut].tolist(), strict=True):
+        if wanted > 0 and (dead[one] or dead[other]):
+            opened[link], wanted = True, wanted - dead[one] - dead[other]
+            dead[one] = dead[other] = False
+    return opened
+
+
+GENERATORS: dict[str, Callable[[Carving], Flags]] = {
+    "backtracker": backtracker,
+    "hunt-and-kill": hunt_and_kill,
+    "wilson": wilson,
+    "aldous-broder": aldous_broder,
+    "kruskal": kruskal,
+    "prim": prim,
+    "growing-tree": growing_tree,
+}

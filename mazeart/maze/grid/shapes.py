@@ -1,0 +1,56 @@
+"""Giving a grid a shape, in one piece."""
+
+import numpy as np
+
+from mazeart.base.errors import InputError, log
+from mazeart.maze.grid.grids import Grid
+from truchet.arrays import Flags
+from truchet.geometry.forest import components, spanning_forest, sparse_links
+from truchet.geometry.outline import Outline
+
+
+def cells_in(shape: Outline, grid: Grid, *, round_grid: bool) -> Flags:
+    """The cells under the shape when it is as large as fits, with bridges between its pieces."""
+    room, box = grid.box, shape.box
+    scale = min(room.width / box.width, room.height / box.height)
+    if round_grid:
+        scale = room.width / float(np.hypot(box.width, box.height))
+    points = (grid.centres - room.centre) / scale + box.centre
+    inside = shape.holds(points)
+    if not inside.any():
+        raise InputError("is too thin to cover a single cell; raise maze.columns or maze.rows")
+    if any(np.abs(points[inside] - mark).min() * scale > 2.5 for mark in shape.landmarks):
+        log.warning("the grid is too coarse for some details of the shape; raise maze.columns to keep them")
+    return _bridged(grid, inside)
+
+
+def _bridged(grid: Grid, inside: Flags) -> Flags:
+    """Every piece grows until it meets the others; the shortest meetings that join them all are kept."""
+    from scipy.sparse.csgraph import dijkstra
+
+    links = grid.cells[grid.inner]
+    count, piece = components(len(inside), links[inside[links].all(axis=1)])
+    if len(np.unique(piece[inside])) == 1:
+        return inside
+    distance, before, source = dijkstra(
+        sparse_links(len(inside), links),
+        directed=False,
+        indices=np.flatnonzero(inside),
+        min_only=True,
+        return_predecessors=True,
+    )
+    meetings = links[piece[source[links[:, 0]]] != piece[source[links[:, 1]]]]
+    cells = meetings[spanning_forest(count, piece[source[meetings]], distance[meetings].sum(axis=1))].ravel()
+    joined = inside.copy()
+    while len(cells := cells[~joined[cells]]):
+        joined[cells] = True
+        cells = before[cells]
+    return joined
+
+
+def faces_outside(grid: Grid, inside: Flags) -> Flags:
+    """For each side of the whole grid, whether it looks out of the shape and not into a hole."""
+    cells = np.where(grid.cells < 0, len(inside), grid.cells)
+    blank = np.append(~inside, True)
+    _, area = components(len(blank), cells[blank[cells].all(axis=1)])
+    return np.asarray((area[cells] == area[-1]).sum(axis=1) == 1)

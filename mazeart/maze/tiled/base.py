@@ -1,0 +1,160 @@
+"""A tiling as the corridors that it happens to have. Each maze mode builds on this."""
+
+from dataclasses import asdict
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from mazeart.maze.corridors import Neck, Walled
+from mazeart.maze.ends import EndRequest, Gates, choose_ends, longest_way
+from mazeart.maze.graph import Graph
+from mazeart.maze.model import End, Maze
+from mazeart.maze.tiled.corners import corner_areas
+from mazeart.maze.visibility import Walls, cell_at
+from truchet.arrays import Flags, Indices, Points, Reals, as_pairs
+from truchet.geometry.network import Network
+from truchet.geometry.paths import Paths
+from truchet.geometry.regions import distance_round, frame_round
+from truchet.geometry.shaping import with_gaps
+from truchet.tiling import Tiling
+from truchet.topology import Topology
+
+_ROOMY_GATE = 0.45
+"""A gate is offered only if it has this share of the room of the roomiest, unless too few have."""
+
+
+class Brief(NamedTuple):
+    """What a maze is made from."""
+
+    tiling: Tiling
+    seed: int
+    thickness: float
+    """Of the walls as drawn."""
+    ends: tuple[EndRequest, EndRequest]
+
+
+class TiledMaze(Walled):
+    """Nothing is worked out before it is needed."""
+
+    is_maze = False
+    tiles_turned = 0
+
+    def __init__(self, brief: Brief) -> None:
+        self._brief, self.thickness, self.unit = brief, brief.thickness, brief.tiling.smallest
+        self.traits = brief.tiling.tile_set.traits
+        self.by_corners = self.traits.corner_cells
+
+    @property
+    def tiling(self) -> Tiling:
+        return self.topology.tiling
+
+    @cached_property
+    def topology(self) -> Topology:
+        return Topology(self._brief.tiling)
+
+    @cached_property
+    def _whole(self) -> Graph | Network:
+        return Graph.of_lanes(self.topology.lanes) if self.by_corners else self.topology.lanes
+
+    @cached_property
+    def _unreduced(self) -> Graph:
+        whole = self._whole
+        return (
+            whole if isinstance(whole, Graph) else Graph(whole.vertices, whole.ends, Paths.apart(whole.segments), True)
+        )
+
+    def _ends(self) -> tuple[End, End]:
+        return longest_way(self._unreduced)
+
+    def _ends_among(self, gates: Gates) -> tuple[End, End]:
+        return choose_ends(self._unreduced, gates, self.tiling.box, *self._brief.ends, self.locate, "truchet")
+
+    @cached_property
+    def maze(self) -> Maze:
+        start, end = (each if each.opening is not None else self._end_in(each.cell) for each in self._ends())
+        if self.traits.even_corridors:
+            return Maze(self._whole, start, (end,), min(self.tiling.tile_set.narrowest, 0.55))
+        return Maze(self._whole, start, (end,), max(self.unit * 0.4, 0.2), self._clearance)
+
+    def end_at(self, point: complex) -> End:
+        return self._end_in(self.locate(point))
+
+    def _end_in(self, cell: int) -> End:
+        """With no opening. A cell on the border says which way that lies, so that a route can stop short of it."""
+        place = complex(self._unreduced.positions[cell])
+        way = complex(self.tiling.box.grown(-1e-3).clamp(np.array([place]))[0]) - place
+        return End(cell, None, -way / abs(way)) if self.by_corners and way else End(cell)
+
+    @cached_property
+    def _obstacles(self) -> Walls:
+        return Walls(self.strands().segments)
+
+    def _clearance(self, points: Points) -> Reals:
+        return self._obstacles.distance(points) - self.thickness / 2
+
+    def _room_at(self, points: Points) -> Reals:
+        """How wide an opening can be at each point of the border before it meets a curve."""
+        box, curves = self.tiling.box, self.topology.curves
+        posts = curves.vertices[(curves.degrees > 0) & box.touches(curves.vertices)]
+        round_trip = 2 * (box.width + box.height)
+        marks = np.sort(distance_round(box, posts))
+        marks = np.concatenate([[-np.inf], marks - round_trip, marks, marks + round_trip, [np.inf]])
+        along = distance_round(box, points)
+        after = np.searchsorted(marks, along)
+        return np.asarray(np.minimum(2 * np.minimum(marks[after] - along, along - marks[after - 1]), 1))
+
+    def _border_gates(self, places: Points, inset: float) -> Gates:
+        """From the places that lie within `inset` of the frame."""
+        box, x, y, near = self.tiling.box, places.real, places.imag, inset + 1e-6
+        outward = (1.0 * (x > box.right - near) - (x < near)) + 1j * (1.0 * (y > box.bottom - near) - (y < near))
+        cells = np.flatnonzero(outward)
+        points, outward = box.clamp(places[cells] + outward[cells]), outward[cells] / np.abs(outward[cells])
+        room = self._room_at(points)
+        good: Flags = (room > _ROOMY_GATE * room.max(initial=0)) & (outward.real * outward.imag == 0)
+        usable = good if good.sum() >= 2 else room > self.thickness
+        return Gates(cells[usable], points[usable], outward[usable], room[usable])
+
+    def strands(self) -> Paths:
+        """The curves as drawn."""
+        return self.topology.strands
+
+    def frame(self) -> Paths:
+        """The border, open where a maze is entered and left."""
+        box, openings = self.tiling.box, self.maze.openings if self.is_maze else []
+        frame = Paths.single(frame_round(self.topology.curves.segments, box), closed=True)
+        points, widths = np.array([end.opening for end in openings], complex), np.array([end.width for end in openings])
+        return with_gaps(frame, np.zeros(len(points), np.int64), distance_round(box, points), widths)
+
+    def locate(self, point: complex) -> int:
+        return cell_at(point, self._unreduced.positions, self.strands().segments, self.tiling.box, self.thickness)
+
+    def areas(self, maze: Maze) -> tuple[Network, Indices]:
+        if self.by_corners:
+            return corner_areas(self.topology, maze.graph.positions)
+        from scipy.spatial import KDTree
+
+        regions, graph = self.topology.regions, maze.graph
+        region = regions.at(self.topology.lanes.vertices)
+        # A region may be a mere stretch of one passage, so cells are sought from its lanes.
+        cell = np.full(regions.count + 1, -1)
+        cell[region] = KDTree(as_pairs(graph.positions)).query(as_pairs(self.topology.lanes.vertices))[1]
+        cell[regions.at(graph.positions)] = np.arange(len(graph))
+        cell[-1] = -1
+        return regions.network, cell[regions.right]
+
+    def necks(self) -> list[Neck]:
+        return [
+            Neck(self.tiling.tile_set.narrowest * self.unit),
+            Neck(self.traits.frame_gap * self.unit, at_frame=True),
+        ]
+
+    def stops(self) -> Points:
+        return self.tiling.box.grown(-self.tiling.tile_set.lane_inset * self.unit).clamp(self.maze.places)
+
+    def marker_radius(self) -> float:
+        # Corner cells are round rooms, far wider than the necks between them.
+        return min(0.27, 0.45 - self.thickness / 2) if self.by_corners else super().marker_radius()
+
+    def facts(self) -> dict[str, int | None]:
+        return {**asdict(self.topology.census), "tiles_turned": self.tiles_turned, "doors": 0}

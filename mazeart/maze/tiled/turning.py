@@ -1,0 +1,62 @@
+"""A tiling made a perfect maze by turning its tiles."""
+
+from dataclasses import replace
+from functools import cached_property
+
+from mazeart.maze.corridors import Neck
+from mazeart.maze.ends import NO_GATES
+from mazeart.maze.graph import Graph
+from mazeart.maze.model import End, Maze
+from mazeart.maze.tiled.base import Brief, TiledMaze
+from mazeart.maze.tiled.corners import even_graph, turned
+from truchet.geometry.network import Network
+from truchet.topology import Topology
+
+
+class Turned(TiledMaze):
+    is_maze = True
+    necks_are_exact = True
+
+    def __init__(self, brief: Brief) -> None:
+        super().__init__(brief)
+        self._turned = turned(brief.tiling, brief.seed)
+        self.tiles_turned = int((self._turned.variant != brief.tiling.variant).sum())
+
+    @cached_property
+    def topology(self) -> Topology:
+        return Topology(self._turned)
+
+    @cached_property
+    def _whole(self) -> Graph | Network:
+        return even_graph(self.tiling)
+
+    def _ends(self) -> tuple[End, End]:
+        return self._ends_among(self._border_gates(self._unreduced.positions, 0))
+
+    def necks(self) -> list[Neck]:
+        graph, opened = self.maze.graph, [end.cell for end in self.maze.openings]
+        along_frame = self.tiling.box.touches(graph.positions) & (graph.degrees == 2)
+        along_frame[opened] = False
+        posts = [
+            Neck(end.width * max(abs(end.outward.real), abs(end.outward.imag)), at_frame=True)
+            for end in self.maze.openings
+        ]
+        return super().necks()[: 1 + bool(along_frame.any())] + posts
+
+    def route_room(self, maze: Maze) -> float:
+        ends_on_frame = any(end.outward and end.opening is None for end in (maze.entrance, *maze.exits))
+        return 0 if ends_on_frame else self.traits.route_room
+
+
+class SingleLine(Turned):
+    """The strands' ends are joined outside the tiles, so that one curve goes round the whole corridor."""
+
+    @cached_property
+    def topology(self) -> Topology:
+        return Topology(replace(self._turned, border="joined"))
+
+    def _ends(self) -> tuple[End, End]:
+        return self._ends_among(NO_GATES)
+
+    def necks(self) -> list[Neck]:
+        return super().necks()[:1]

@@ -1,0 +1,68 @@
+"""What can be seen from where, among walls."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from mazeart.base.errors import InputError
+from truchet.arrays import Flags, Points, Reals, as_pairs
+from truchet.geometry.box import Box
+from truchet.geometry.paths import Paths
+from truchet.geometry.segments import Segments
+
+
+class Walls:
+    def __init__(self, segments: Segments) -> None:
+        self._segments = segments
+
+    @cached_property
+    def _tree(self) -> Any:
+        import shapely
+
+        return shapely.STRtree(_line_strings(self._segments))
+
+    def block(self, start: Points, end: Points) -> Flags:
+        """Which of the straight ways from `start` to `end` meet a wall."""
+        blocked = np.zeros(len(start), bool)
+        blocked[self._tree.query(_line_strings(Segments.lines(start, end + 1e-9)), "intersects")[0]] = True
+        return blocked
+
+    def distance(self, points: Points) -> Reals:
+        import shapely
+
+        if not len(self._segments):
+            return np.full(len(points), np.inf)
+        return np.asarray(
+            self._tree.query_nearest(shapely.points(as_pairs(points)), return_distance=True, all_matches=False)[1]
+        )
+
+
+def _line_strings(segments: Segments) -> Any:
+    import shapely
+
+    points, owner = Paths.apart(segments).divided(np.abs(segments.sweep) * 5).points()
+    return shapely.linestrings(as_pairs(points), indices=owner) if len(segments) else []
+
+
+def cell_at(point: complex, places: Points, walls: Segments, box: Box, thickness: float) -> int:
+    """The nearest of `places` that can be walked to in a straight line."""
+    here = np.array([point])
+    if not box.grown(0.01).holds(here)[0]:
+        raise InputError("is outside the maze; choose a point inside it")
+    distance = np.abs(places - point)
+    nearest = np.flatnonzero(
+        distance <= min(np.partition(distance, min(40, len(places) - 1))[min(40, len(places) - 1)], 2.5)
+    )
+    nearest = nearest[np.argsort(distance[nearest], kind="stable")]
+    near = Walls(walls[np.abs(walls.start - point) < walls.lengths + 3])
+    # Cells on the border itself are fair to ask for, whatever is drawn there.
+    if len(nearest) and distance[nearest[0]] < 1e-3:
+        return int(nearest[0])
+    if near.distance(here)[0] < thickness / 2:
+        raise InputError("is on a wall; move it into a corridor")
+    targets = places[nearest] + (point - places[nearest]) * 1e-6
+    seen = nearest[~near.block(np.full(len(nearest), point), targets)]
+    if not len(seen):
+        raise InputError("is inside a wall or outside the maze's shape; move it into a corridor")
+    return int(seen[0])

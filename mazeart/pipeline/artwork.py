@@ -1,0 +1,172 @@
+"""A finished piece and its solutions, as the library's users see them."""
+
+from typing import TYPE_CHECKING, Any, BinaryIO, Literal
+
+import numpy as np
+
+from mazeart import render
+from mazeart.base.errors import InputError
+from mazeart.base.files import StrPath, format_of, writing
+from mazeart.base.formats import extensions
+from mazeart.maze.verification import Report
+from mazeart.pipeline import geometry, views
+from mazeart.pipeline.attempt import Attempt
+from mazeart.pipeline.piece import Goals, Piece, Point
+from mazeart.pipeline.sources import open_source
+from mazeart.preset.loading import Overrides, Preset, load
+from mazeart.solvers.trace import Outcome
+from truchet import Paths, Tiling
+from truchet.arrays import as_pairs
+
+if TYPE_CHECKING:
+    from mazeart.plot import Plot
+
+ARTWORK_FORMATS, SOLUTION_FORMATS = extensions("page", "text"), extensions("page", "animation", "text")
+_NOTEBOOK_PIXELS = 900
+_BESIDE_A_TILING = ("maze", "frame", "start", "end", "image")
+"""The settings of [truchet] that do not choose tiles."""
+
+
+def build(preset: Preset | StrPath, tiling: Tiling | None = None) -> "Artwork":
+    """Make the tiling, maze or sudoku that a preset describes. A name or a path is loaded first.
+
+    With a `tiling`, the preset gives only the page, the style and any maze mode, and there is no recipe.
+    """
+    preset = preset if isinstance(preset, Preset) else load(preset)
+    if tiling is None:
+        return Artwork(Piece.of(preset))
+    if not isinstance(tiling, Tiling):
+        raise InputError("must be a truchet.Tiling; make one with truchet.generate or truchet.from_layout", "tiling")
+    kept = {key: getattr(preset.truchet, key) for key in _BESIDE_A_TILING} if preset.truchet else {}
+    own = {"truchet": kept | {"border": "lobes" if tiling.border == "lobes" else "cut"}, "maze": None, "sudoku": None}
+    return Artwork(Piece.of(preset.changed(own), tiling))
+
+
+def read(
+    source: StrPath | BinaryIO,
+    overrides: Overrides | None = None,
+    *,
+    walls: Literal["dark", "light"] | None = None,
+    threshold: int | None = None,
+) -> "Artwork":
+    """A preset, a picture of a maze or a text maze, from a name or an open binary file.
+
+    In a picture, `walls` says which tone is wall, and `threshold` is the grey level at which light
+    begins. Both are found automatically. Giving either reads the pixels even if there is a recipe.
+    """
+    return Artwork(open_source(source, overrides, walls, threshold))
+
+
+class Artwork:
+    """A finished piece. Make one with `build` or `read`."""
+
+    def __init__(self, piece: Piece) -> None:
+        self._piece, self.preset = piece, piece.preset
+
+    def verify(self, start: Point | None = None, end: Goals = ()) -> Report:
+        """Measure the graph and the ink, and say whether it is a valid maze, and a perfect one."""
+        return self._piece.report(start, end)
+
+    def solve(self, solver: str | None = None, start: Point | None = None, end: Goals = ()) -> "Solution":
+        """Walk from `start` to any `end`. What is left out comes from the preset, or the maze itself."""
+        return Solution(self._piece, self._piece.attempt(solver, start, end))
+
+    def save(self, path: StrPath) -> None:
+        """Write PNG, SVG or PDF, by the extension. A square maze can also be written as `.txt`."""
+        if format_of(path, ARTWORK_FORMATS) == "txt":
+            self._piece.write_text(path)
+        else:
+            self._piece.write(self._piece.drawing(), path)
+
+    def save_findings(self, path: StrPath, start: Point | None = None, end: Goals = ()) -> None:
+        """Write the piece with what `verify` found: sealed areas in warm colours, and cycles in blue."""
+        self._piece.write(views.findings(self._piece, self._piece.maze(start, end)), path)
+
+    def plot(self) -> "Plot":
+        """The piece as pen strokes, ready to be saved for a plotter."""
+        return self._piece.plot()
+
+    @property
+    def strands(self) -> Paths:
+        """The middles of a tiling's curves, less any doors."""
+        return geometry.lines_of(self._piece.scene, "strand")
+
+    @property
+    def walls(self) -> Paths:
+        """The middles of all that cannot be crossed: a grid's walls, or a tiling's strands and frame."""
+        return geometry.lines_of(self._piece.scene, "strand", "frame", "wall")
+
+    @property
+    def regions(self) -> Paths:
+        """The outline of each region and of its holes. In a grid, a region is a connected piece of floor."""
+        return geometry.regions_of(self._piece.scene)
+
+    @property
+    def graph(self) -> geometry.Graph:
+        """The cells and passages that `verify` counts."""
+        return geometry.graph_of(self._piece.scene, self._piece.maze())
+
+    def _repr_png_(self) -> bytes:
+        return render.encode(self._piece.drawing().within(_NOTEBOOK_PIXELS), "png")
+
+
+class Solution:
+    """One solver's attempt. Made by `Artwork.solve`."""
+
+    def __init__(self, piece: Piece, attempt: Attempt) -> None:
+        self._piece, self._attempt = piece, attempt
+        self.solver: str = attempt.solver
+        self.outcome: Outcome = attempt.trace.outcome
+        self.solved: bool = attempt.solved
+        self.steps: int = len(attempt.trace.steps)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _solved_again, (self._piece, self._attempt.preset)
+
+    @property
+    def length(self) -> int | None:
+        """Cells on the route, both ends counted. In a drawn picture, pixels."""
+        return self._attempt.length
+
+    @property
+    def path(self) -> list[list[float]]:
+        """Points of the route, close enough that straight lines between them cross no wall."""
+        if not self.solved:
+            return []
+        attempt, corridors, frame = self._attempt, self._attempt.corridors, self._piece.coordinates
+        by_cell = self._piece.in_cells and attempt.maze.graph.square
+        if by_cell or not len(attempt.route.line):
+            points = attempt.maze.graph.positions[attempt.cells]
+        else:
+            points = attempt.route.line.flattened(min(corridors.free_width(), corridors.unit) / 100).points()[0]
+        pairs = np.round(as_pairs(points * frame.scale + frame.shift), 4) + 0.0
+        return list((pairs.astype(np.int64) if by_cell else pairs).tolist())
+
+    def as_dict(self) -> dict[str, Any]:
+        figures = {"solver": self.solver, "outcome": self.outcome, "steps": self.steps, "length": self.length}
+        ends = self._attempt.maze.ends_from
+        return figures | ({"ends": ends} if ends else {}) | {"path": self.path}
+
+    def save(self, path: StrPath) -> None:
+        """Write the route on the art as PNG, SVG, PDF or text, or the search as an animated GIF."""
+        piece, kind = self._piece, format_of(path, SOLUTION_FORMATS)
+        if kind == "gif":
+            from mazeart.render.gif import write_gif
+
+            piece.check_output(path)
+            with writing(path) as file:
+                write_gif(views.animation(piece, self._attempt), file)
+        elif kind == "txt":
+            piece.write_text(path, self._attempt)
+        else:
+            piece.write(piece.solved(self._attempt), path)
+
+    def __str__(self) -> str:
+        return str(self._attempt)
+
+    def _repr_png_(self) -> bytes:
+        return render.encode(self._piece.solved(self._attempt).within(_NOTEBOOK_PIXELS), "png")
+
+
+def _solved_again(piece: Piece, preset: Preset) -> Solution:
+    return Solution(piece, piece.attempt_of(preset))

@@ -1,0 +1,99 @@
+"""One solver's attempt at a maze, and the overlays that show it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mazeart.base.colours import Colour
+from mazeart.base.errors import log
+from mazeart.base.progress import tracked
+from mazeart.drawing.model import Layer
+from mazeart.maze.model import Maze
+from mazeart.preset.loading import Preset
+from mazeart.solvers import solve
+from mazeart.solvers.trace import Task
+from mazeart.styling import overlays
+from mazeart.styling.floors import shaded
+from mazeart.styling.route import Route
+from mazeart.styling.scene import Scene
+from mazeart.styling.styler import Medium, Styler
+from truchet.arrays import Indices
+
+_FRAMES = 48
+_EXPLANATIONS = {
+    "unreachable": "No route: the start and the finish lie in regions that do not meet.",
+    "looped": "It came round to a passage that it had already followed, and would circle for ever. Try tremaux or bfs.",
+    "gave-up": "It was still wandering when its steps ran out. Try tremaux or bfs.",
+}
+
+
+class Attempt:
+    """`preset` asks for just this solution, and so is its recipe. Layers are in the subject's own units."""
+
+    def __init__(self, preset: Preset, scene: Scene, maze: Maze) -> None:
+        assert preset.solution is not None
+        self.preset, self.maze, self._options, self._styler = preset, maze, preset.solution, Styler(scene, preset)
+        self.corridors = self._styler.corridors
+        self.solver, self._colour = preset.solution.solver, Colour.parse(preset.solution.colour)
+        behind = None if maze.entrance.opening is None else float(np.angle(maze.entrance.outward))
+        self.trace = solve(self.solver, Task(maze.graph, maze.start, frozenset(maze.goals), behind, preset.seed))
+        self.solved = self.trace.outcome == "solved"
+        self.route = Route(self._styler, maze, self.trace.route if self.solved else None)
+        for overlay, solver in (("marks", "tremaux"), ("filled", "dead-end")):
+            if overlay in self._options.show and self.solver != solver:
+                log.warning('showing "%s" has no effect here: it needs the %s solver', overlay, solver)
+
+    @property
+    def cells(self) -> Indices:
+        """Of the route, from the start."""
+        return np.append(self.maze.start, self.maze.graph.origins[self.trace.route ^ 1])
+
+    @property
+    def length(self) -> int | None:
+        if not self.solved:
+            return None
+        return (
+            round(float(self.route.line.lengths.sum())) + 1 if self.corridors.in_pixels else len(self.trace.route) + 1
+        )
+
+    def __str__(self) -> str:
+        outcome, steps = self.trace.outcome, len(self.trace.steps)
+        if not self.solved:
+            return f"{self.solver}: {outcome} after {steps:,} steps. {_EXPLANATIONS[outcome]}"
+        unit = "pixels" if self.corridors.in_pixels else "cells"
+        kind = "steps between junctions" if self.maze.graph.uneven else "steps"
+        return f"{self.solver}: solved in {steps:,} {kind}; the route is {self.length:,} {unit} long."
+
+    def under_walls(self, medium: Medium) -> list[Layer]:
+        """The start's region and the finish's, if they do not meet."""
+        if self.trace.outcome != "unreachable":
+            return []
+        maze, style, piece = self.maze, self.preset.style, self.maze.graph.pieces[1]
+        labels = np.where(piece == piece[maze.start], 0, np.where(np.isin(piece, piece[maze.goals]), 1, -1))
+        colours = [Colour.parse(name).faded(0.55) for name in (style.start_colour, style.finish_colour)]
+        return [Layer.of("regions", *shaded(replace(self._styler, medium=medium), maze, labels, colours))]
+
+    def over_walls(self, also_show: Sequence[str]) -> list[Layer]:
+        trace, show, layers = self.trace, (*also_show, *self._options.show), []
+        washed = not self.solved or "visited" in show or ("filled" in show and trace.filled)
+        if washed and trace.outcome != "unreachable":
+            layers.append(self._wash(trace.steps))
+        layers.append(self.route.layer(self._colour))
+        if "marks" in show and trace.marks is not None:
+            size = 0.42 * self.corridors.free_width()
+            layers.append(overlays.tremaux_marks(self.maze, trace, self._styler.colours.ink, size))
+        return layers
+
+    def frames(self) -> Iterator[list[Layer]]:
+        """The search as it grows."""
+        steps = self.trace.steps
+        counts = np.unique(np.linspace(0, len(steps), _FRAMES).astype(np.int64)).tolist()
+        for before, count in tracked(zip([0, *counts], counts, strict=False), "Animating", len(counts)):
+            newest = overlays.trail("newest", self.maze, steps[before:count], self._colour, self.route.width)
+            yield [self._wash(steps[:count]), newest]
+
+    def _wash(self, darts: Indices) -> Layer:
+        """Over what was explored, or filled."""
+        name, colour = ("filled", self._styler.colours.ink) if self.trace.filled else ("visited", self._colour)
+        return overlays.trail(name, self.maze, darts, colour.faded(0.28), self.corridors.wash_width())

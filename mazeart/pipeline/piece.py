@@ -1,0 +1,239 @@
+"""The one pipeline: a scene on its page, to be verified, solved and drawn.
+
+The front ends work with a `Piece`. `Artwork` and `Solution` show users the part of it that is promised.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+import numpy as np
+
+from mazeart import render
+from mazeart.base.errors import InputError, blaming, log
+from mazeart.base.files import StrPath, format_of, same_file, write_bytes
+from mazeart.base.formats import extensions
+from mazeart.base.units import millimetres
+from mazeart.drawing.model import Drawing, Layer, Placement
+from mazeart.maze.corridors import NOT_TEXT, Corridors
+from mazeart.maze.model import End, Maze
+from mazeart.maze.verification import Report, verify
+from mazeart.pipeline.attempt import Attempt
+from mazeart.pipeline.ink_check import InkCheck
+from mazeart.preset import schema
+from mazeart.preset.automatic import Tiled
+from mazeart.preset.loading import Preset
+from mazeart.preset.relevance import idle_settings, likely_slips, unseen_colours
+from mazeart.solvers import SOLVERS, applies
+from mazeart.styling.layers import Styled, markers, styled
+from mazeart.styling.scene import Scene
+from mazeart.styling.styler import SCREEN, Medium, Styler
+from mazeart.subjects import scene_of
+from truchet import Tiling, TilingError
+from truchet.geometry.box import Box
+
+if TYPE_CHECKING:
+    from mazeart.plot import Plot
+
+Point = tuple[float, float]
+Goals = Point | Sequence[Point]
+
+
+@contextmanager
+def reporting(origin: str) -> Iterator[None]:
+    """Errors name the preset, and a tiling's errors name its section."""
+    with blaming(origin):
+        try:
+            yield
+        except TilingError as error:
+            raise InputError(error.problem, f"truchet.{error.setting}") from None
+
+
+class Piece:
+    """Users' points are millimetres on the page or, with `in_cells`, cells of a text or pixels of a picture."""
+
+    def __init__(
+        self, preset: Preset, make: Callable[[], Scene], in_cells: bool = False, has_recipe: bool = True
+    ) -> None:
+        self.preset, self._make, self.in_cells, self._has_recipe = preset, make, in_cells, has_recipe
+        with reporting(preset.origin):
+            self.scene = make()
+        self.coordinates = Placement(1, -0.5 - 0.5j) if in_cells else self.scene.placement
+        self._styled: dict[Medium, Styled] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A scene holds functions, so it is made again instead of being stored."""
+        return Piece, (self.preset, self._make, self.in_cells, self._has_recipe)
+
+    @classmethod
+    def of(cls, preset: Preset, tiling: Tiling | None = None) -> "Piece":
+        piece = cls(preset, partial(scene_of, preset, tiling), has_recipe=tiling is None)
+        tiled = Tiled.of(preset, tiling) if preset.truchet else None
+        for sentence in (*idle_settings(preset, tiled), *unseen_colours(preset), *likely_slips(preset)):
+            log.warning("%s: %s", preset.origin, sentence)
+        return piece
+
+    def styler(self, medium: Medium = SCREEN) -> Styler:
+        return Styler(self.scene, self.preset, medium)
+
+    @property
+    def corridors(self) -> Corridors:
+        if self.scene.corridors is None:
+            raise InputError("is a sudoku, not a maze; use `mazeart sudoku solve`", source=self.preset.origin)
+        return self.scene.corridors
+
+    @property
+    def is_maze(self) -> bool:
+        return self.scene.corridors is not None and self.scene.corridors.is_maze
+
+    @property
+    def art(self) -> Box:
+        """Where the subject lies on the page."""
+        return self.scene.placement.box(self.scene.extent)
+
+    def maze(self, start: Point | None = None, end: Goals = ()) -> Maze:
+        """With its own ends, unless others are given."""
+        with reporting(self.preset.origin):
+            given = start is not None or len(end)
+            return self._between(self._asking(None, start, end)) if given else self.corridors.maze
+
+    def report(self, start: Point | None = None, end: Goals = ()) -> Report:
+        """Of the graph, and of the ink."""
+        maze = self.maze(start, end)
+        with reporting(self.preset.origin):
+            report = self.graph_report if maze is self.maze() else verify(maze.graph, maze.start, maze.goals)
+            return self._ink.amended(replace(report, tiling=self.corridors.facts()))
+
+    @cached_property
+    def graph_report(self) -> Report:
+        maze = self.maze()
+        return verify(maze.graph, maze.start, maze.goals)
+
+    @cached_property
+    def _ink(self) -> InkCheck:
+        return InkCheck(self.styler(), self.preset.origin)
+
+    def check_graph(self) -> None:
+        """A maze of our own must pass before anything is written."""
+        if self.is_maze and self.corridors.is_ours and not self.graph_report.valid:
+            problem = f"came out wrong, so nothing was written; try another seed. {self.graph_report.verdict()}"
+            raise InputError(problem, source=self.preset.origin)
+
+    def solvers(self, start: Point | None = None, end: Goals = ()) -> list[str]:
+        """Those that work here."""
+        graph = self.maze(start, end).graph
+        return [name for name in SOLVERS if applies(name, graph)]
+
+    def attempt(self, solver: str | None = None, start: Point | None = None, end: Goals = ()) -> Attempt:
+        with reporting(self.preset.origin):
+            return self.attempt_of(self._asking(solver, start, end))
+
+    def attempt_of(self, preset: Preset) -> Attempt:
+        return Attempt(preset, self.scene, self._between(preset))
+
+    @cached_property
+    def own_attempt(self) -> Attempt | None:
+        """The one that the preset itself asks to have drawn."""
+        return self.attempt() if self.preset.solution and self.scene.corridors else None
+
+    def _asking(self, solver: str | None, start: Point | None, end: Goals) -> Preset:
+        asked = msgspec.to_builtins(self.preset.solution or schema.Solution())
+        if solver is not None:
+            asked["solver"] = solver
+        if start is not None:
+            asked["start"] = self._on_page(start)
+        if len(end):
+            asked["end"] = [self._on_page(point) for point in np.reshape(end, (-1, 2)).tolist()]
+        return self.preset.changed({"solution": asked})
+
+    def _on_page(self, point: Sequence[float]) -> list[float]:
+        if not self.in_cells:
+            return [float(point[0]), float(point[1])]
+        placed = self.scene.placement.point(self.coordinates.back(complex(*point)))
+        return [round(placed.real, 6), round(placed.imag, 6)]
+
+    def _between(self, preset: Preset) -> Maze:
+        assert preset.solution is not None
+        corridors, solution = self.corridors, preset.solution
+
+        def end_at(name: str, point: Point) -> End:
+            own = self.scene.placement.back(complex(*point))
+            shown = self.coordinates.point(own)
+            with blaming(setting=f"{name} {round(shown.real, 3) + 0.0:g},{round(shown.imag, 3) + 0.0:g}"):
+                return corridors.end_at(own)
+
+        start = end_at("start", solution.start) if solution.start else None
+        return corridors.between(start, [end_at("end", point) for point in solution.end])
+
+    def drawing(self, medium: Medium = SCREEN) -> Drawing:
+        """As the preset asks."""
+        return self.solved(self.own_attempt, medium) if self.own_attempt else self.unsolved(medium)
+
+    def unsolved(self, medium: Medium = SCREEN) -> Drawing:
+        marked = self.is_maze and (medium.overpaints or not self.scene.one_stroke)
+        return self.compose(over=self.markers(self.maze(), medium) if marked else [], medium=medium)
+
+    def solved(self, attempt: Attempt, medium: Medium = SCREEN, *, also_show: Sequence[str] = ()) -> Drawing:
+        with reporting(self.preset.origin):
+            under, over = attempt.under_walls(medium), attempt.over_walls(also_show)
+        return self.compose(under, over + self.markers(attempt.maze, medium), recipe=attempt.preset, medium=medium)
+
+    def markers(self, maze: Maze, medium: Medium = SCREEN) -> list[Layer]:
+        return markers(self.styler(medium), maze)
+
+    def compose(
+        self,
+        under: Sequence[Layer] = (),
+        over: Sequence[Layer] = (),
+        *,
+        recipe: Preset | None = None,
+        medium: Medium = SCREEN,
+    ) -> Drawing:
+        """The scene's layers, with overlays under its walls and over them, on the page."""
+        scene, preset, styler = self.scene, recipe or self.preset, self.styler(medium)
+        with reporting(preset.origin):
+            self.check_graph()
+            if medium not in self._styled:
+                (self._ink if medium == SCREEN else InkCheck(styler, preset.origin)).warn_if_shut()
+                self._styled[medium] = styled(styler)
+            floor, walls = self._styled[medium]
+            layers = (*map(scene.placement.layer, (*floor, *under, *walls, *over)), scene.sheet.caption(self.art))
+            text = preset.recipe_text() if self._has_recipe else ""
+        return Drawing(scene.sheet.paper, styler.colours.background, layers, text, preset.caption.title)
+
+    def plot(self) -> "Plot":
+        from mazeart.plot import PlotOptions, make_plot
+
+        preset, sheet = self.preset, self.scene.sheet
+        options = PlotOptions(**msgspec.structs.asdict(preset.plot), dpi=preset.page.dpi, origin=preset.origin)
+        pen = Medium.pen(millimetres(preset.plot.pen_width, preset.page.dpi), passes=preset.plot.passes)
+        with reporting(preset.origin):
+            room = sheet.paper.trim if preset.page.cover else sheet.inside
+            return make_plot(self.drawing(pen), options, room, InkCheck(self.styler(pen), preset.origin).narrowest_mm)
+
+    def check_output(self, path: StrPath) -> None:
+        for source in (*self.preset.files().values(), *self.scene.sources):
+            if same_file(source, path):
+                raise InputError("is also an input, which would be lost; choose another name", source=path)
+
+    def encode(self, drawing: Drawing, kind: str) -> bytes:
+        self._ink.warn_if_unresolved(kind)
+        return render.encode(drawing, kind)
+
+    def write(self, drawing: Drawing, path: StrPath) -> None:
+        self.check_output(path)
+        with blaming(self.preset.origin):
+            self._ink.warn_if_unresolved(format_of(path, extensions("page")))
+            render.save(drawing, path)
+
+    def write_text(self, path: StrPath, attempt: Attempt | None = None) -> None:
+        self.check_output(path)
+        self.check_graph()
+        with blaming(path):
+            if self.scene.corridors is None:
+                raise InputError(NOT_TEXT)
+            maze, route = (attempt.maze, attempt.cells) if attempt else (self.maze(), None)
+            write_bytes(path, self.corridors.as_text(maze, route).encode())

@@ -1,0 +1,77 @@
+"""Opening anything that holds a maze, by its content: a preset, a picture or text."""
+
+import io
+import os
+import re
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
+
+from mazeart.base.errors import InputError, blaming, log
+from mazeart.base.files import StrPath, decode, read_bytes
+from mazeart.base.formats import extensions, recognised
+from mazeart.base.toml_text import parse_toml
+from mazeart.base.units import INCH
+from mazeart.pipeline.piece import Piece
+from mazeart.pipeline.recipe_changes import load
+from mazeart.preset.embedded import recipe_in
+from mazeart.preset.loading import Overrides, Preset, find
+
+_PRESET = re.compile(r"^\s*(\[\s*)?(truchet|maze|sudoku)\s*(\]|\.\w+\s*=|=)", re.MULTILINE | re.IGNORECASE)
+_MOST_BYTES, _SCREEN_DPI = 1_000_000_000, 96
+
+
+def open_source(
+    source: StrPath | BinaryIO, overrides: Overrides | None, walls: str | None, threshold: int | None
+) -> Piece:
+    if isinstance(source, str | os.PathLike):
+        path, name = find(source), os.fspath(source)
+        data = read_bytes(path, _MOST_BYTES)
+    else:
+        path, name, data = None, "standard input", source.read(_MOST_BYTES)
+    by_pixels = walls is not None or threshold is not None
+    with blaming(name):
+        if not data.strip():
+            raise InputError("is empty; check that the file was saved or copied whole")
+        recipe = None if by_pixels else recipe_in(io.BytesIO(data))
+        if recipe is None and (recognised(data, "photo") or (path and path.suffix.lower()[1:] in extensions("photo"))):
+            return _picture(data, path, name, overrides, walls, threshold)
+        if by_pixels:
+            log.warning("--walls and --threshold have no effect here: they need a picture")
+        text = "" if recognised(data, "page") else decode(data)
+        if not text or _PRESET.search(text[:1_000_000]) or (path and path.suffix.lower() == ".toml"):
+            if path:
+                return Piece.of(load(name, overrides))
+            return Piece.of(Preset.from_dict(recipe or parse_toml(text), origin=name).changed(overrides))
+        return _text(text, path, name, overrides)
+
+
+def _text(text: str, path: Path | None, name: str, overrides: Overrides | None) -> Piece:
+    from mazeart.readers.text import parse_maze
+    from mazeart.subjects.imported.text import text_scene
+
+    maze = parse_maze(text)
+    rows, columns = maze.floor.shape
+    cell = 190 / max(rows, columns)
+    page = {"size": f"{columns * cell + 20:.1f}x{rows * cell + 20:.1f}mm", "margin": "10mm"}
+    settings = {"maze": {"file": str(path.absolute())} if path and path.is_file() else {}, "page": page}
+    preset = Preset.from_dict(settings, origin=name).changed(overrides)
+    return Piece(preset, partial(text_scene, preset, maze), in_cells=True, has_recipe=bool(settings["maze"]))
+
+
+def _picture(
+    data: bytes, path: Path | None, name: str, overrides: Overrides | None, walls: str | None, threshold: int | None
+) -> Piece:
+    from mazeart.readers.images import open_picture
+    from mazeart.readers.ink import read_ink
+    from mazeart.subjects.imported.picture import likeliest_maze, picture_scene, pictured_maze
+
+    image = open_picture(data)
+    ink = read_ink(image, walls, threshold)
+    width, height = (side * INCH / _SCREEN_DPI for side in ink.image.size)
+    page = {"size": f"{width:.9f}x{height:.9f}mm", "margin": 0, "dpi": _SCREEN_DPI}
+    preset = Preset.from_dict({"maze": {}, "page": page, "style": {"background": "white"}}, origin=name).changed(
+        overrides
+    )
+    corridors = pictured_maze(ink) if walls else likeliest_maze(ink, threshold)
+    return Piece(preset, partial(picture_scene, preset, corridors, (path,) if path else ()), True, has_recipe=False)

@@ -1,0 +1,1 @@
+"""From a scene to layers of marks, for the screen or for a pen."""

@@ -1,0 +1,67 @@
+"""What lies under the walls: each kind of fill is an entry in `FILLS`."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from mazeart.base.colours import Colour
+from mazeart.drawing.model import Fill, Mark, Raster
+from mazeart.drawing.mosaic import mosaic
+from mazeart.maze.corridors import Walled
+from mazeart.maze.model import Maze
+from mazeart.styling.lines import is_lined
+from mazeart.styling.styler import Styler
+from truchet.arrays import Indices
+
+
+def shaded(styler: Styler, maze: Maze, labels: Indices, colours: Sequence[Colour]) -> list[Mark]:
+    """Each cell's floor in the colour that its label names, or bare for -1."""
+    scene = styler.scene
+    if isinstance(scene.corridors, Walled):
+        network, cells = scene.corridors.areas(maze)
+        return mosaic(network, np.append(labels, -1)[cells], colours, seam=styler.seam)
+    assert scene.photo is not None
+    pixels, painted = scene.photo.pixels().copy(), scene.photo.labels(maze, labels)
+    for label, colour in enumerate(colours):
+        mine = painted == label
+        pixels[mine] = pixels[mine] // 2 + np.array(colour[:3], np.uint8) // 2
+    return [Raster(pixels, scene.extent)]
+
+
+def distance_steps(styler: Styler) -> tuple[list[Colour], Indices]:
+    """A ramp, and each cell's place in it by its distance from the start, or -1."""
+    colours, maze = styler.colours.gradient, styler.corridors.maze
+    distance = maze.graph.distances(maze.start)
+    reached = np.isfinite(distance)
+    steps = np.where(reached, distance, -1) * len(colours) / (distance[reached].max() + 1e-6)
+    return colours, np.maximum(np.floor(steps), -1).astype(np.int64)
+
+
+def _two_colour(styler: Styler) -> list[Mark]:
+    colours, chosen = styler.colours, styler.style.fill_colour
+    colour = Colour.parse(chosen) if chosen else colours.ink.towards(colours.paper, styler.scene.tint)
+    return [Fill(styler.scene.ink(), colour, outlined=not is_lined(styler))]
+
+
+def _regions(styler: Styler) -> list[Mark]:
+    assert styler.scene.regions is not None
+    network, right, colouring = styler.scene.regions()
+    palette, outline = styler.colours.palette, not (styler.medium.overpaints or is_lined(styler))
+    return mosaic(network, np.append(colouring(palette), -1)[right], palette, seam=styler.seam, outline=outline)
+
+
+def _distance(styler: Styler) -> list[Mark]:
+    colours, steps = distance_steps(styler)
+    return shaded(styler, styler.corridors.maze, steps, colours)
+
+
+FILLS: dict[str, Callable[[Styler], list[Mark]]] = {
+    "none": lambda styler: [],
+    "two-colour": _two_colour,
+    "regions": _regions,
+    "distance": _distance,
+}
+
+
+def floor(styler: Styler) -> list[Mark]:
+    return [*FILLS[styler.scene.fill](styler), Fill(styler.scene.solid(), styler.colours.ink, outlined=False)]

@@ -1,0 +1,106 @@
+"""How much room the ink leaves. Lengths are in the scene's units."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from mazeart.maze.clearance import InkedWalls, tightest
+from mazeart.maze.corridors import Walled
+from mazeart.styling.lines import outset_of, stroke, width_of
+from mazeart.styling.scene import Lines
+from mazeart.styling.styler import Medium, Styler
+from truchet.geometry.segments import Segments
+
+NO_INK = Medium(widest=0)
+SAFE_SHARE = 0.6
+"""Ink that takes this share of the tightest gap leaves it plain to see, even at a ribbon's corners."""
+_MITRE = np.sqrt(2)
+"""How much farther a ribbon may reach at a corner."""
+_FINEST, _COARSEST = 0.04, 0.4
+"""Walls are sampled at least as finely as their tightest gap, within these shares of a tile."""
+
+
+class Clearance:
+    def __init__(self, styler: Styler) -> None:
+        assert isinstance(styler.scene.corridors, Walled)
+        self._styler, self._scene, self._corridors = styler, styler.scene, styler.scene.corridors
+
+    def reach(self, *, frame: bool = False) -> float:
+        """How far the ink may spread from the middle of a wall, or of the frame."""
+        reaches = (
+            lines.span / 2 * _MITRE
+            + float(self._styler.inked(width_of(self._styler, lines))) / 2
+            - outset_of(self._styler, lines)
+            for lines in self._scene.lines
+            if (lines.role == "frame") == frame
+        )
+        return max(reaches, default=0)
+
+    @cached_property
+    def at_least(self) -> float:
+        """What the necks leave. It is quick, and `narrowest` is never less."""
+        necks = self._corridors.necks()
+        if self._scene.passages:
+            # Here the ink is the way, and it fails by running into the next one.
+            width = float(self._styler.inked(self._scene.passages))
+            return width if width < self._corridors.spacing else 0
+        return min(neck.gap - self.reach() - self.reach(frame=neck.at_frame) for neck in necks)
+
+    @cached_property
+    def narrowest(self) -> float:
+        """The tightest place that must be passed; 0 or less if it is shut."""
+        corridors, plain = self._corridors, all(lines.count == 1 and not lines.weight for lines in self._scene.lines)
+        if self._scene.passages or (corridors.necks_are_exact and plain):
+            return self.at_least
+        gaps = [(e.opening or 0, 0.5j * e.outward * e.width) for e in corridors.maze.openings]
+        openings = Segments.of(*((middle - half, middle + half) for middle, half in gaps))
+        spacing = float(np.clip(corridors.necks()[0].gap / self._scene.unit * 2, _FINEST, _COARSEST)) * self._scene.unit
+        inside = tightest(self.walls, corridors.stops(), openings, spacing, self.at_least)
+        return min(
+            [
+                inside,
+                *(end.width - 2 * self._post_reach(end.opening or 0, end.width) for end in corridors.maze.openings),
+            ]
+        )
+
+    def _post_reach(self, opening: complex, width: float) -> float:
+        """How far ink spreads from the walls on each side of an opening."""
+        segments, reach = self.walls
+        ends = np.column_stack([segments.start, segments.end])
+        return float(reach[np.abs(ends - opening) < 0.51 * width].max(initial=0))
+
+    def exceeds(self, width: float) -> bool:
+        return self.at_least > width or self.narrowest > width
+
+    @cached_property
+    def bare(self) -> float:
+        """The narrowest place, were the walls mere lines."""
+        lines = tuple(replace(each, count=1, span=0, weight=None, outset=0) for each in self._scene.lines)
+        if self._scene.passages:
+            return self._corridors.spacing
+        return Clearance(Styler(replace(self._scene, lines=lines), self._styler.settings, NO_INK)).narrowest
+
+    @cached_property
+    def walls(self) -> InkedWalls:
+        parts = [self._inked(lines) for lines in self._scene.lines]
+        return InkedWalls(Segments.concat(part.segments for part in parts), np.vstack([part.reach for part in parts]))
+
+    def _inked(self, lines: Lines) -> InkedWalls:
+        paths = lines.paths()
+        drawn = stroke(self._styler, replace(lines, count=min(lines.count, 2), flush=False), paths)
+        segments = drawn.paths.segments
+        shares = np.ones((len(segments), 2)) if drawn.taper is None else drawn.taper
+        if lines.count > 1:
+            # The channels between a ribbon's lines are no corridors, so each end gets a bar across it.
+            open_ends = paths[~paths.closed]
+            tips = Segments.concat(
+                [open_ends.segments[open_ends.offsets[:-1]].flipped(), open_ends.segments[open_ends.offsets[1:] - 1]]
+            )
+            tips = tips[~lines.border.box.touches(tips.end)] if lines.border else tips
+            across = 0.5j * lines.span * np.exp(1j * tips.heading(1))
+            segments = Segments.concat([segments, Segments.lines(tips.end - across, tips.end + across)])
+            shares = np.vstack(
+                [shares, np.ones((len(tips), 2)) * (lines.weight(tips.end)[:, None] if lines.weight else 1)]
+            )
+        return InkedWalls(segments, self._styler.inked(shares * drawn.width) / 2)

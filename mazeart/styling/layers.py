@@ -1,0 +1,49 @@
+"""A whole scene as layers, in its own units."""
+
+from typing import NamedTuple
+
+from mazeart.base.colours import Colour
+from mazeart.drawing.model import Layer, Raster
+from mazeart.maze.model import Maze
+from mazeart.preset import schema
+from mazeart.styling import overlays
+from mazeart.styling.floors import floor
+from mazeart.styling.lines import line_marks
+from mazeart.styling.passages import passage_marks
+from mazeart.styling.styler import Styler
+
+
+class Styled(NamedTuple):
+    """Overlays go between the two, or over both."""
+
+    floor: list[Layer]
+    walls: list[Layer]
+
+
+def styled(styler: Styler) -> Styled:
+    scene = styler.scene
+    if scene.photo:
+        return Styled([Layer.of("picture", Raster(scene.photo.pixels(), scene.extent))], [])
+    if scene.digits:
+        return Styled([], _digits(styler))
+    if scene.passages:
+        return Styled([Layer.of("passages", *passage_marks(styler))], [])
+    return Styled([Layer.of("fill", *floor(styler))], [Layer.of(scene.lines_name, *line_marks(styler))])
+
+
+def _digits(styler: Styler) -> list[Layer]:
+    from mazeart.styling import sudoku
+
+    assert styler.scene.digits is not None
+    (puzzle, answer, width), ink, solution = styler.scene.digits, styler.colours.ink, styler.settings.solution
+    layers = [sudoku.grid(ink, width, doubled=not styler.medium.overpaints), sudoku.clues(puzzle, ink)]
+    return layers + ([sudoku.answers(puzzle, answer or "", Colour.parse(solution.colour))] if solution else [])
+
+
+def markers(styler: Styler, maze: Maze) -> list[Layer]:
+    style, usual = styler.style, schema.Style()
+    names = style.start_colour, style.finish_colour
+    if not styler.medium.overpaints and names == (usual.start_colour, usual.finish_colour):
+        names = style.ink, style.ink  # Two small marks are not worth two changes of pen.
+    start, finish = map(Colour.parse, names)
+    return [overlays.markers(maze, start, finish, styler.corridors.marker_radius())] if style.markers else []

@@ -1,0 +1,104 @@
+"""A scene: what a subject is, with no colours. Lengths are in its own units, which `placement` puts on the page.
+
+Parts that take time are functions, so that a job pays only for those that it uses.
+"""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mazeart.base.units import Length
+from mazeart.drawing.model import Cap, Placement
+from mazeart.maze.corridors import Corridors
+from mazeart.maze.model import Maze
+from mazeart.styling.sheet import Sheet
+from truchet.arrays import Indices, Points, Reals
+from truchet.geometry.box import Box
+from truchet.geometry.network import Network
+from truchet.geometry.outline import Outline
+from truchet.geometry.paths import Paths
+
+
+@dataclass(frozen=True)
+class Lines:
+    role: Literal["strand", "frame", "wall"]
+    paths: Callable[[], Paths]
+    width: float
+    """Of one line. 0 where only a change of colour shows it."""
+    cap: Cap = "round"
+    count: int = 1
+    span: float = 0
+    """A ribbon has `count` lines, the outermost so far apart."""
+    border: Outline | None = None
+    """Where they end."""
+    flush: bool = False
+    """Whether their ink is cut off at the border."""
+    outset: float = 0
+    """How far to the left a frame lies, where it only has to overlap the fills."""
+    weight: Callable[[Points], Reals] | None = None
+    """The share of their width that they have at each place."""
+    pieces: Callable[[], Indices] | None = None
+    """For each path, the rank by size of the connected wall that it is part of. Without it, each stands alone."""
+
+
+class Partition(NamedTuple):
+    """The floor, parted into regions."""
+
+    network: Network
+    right: Indices
+    """The region on the right of each dart, or -1."""
+    colouring: Callable[[Sequence[Hashable]], Indices]
+    """For each region, its place in a palette."""
+
+
+class Photo(NamedTuple):
+    """A picture that is the subject itself, with a pixel to the unit."""
+
+    pixels: Callable[[], NDArray[np.uint8]]
+    labels: Callable[[Maze, Indices], Indices]
+    """The label of each pixel, given those of the cells."""
+
+
+class Digits(NamedTuple):
+    """A sudoku."""
+
+    puzzle: str
+    answer: str | None
+    line_width: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scene:
+    sheet: Sheet
+    placement: Placement
+    extent: Box
+    unit: float = 1
+    """The smallest tile, or a cell."""
+    corridors: Corridors | None = None
+    lines: tuple[Lines, ...] = ()
+    lines_name: str = "lines"
+    """What their layer is called."""
+    passages: float = 0
+    """The width of the passages, where they are drawn instead of the lines."""
+    fill: str = "none"
+    ink: Callable[[], Paths] = Paths.empty
+    """The darker of two colours."""
+    tint: float = 0
+    """How far that is to be mixed with the paper, so that lines show on it."""
+    regions: Callable[[], Partition] | None = None
+    solid: Callable[[], Paths] = Paths.empty
+    """Wall that is an area and not a line."""
+    one_stroke: bool = False
+    """Whether the point of it is that a pen never lifts."""
+    photo: Photo | None = None
+    digits: Digits | None = None
+    sources: tuple[Path, ...] = ()
+    """Files that it was read from, beyond those that its settings name."""
+
+    def width(self, length: Length) -> float:
+        """A width from the settings, in the scene's own units."""
+        return self.sheet.in_units(length, self.placement, self.unit)

@@ -1,0 +1,118 @@
+"""A preset's page: the paper, the room for the art, and the caption under it."""
+
+from typing import NamedTuple
+
+from mazeart.base.colours import Colour
+from mazeart.base.errors import InputError, blaming
+from mazeart.base.units import Length, millimetres, paper_size
+from mazeart.drawing.lettering import REGULAR, SEMIBOLD, lettering, open_font, text_width
+from mazeart.drawing.model import Layer, Paper, Placement
+from mazeart.preset.schema import Page, Settings
+from truchet.geometry.box import Box
+
+CAPTION = "caption"
+_TRACKING = 0.04
+_DESCENT = 0.25
+
+
+class _Line(NamedTuple):
+    text: str
+    font: str
+    size: float
+    baseline: float
+    """Below the art. Like the size, it counts in sizes of the title."""
+
+
+def paper_of(page: Page) -> Paper:
+    with blaming(setting="page.size"):
+        width, height = paper_size(page.size, page.dpi)
+    if page.landscape:
+        width, height = max(width, height), min(width, height)
+    return Paper.of(width, height, page.dpi, millimetres(page.bleed, page.dpi))
+
+
+def filling_count(room: float, pitch: float, spare: float = 0) -> int:
+    """How many rows or columns fit."""
+    return max(1, int(min((room - spare) / pitch, 1e12) + 1e-6))
+
+
+class Sheet:
+    def __init__(self, settings: Settings) -> None:
+        self._settings, self.paper = settings, paper_of(settings.page)
+        trim, margin = self.paper.trim, settings.page.margin
+        short = min(trim.width, trim.height)
+        self.margin = short / 21 if margin is None else self.length(margin)
+        if 2 * self.margin >= short:
+            raise InputError(f"leaves no room on the page; use less than {short / 2:g}mm", "page.margin")
+        self.inside = trim.grown(-self.margin)
+        self._lines = self._caption_lines()
+        self._type_size = self._caption_size() if self._lines else 0
+        self._caption_height = (self._lines[-1].baseline + _DESCENT) * self._type_size if self._lines else 0
+        if self._caption_height >= self.inside.height:
+            raise InputError("leaves no room for the art; make it smaller, or the margin", "caption.size")
+        self.room = self.inside._replace(bottom=self.inside.bottom - self._caption_height)
+        if settings.page.cover:
+            if self._lines:
+                raise InputError("leaves no room for a caption; remove one or the other", "page.cover")
+            self.room = self.paper.media
+
+    def length(self, length: Length, whole: float | None = None) -> float:
+        return millimetres(length, self.paper.dpi, whole)
+
+    def in_units(self, length: Length, placement: Placement, unit: float = 1) -> float:
+        """In a subject's own units, where 100% is `unit`."""
+        return self.length(length, unit * placement.scale) / placement.scale
+
+    def place(self, extent: Box, pad: Length = 0.0, unit: float = 1, share: float = 0.5) -> Placement:
+        """Fit `extent` to the room, with `share` of the width `pad` to spare all round.
+
+        A percentage in `pad` is of `unit`, a length in the subject's own units.
+        """
+        room = self.room
+        if self._settings.page.cover:
+            scale = max(room.width / extent.width, room.height / extent.height)
+            return Placement(scale, room.centre - extent.centre * scale)
+        fixed = self.length(pad, 0)
+        room = room.grown(-fixed * share)
+        if min(room.width, room.height) <= 0:
+            raise InputError("is wider than the room on the page; make it thinner", "style.line_width")
+        return Placement.fitting(extent.grown((self.length(pad, unit) - fixed) * share), room)
+
+    def _caption_lines(self) -> list[_Line]:
+        caption, lines, baseline = self._settings.caption, list[_Line](), 0.95
+        if caption.font:
+            with blaming(setting="caption.font"):
+                open_font(caption.font)
+        for setting, font, size in (("title", SEMIBOLD, 1.0), ("subtitle", REGULAR, 0.55)):
+            for text in getattr(caption, setting).strip().splitlines():
+                with blaming(setting=f"caption.{setting}"):
+                    text_width(text, caption.font or font)
+                baseline += 1.2 * size + (0.3 if size < 1 and not any(line.size < 1 for line in lines) else 0)
+                lines.append(_Line(text, caption.font or font, size, baseline))
+        return lines
+
+    def _caption_size(self) -> float:
+        widest = max(text_width(line.text, line.font, _TRACKING) * line.size for line in self._lines)
+        largest = self.inside.width / max(widest + 0.1, 1)
+        asked, trim = self._settings.caption.size, self.paper.trim
+        if asked is None:
+            return min((trim.width * trim.height) ** 0.5 / 42, trim.height / 20, largest)
+        if not 0 < self.length(asked) <= largest:
+            raise InputError(f"must be above 0, and at most {largest:.1f}mm for this text to fit", "caption.size")
+        return self.length(asked)
+
+    def caption(self, art: Box) -> Layer:
+        """The caption, set under the art as placed."""
+        caption, size = self._settings.caption, self._type_size
+        colour = Colour.parse(caption.colour or self._settings.style.ink)
+        align = {"left": 0, "centre": 0.5, "right": 1}[caption.align]
+        widest = max(
+            (text_width(line.text, line.font, _TRACKING) * line.size * size for line in self._lines), default=0
+        )
+        span = art if widest <= art.width else self.inside
+        corner = complex(span.left + align * span.width, min(art.bottom, self.room.bottom))
+        marks = (
+            lettering(text, corner + 1j * drop * size, share * size, colour, align=align, font=font, tracking=_TRACKING)
+            for text, font, share, drop in self._lines
+        )
+        return Layer.of(CAPTION, *marks)

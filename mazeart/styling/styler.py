@@ -1,0 +1,65 @@
+"""A scene, the style that it is to have, and what it is to be drawn with."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mazeart.base.units import INCH
+from mazeart.maze.corridors import Corridors
+from mazeart.preset.schema import Settings, Style
+from mazeart.styling.scene import Scene
+from mazeart.styling.scheme import ColourScheme
+from truchet.arrays import Reals
+
+_SEAM_MM, _SEAM_PIXELS, _WIDEST_SEAM = 0.4, 2.5, 0.15
+"""A stroke that hides a seam is a couple of pixels wide, unless that would show beyond the smallest shapes."""
+
+
+@dataclass(frozen=True)
+class Medium:
+    """Widths are in millimetres."""
+
+    thinnest: float = 0
+    """No line comes out finer."""
+    widest: float = np.inf
+    overpaints: bool = True
+    """Whether one mark can hide, clip or blend into another. If not, nothing is drawn twice."""
+
+    @classmethod
+    def pen(cls, width: float, *, passes: bool) -> "Medium":
+        return cls(width, np.inf if passes else width, overpaints=False)
+
+
+SCREEN = Medium()
+
+
+@dataclass(frozen=True)
+class Styler:
+    scene: Scene
+    settings: Settings
+    medium: Medium = SCREEN
+
+    @property
+    def style(self) -> Style:
+        return self.settings.style
+
+    @property
+    def corridors(self) -> Corridors:
+        assert self.scene.corridors is not None
+        return self.scene.corridors
+
+    @cached_property
+    def colours(self) -> ColourScheme:
+        return ColourScheme.of(self.style, blends=self.medium.overpaints)
+
+    @property
+    def seam(self) -> float:
+        scene = self.scene
+        wanted = max(_SEAM_MM, _SEAM_PIXELS * INCH / scene.sheet.paper.dpi) / scene.placement.scale
+        return min(wanted, _WIDEST_SEAM * scene.unit) if self.medium.overpaints else 0
+
+    def inked(self, widths: Reals | float) -> Reals:
+        """How wide lines come out, in the scene's units."""
+        scale = self.scene.placement.scale
+        return np.asarray(np.clip(widths, self.medium.thinnest / scale, self.medium.widest / scale))

@@ -1,0 +1,1 @@
+"""From a preset's [maze] to a scene."""

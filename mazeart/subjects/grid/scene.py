@@ -1,0 +1,92 @@
+"""A maze on a grid, on its page."""
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from mazeart.base.errors import InputError
+from mazeart.drawing import linework
+from mazeart.drawing.model import Placement
+from mazeart.maze.grid.maze import WALL_STYLES, GridMaze, WallStyle
+from mazeart.preset.schema import Settings
+from mazeart.styling.scene import Lines, Partition, Scene
+from mazeart.styling.sheet import Sheet
+from truchet.arrays import Indices
+from truchet.geometry.box import Box
+from truchet.geometry.paths import Paths
+from truchet.geometry.regions import outlines_by_label
+from truchet.geometry.shaping import straightened
+
+_WIDEST = 0.9
+"""Of a corridor."""
+_TINT = 0.85
+_CORNER_REACH = 0.71
+"""How far beyond the grid a wall's corner may stand, in widths of the wall."""
+
+
+class GridFit(NamedTuple):
+    sheet: Sheet
+    extent: Box
+    placement: Placement
+    style: WallStyle
+    line_width: float
+
+
+def checked_sheet(settings: Settings) -> Sheet:
+    assert settings.maze is not None
+    sheet = Sheet(settings)
+    if settings.style.fill == "two-colour" and WALL_STYLES[settings.maze.walls].draws_passages:
+        raise InputError('would hide the passages; use fill = "none", or walls = "lines"', "style.fill")
+    if settings.page.cover:
+        raise InputError("would cut corridors off the maze; remove it", "page.cover")
+    return sheet
+
+
+def fitted(settings: Settings, sheet: Sheet, extent: Box, corridor: float) -> GridFit:
+    assert settings.maze is not None
+    style, asked = WALL_STYLES[settings.maze.walls], settings.style.line_width
+    line = f"{100 * corridor * style.share:f}%" if asked is None else asked
+    placement = sheet.place(extent, line, share=_CORNER_REACH)
+    if not 0 < (width := sheet.in_units(line, placement)) < _WIDEST * corridor:
+        most = _WIDEST * corridor * placement.scale
+        raise InputError(
+            f"must be above 0 and below {most:.3g}mm, or the maze could not be followed", "style.line_width"
+        )
+    return GridFit(sheet, extent, placement, style, width)
+
+
+def grid_scene(settings: Settings, fit: GridFit, corridors: GridMaze) -> Scene:
+    grid = corridors.grid
+
+    def floor() -> Paths:
+        return straightened(outlines_by_label(grid.sides, np.minimum(grid.cells.reshape(-1), 0))[0])
+
+    def regions() -> Partition:
+        count, piece = corridors.maze.graph.pieces
+
+        def in_turn(palette: Sequence[Hashable]) -> Indices:
+            return np.arange(count) % len(palette)
+
+        return Partition(grid.sides, np.append(piece, -1)[grid.cells.reshape(-1)], in_turn)
+
+    walls = Lines(
+        "wall",
+        corridors.walls,
+        fit.line_width,
+        "square" if corridors.sharp else "round",
+        pieces=lambda: linework.piece_ranks(corridors.walls(as_drawn=False)),
+    )
+    return Scene(
+        sheet=fit.sheet,
+        placement=fit.placement,
+        extent=fit.extent,
+        corridors=corridors,
+        lines=(walls,),
+        lines_name="walls",
+        passages=fit.line_width if fit.style.draws_passages else 0,
+        fill=settings.style.fill or "none",
+        ink=floor,
+        tint=_TINT,
+        regions=regions,
+    )

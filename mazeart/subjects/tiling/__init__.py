@@ -1,0 +1,1 @@
+"""From a preset's [truchet] to a scene."""

@@ -1,0 +1,85 @@
+"""From a preset's [truchet] to a tiling."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mazeart.base.errors import InputError
+from mazeart.base.limits import limits
+from mazeart.preset import schema
+from mazeart.preset.automatic import Tiled
+from mazeart.styling.sheet import filling_count
+from truchet import Gradient, TileSet, Tiling, from_layout, generate
+from truchet.choosing import Weights
+from truchet.fields import Field
+from truchet.geometry.box import Box
+
+
+def field(value: float | schema.Gradient, setting: str, most: float = 1) -> Field:
+    if not isinstance(value, schema.Gradient):
+        return value
+    if max(value.start, value.end) > most:
+        raise InputError(f"is a chance, so from and to must each be at most {most:g}", f"truchet.{setting}")
+    return Gradient(value.gradient, value.start, value.end, value.angle, value.centre, value.scale)
+
+
+def weights_of(tiled: Tiled) -> Weights | None:
+    options = tiled.options
+    if options.subset != "all" and (subset := tiled.traits.subsets.get(options.subset)):
+        if options.weights is not None or options.bias is not None:
+            raise InputError("cannot be used together with weights or bias; remove one of them", "truchet.subset")
+        return {motif.name: motif.rotations for motif in tiled.tile_set.motifs if motif.name in subset}
+    if isinstance(options.weights, dict):
+        return {name: field(weight, "weights", np.inf) for name, weight in options.weights.items()}
+    return None if options.weights is None else [field(weight, "weights", np.inf) for weight in options.weights]
+
+
+def grid_size(tiled: Tiled, room: Box) -> tuple[int, int]:
+    """Columns and rows. One left out is as many as fit the room, or as cover it."""
+    options, tile_set, cover = tiled.options, tiled.tile_set, tiled.settings.page.cover
+    if options.layout is not None:
+        laid_out = _laid_out(options, tile_set)
+        return laid_out.columns, laid_out.rows
+    columns, rows = options.columns, options.rows
+    beyond = 2 * (0.5 if tiled.mode.one_stroke else (options.border == "lobes") / 6)
+    if columns is None and rows is None:
+        columns = tiled.traits.columns
+    spare, shape = beyond - tile_set.overhang, room.height / room.width
+    if rows is None:
+        assert columns is not None
+        rows = filling_count(
+            (columns + spare) * shape + cover * 0.999 * tile_set.row_height, tile_set.row_height, beyond
+        )
+    return columns or filling_count((rows * tile_set.row_height + beyond) / shape + cover * 0.999, 1, spare), rows
+
+
+def chosen_tiling(tiled: Tiled, size: tuple[int, int], seed: int) -> Tiling:
+    options, tile_set = tiled.options, tiled.tile_set
+    if options.layout is not None:
+        return with_border(options, _laid_out(options, tile_set))
+    tiling = generate(
+        tile_set,
+        *size,
+        seed=seed,
+        bias=None if options.bias is None else field(options.bias, "bias"),
+        weights=weights_of(tiled),
+        empty=field(options.empty, "empty"),
+        levels=options.levels,
+        split=field(options.split, "split"),
+        most_tiles=limits().cells,
+    )
+    return with_border(options, tiling)
+
+
+def with_border(options: schema.Truchet, tiling: Tiling) -> Tiling:
+    return replace(tiling, border=options.border) if tiling.tile_set.traits.divides else tiling
+
+
+def _laid_out(options: schema.Truchet, tile_set: TileSet) -> Tiling:
+    tiling = from_layout(tile_set, options.layout or ())
+    for name in ("columns", "rows"):
+        if getattr(options, name) not in (None, actual := getattr(tiling, name)):
+            raise InputError(
+                f"the layout has {actual}; say so, or leave this out (or set it to auto)", f"truchet.{name}"
+            )
+    return tiling

@@ -1,0 +1,73 @@
+"""How wide a tiling's lines are, and where that puts it on the page."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mazeart.base.units import Length
+from mazeart.drawing.model import Placement
+from mazeart.preset.automatic import Tiled
+from mazeart.styling.inked import SAFE_SHARE
+from mazeart.styling.sheet import Sheet
+from truchet import Tiling
+from truchet.geometry.box import Box
+
+FRAME_OUTSET = 0.4
+"""Round bare fills the frame lies outside, overlapping just enough to leave no seam. In frame widths."""
+SHUTTING = 0.9
+"""Ink that takes this share of a corridor's width has as good as shut it."""
+
+
+class Fit(NamedTuple):
+    """Lengths are in tiles."""
+
+    extent: Box
+    placement: Placement
+    line_width: float
+    thickness: float
+    """Of all that is drawn along a strand: one line, or a ribbon."""
+    frame_width: float
+    """0 for no frame."""
+    flush: bool
+    """Whether lines are cut off at the border."""
+
+
+def fitted(tiled: Tiled, sheet: Sheet, tiling: Tiling, widest: float) -> Fit:
+    """No automatic width is more than `widest` of the smallest tile."""
+    style, framed = tiled.settings.style, tiled.framed
+    extent = _extent(tiled, tiling)
+    flush = not framed and not tiled.mode.one_stroke and tiling.border != "lobes" and style.ends == "cut"
+    given = style.ribbon if style.lines > 1 else style.line_width
+    whole = f"{100 * min(_automatic_share(tiled), widest):f}%" if given is None else given
+    lined = sheet.length(whole, 1) > 0
+    frame = whole if lined else "14%" if tiled.mode.is_maze else "8%"
+    pad = frame if framed else 0.0 if flush else whole
+    placement = sheet.place(extent, pad, tiling.smallest, 0.5 if lined else 0.5 + FRAME_OUTSET)
+
+    def in_tiles(length: Length) -> float:
+        return sheet.in_units(length, placement, tiling.smallest)
+
+    line = in_tiles(whole) / (2 * style.lines - 1) if style.line_width is None else in_tiles(style.line_width)
+    return Fit(extent, placement, line, in_tiles(whole), in_tiles(frame) if framed else 0, flush)
+
+
+def _extent(tiled: Tiled, tiling: Tiling) -> Box:
+    box = tiling.tile_set.box(tiling.columns, tiling.rows)
+    if tiled.mode.one_stroke:  # It turns back half a tile beyond the border, and may have a rim beyond that.
+        return box.grown(1 if tiled.fill == "two-colour" or tiled.framed else 0.5)
+    return tiling.box if tiled.framed else box.grown((tiling.border == "lobes") / 6)
+
+
+def _automatic_share(tiled: Tiled) -> float:
+    """Of the smallest tile, for all that is drawn along a strand. A maze's lines leave more room than a pattern's."""
+    narrowest, maze = tiled.tile_set.narrowest, tiled.mode.is_maze
+    share = float(np.clip(narrowest * 0.42, 0.05, 0.2))
+    if tiled.settings.style.lines > 1:
+        share = min(narrowest * (0.5 if maze else 0.72), 0.42)
+    elif tiled.weighted:
+        share = min(narrowest * (0.7 if maze else 0.92), 0.56)
+    elif tiled.unlined:
+        share = 0
+    elif tiled.fill != "none":
+        share = max(share * (0.7 if maze else 0.4), 0.04)
+    return SAFE_SHARE * narrowest if maze and share >= SHUTTING * narrowest else share

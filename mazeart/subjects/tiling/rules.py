@@ -1,0 +1,57 @@
+"""Combinations of tiling settings that cannot work, each refused with one that can."""
+
+from mazeart.base.errors import InputError
+from mazeart.preset.automatic import Tiled
+from mazeart.subjects.tiling.fit import SHUTTING, Fit
+from truchet import Tiling
+from truchet.tiling import EMPTY
+
+
+def check_combination(tiled: Tiled) -> None:
+    settings, options, tile_set, mode, traits = tiled.settings, tiled.options, tiled.tile_set, tiled.mode, tiled.traits
+    style, fill, name, obstacle = settings.style, tiled.fill, tile_set.name, mode.obstacle(tile_set)
+    rules = (
+        (obstacle, "truchet.maze", f'"{options.maze}" {obstacle}'),
+        (mode.framed and traits.divides and options.border == "lobes", "truchet.border",
+         'one could walk round the outside of a maze with lobes; use border = "cut"'),
+        (mode.framed and options.frame is False, "truchet.frame",
+         f'a "{options.maze}" maze needs its border closed; leave frame out, or use maze = "single-line"'),
+        (settings.page.cover and mode.is_maze, "page.cover",
+         'would cut corridors off the maze; remove it, or use maze = "none"'),
+        (fill == "two-colour" and not tile_set.two_colour, "style.fill",
+         f'{name} tiles can have one region on both sides of a line; use fill = "regions", or tiles = "triangle"'),
+        (fill == "distance" and not mode.is_maze and not traits.corner_cells, "style.fill",
+         'distance needs a maze to spread through; set truchet.maze = "doors", or use fill = "regions"'),
+        (style.lines > 1 and tile_set.corner_walls, "style.lines",
+         f"the lines of {name} tiles branch, so ribbons would tangle; use arc, chord or hex tiles"),
+        (traits.divides and options.image and options.layout is not None, "truchet.image",
+         "has nothing to steer in a layout of multiscale tiles; remove one or the other"),
+    )  # fmt: skip
+    for broken, setting, problem in rules:
+        if broken:
+            raise InputError(problem, setting)
+
+
+def check_tiling(tiled: Tiled, tiling: Tiling, fit: Fit) -> None:
+    """The checks that need the tiles, or the widths."""
+    mode, style, fill = tiled.mode, tiled.settings.style, tiled.fill
+    line, thickness, scale = fit.line_width, fit.thickness, fit.placement.scale
+    narrowest = tiling.tile_set.narrowest * tiling.smallest
+    thick = "style.ribbon" if style.lines > 1 else "style.line_width"
+    if mode.turns and (tiling.variant == EMPTY).any():
+        raise InputError(
+            f'"{tiled.options.maze}" cannot have empty tiles; remove them, or use maze = "doors"', "truchet.maze"
+        )
+    if not line and (fill == "none" or mode.opens_walls or style.stroke == "strands"):
+        raise InputError("0 draws no lines, and this design needs them; give a width, such as 10%", "style.line_width")
+    if mode.is_maze and thickness >= SHUTTING * narrowest:
+        raise InputError(f"would close the corridors; use less than {SHUTTING * narrowest * scale:.2f}mm", thick)
+    if style.lines > 1 and line * style.lines >= thickness:
+        most = thickness / style.lines * scale
+        raise InputError(
+            f"makes the ribbon's lines merge; use under {most:.2f}mm, or widen the ribbon", "style.line_width"
+        )
+    if style.lines > 1:
+        curves = [motif.curves[motif.curves.curved].radii.min(initial=0.5) for motif in tiling.tile_set.motifs]
+        if thickness > (widest := 2 * min(curves) * tiling.smallest):
+            raise InputError(f"is too wide to follow the tightest curve; use at most {widest * scale:.2f}mm", thick)

@@ -1,0 +1,199 @@
+"""The report on the ink, with the pixels as the judge."""
+
+import logging
+import re
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import KNOTS, PLAIN, classic, piece, pixels, rasterised, tiled, write
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+from scipy import ndimage
+
+import mazeart
+from mazeart.base.errors import collecting_notes
+from mazeart.maze import clearance
+from mazeart.maze.grid.generators import GENERATORS
+
+CASES = Path(__file__).parent / "cases"
+TRACKS = {"bends": ["arc N:1/3 W:1/3", "arc N:2/3 W:2/3", "arc S:1/3 E:1/3", "arc S:2/3 E:2/3"]}
+GRIDS = [
+    {"grid": g, "rows": 4, "walls": w} for g in ("square", "hex", "triangle", "polar") for w in ("lines", "rounded")
+]
+TILINGS = [{"tiles": tiles, "maze": mode} for tiles in ("arc", "chord") for mode in ("turn", "doors", "single-line")]
+TILINGS += [{"tiles": tiles, "maze": "doors"} for tiles in ("hex", "diagonal")]
+TILINGS += [{"tiles": "arc", "maze": "doors", "empty": 0.2}, {"tiles": "multiscale", "maze": "doors", "levels": 1}]
+TILINGS += [{"tiles": "custom", "maze": "doors", "motifs": motifs} for motifs in (KNOTS, TRACKS)]
+TILINGS += [{"tiles": "chord", "maze": "turn", "image": "assets/saturn.png"}]
+SUBJECTS = [{"maze": grid} for grid in GRIDS] + [{"truchet": tiling | {"columns": 4, "rows": 3}} for tiling in TILINGS]
+SUBJECTS += [{"maze": {"text": "Oi", "columns": 12}}, {"maze": {"grid": "hex", "rows": 4, "braid": 1}}]
+PAGE = {"size": "700x560mm", "margin": 10, "dpi": 25.4}
+LEEWAY = 2.5
+"""Pixels, for rounding and for antialiasing."""
+
+
+def is_one_piece(floor, art, width):
+    """Whether a disc so wide can go wherever there is room for it among the cells."""
+    room = ndimage.distance_transform_edt(floor)
+    labels, _ = ndimage.label(room > width / 2, np.ones((3, 3)))
+    basins, inside = ndimage.label(floor, np.ones((3, 3)))[0], np.zeros(floor.shape, bool)
+    box = art.walls.bounds
+    inside[round(box.top) + 2 : round(box.bottom) - 1, round(box.left) + 2 : round(box.right) - 1] = True
+    graph = art.graph
+    x, y = graph.positions.clip([box.left + 3, box.top + 3], [box.right - 3, box.bottom - 3]).astype(int).T
+    homes = set()
+    for row, column in zip(y, x, strict=True):
+        homes.add(labels[climbed(np.where(inside, room, -1), row, column, basins)])
+    return len(homes) == 1 and 0 not in homes
+
+
+def climbed(room, row, column, basins):
+    """The roomiest place that lies uphill."""
+    if not basins[row, column]:
+        row, column = (each[row, column] for each in ndimage.distance_transform_edt(room <= 0, False, False, True))
+    while True:
+        top, left = max(row - 3, 0), max(column - 3, 0)
+        near = room[top : row + 4, left : column + 4] * (
+            basins[top : row + 4, left : column + 4] == basins[row, column]
+        )
+        if near.max() <= room[row, column]:
+            return row, column
+        row, column = np.array(np.unravel_index(near.argmax(), near.shape)) + (top, left)
+
+
+def assert_pixels_agree(floor, art, narrowest):
+    if narrowest > 2 * LEEWAY:
+        assert is_one_piece(floor, art, narrowest - 2 * LEEWAY), narrowest
+    assert not is_one_piece(floor, art, narrowest * 1.04 + 2 * LEEWAY), narrowest
+
+
+@pytest.mark.parametrize("subject", SUBJECTS, ids=str)
+@settings(max_examples=max(3, settings().max_examples // 7))
+@given(st.integers(1, 10**6))
+def test_the_report_agrees_with_the_pixels_at_every_width(subject, seed):
+    def drawn(share, **plot):
+        style = PLAIN | {"fill": "none", "line_width": f"{100 * share:f}%"}
+        return piece(seed=seed, page=PAGE, style=style, plot=plot, **subject)
+
+    thin, chance = drawn(0.02), np.random.default_rng(seed)
+    try:
+        art = drawn(chance.uniform(0.02, 0.9))
+    except mazeart.InputError as error:
+        assert error.setting == "style.line_width"
+        art = drawn(0.05)
+    report = art.verify()
+    assert report.valid == (report.narrowest_mm > 0)
+    assert_pixels_agree(pixels(art) > 128, art, report.narrowest_mm)
+    pen = thin.verify().narrowest_mm * chance.uniform(0.3, 1.6)
+    plot = (art := drawn(0.02, pen_width=pen)).plot()
+    plot.save("plot.svg")
+    assert_pixels_agree(
+        np.asarray(rasterised("plot.svg", (700, 560)))[..., 3] < 128, art, plot.report()["narrowest_mm"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("art", "share"),
+    [
+        (lambda style: classic(style, columns=6), 1),
+        (lambda style: classic(style, columns=6, grid="hex"), 3**-0.5),
+        (lambda style: classic(style, columns=6, grid="triangle"), 1.5),
+        (lambda style: classic(style, columns=6, walls="rounded"), 1),
+    ],
+)
+def test_known_widths(art, share):
+    made = art({"line_width": "9mm"})
+    assert made.verify().narrowest_mm == pytest.approx(share * made.graph.lengths[0] - 9, abs=0.01)
+
+
+def test_windows_give_the_same_answer_as_one_triangulation(monkeypatch):
+    def narrowest():
+        return tiled(tiles="hex", maze="doors", columns=40, rows=40, seed=3).verify().narrowest_mm
+
+    whole = narrowest()
+    monkeypatch.setattr(clearance, "_WINDOW", 50)
+    assert narrowest() == pytest.approx(whole, abs=0.01)
+
+
+def cures(warning):
+    return [word for key, value in re.findall(r'([\w.]+) = "(\S+)"', warning) for word in ("--set", f"{key}={value}")]
+
+
+@pytest.mark.parametrize("name", ["closed-hex", "closed-chord", "closed-hex-doors"])
+def test_shut_corridors_are_drawn_with_a_width_that_works(name, cli):
+    preset = CASES / f"{name}.toml"
+    verified, drawn = cli("verify", preset, "--json"), cli("render", preset, "-o", "a.svg")
+    assert (verified.status, drawn.status, Path("a.svg").exists()) == (1, 0, True)
+    assert '"valid": false' in verified.out
+    assert '"narrowest_mm": 0.0' in verified.out
+    assert cli("verify", preset, *cures(drawn.err))[::2] == (0, "")
+
+
+@pytest.mark.parametrize("name", ["pen-too-wide", "pen-too-wide-multiscale"])
+def test_a_pen_that_shuts_corridors_is_given_a_width_that_works(name, cli):
+    plotted = cli("plot", CASES / f"{name}.toml", "--json")
+    assert '"narrowest_mm": 0.0' in plotted.out
+    assert cli("plot", CASES / f"{name}.toml", *cures(plotted.err))[::2] == (0, "")
+
+
+def test_an_automatic_width_shuts_nothing():
+    with collecting_notes(logging.WARNING) as warnings:
+        art = mazeart.build(CASES / "closed-chord-image.toml")
+        art.save("a.png")
+    assert not warnings
+    assert art.verify().narrowest_mm > 1
+
+
+def test_a_gap_under_a_pixel_is_pointed_out(cli):
+    preset = write("fine.toml", 'page = { size = "A6", dpi = 30 }\nmaze.columns = 120')
+    dpi = re.search(r"under a pixel.*page.dpi = (\d+)", cli("render", preset).err)[1]
+    assert (
+        "pixel" not in cli("render", preset, "--set", f"page.dpi={dpi}").err + cli("render", preset, "-o", "a.svg").err
+    )
+
+
+def test_only_our_own_mazes_have_a_narrowest_place():
+    assert tiled(columns=3, rows=3).verify().narrowest_mm is None
+    assert mazeart.read(write("a.txt", "#####\nS   E\n#####\n")).verify().as_dict()["narrowest_mm"] is None
+
+
+@pytest.mark.parametrize("subject", [*SUBJECTS, {"maze": {"rows": 4, "walls": "passages"}}], ids=str)
+@settings(max_examples=max(3, settings().max_examples // 7))
+@given(st.integers(1, 10**6))
+def test_the_route_touches_no_wall(subject, seed):
+    chance = np.random.default_rng(seed)
+    style = PLAIN | {"fill": "none", "line_width": f"{chance.choice([4, 12, 24, 40, 70])}%"}
+    solution = {"colour": "#ff000080", "width": chance.choice(["auto", "auto", "60%"])}
+    try:
+        art = piece(seed=seed, page=PAGE, style=style, solution=solution, **subject)
+    except mazeart.InputError:
+        art = piece(seed=seed, page=PAGE, style=PLAIN | {"fill": "none"}, solution=solution, **subject)
+    assume(art.verify().narrowest_mm > 6)
+    red, green, _ = np.moveaxis(pixels(art, "RGB").astype(int), 2, 0)
+    on_paper, on_ink = (red > 245) & (green < 140), (red > 115) & (red < 140) & (green < 12)
+    right, wrong = (on_ink, on_paper) if subject.get("maze", {}).get("walls") == "passages" else (on_paper, on_ink)
+    assert right.any() or art.solve().length == 1
+    assert not wrong.any()
+
+
+def test_points_on_other_paper_are_given_where_they_keep_the_design(cli):
+    source, first = CASES / "ends-in-mm.toml", ["--set", "page.size=A5"]
+    cli("render", source, *first, "--set", "page.dpi=30", "-o", "a5.png")
+    keep = shlex.split(cli("verify", "a5.png", "--set", "page.size=A4").err.split("to keep it, add ")[1].split("\n")[0])
+    kept = cli("verify", "a5.png", "--set", "page.size=A4", *keep)
+    assert kept.err == ""
+    changes = dict(each.split("=") for each in keep[1::2])
+    before, after = (
+        mazeart.build("a5.png").graph,
+        mazeart.build(mazeart.load("a5.png", changes | {"page.size": "A4"})).graph,
+    )
+    assert (before.start, before.goals) == (after.start, after.goals)
+    assert "name other cells" in cli("verify", source, *first).err
+
+
+def test_text_is_verified_too(monkeypatch, refusal):
+    monkeypatch.setitem(GENERATORS, "prim", lambda carving: np.zeros(len(carving.links), bool))
+    assert "came out wrong" in refusal("render", write("a.toml", 'maze.algorithm = "prim"'), "-o", "a.txt")
+    assert not Path("a.txt").exists()

@@ -1,0 +1,76 @@
+"""Between paths and shapely, which is imported on use: a plain picture never needs it."""
+
+from typing import Any
+
+import numpy as np
+
+from truchet.arrays import as_pairs, as_points
+from truchet.geometry.paths import Paths
+from truchet.geometry.scan import covers
+
+_DIGITS = 6
+"""Rounding to these makes the ends that paths share exactly equal."""
+
+
+def as_lines(paths: Paths, tolerance: float) -> Any:
+    """An array with a line string for each path."""
+    import shapely
+
+    points, owner = paths.flattened(tolerance).points()
+    return (
+        shapely.linestrings(as_pairs(np.round(points, _DIGITS)), indices=owner) if len(paths) else np.zeros(0, object)
+    )
+
+
+def as_area(outlines: Paths, tolerance: float) -> Any:
+    """What the non-zero rule fills, however the outlines touch or overlap."""
+    import shapely
+
+    flat = outlines.flattened(tolerance)
+    faces = shapely.get_parts(shapely.polygonize([shapely.node(shapely.multilinestrings(as_lines(flat, tolerance)))]))
+    inked = covers(flat, as_points(shapely.get_coordinates(shapely.point_on_surface(faces))))
+    return shapely.coverage_union_all(faces[inked])
+
+
+def as_polygons(outlines: Paths, tolerance: float) -> list[Any]:
+    """A polygon for each clockwise outline, with the holes that lie directly in it. Neighbours stay apart."""
+    import shapely
+
+    # Two arcs may be all of a ring, so none may shrink to a mere chord.
+    flat = outlines.divided(2.0 * outlines.segments.curved).flattened(tolerance)
+    points, owner = flat.points()
+    rings, size = shapely.linearrings(as_pairs(np.round(points, _DIGITS)), indices=owner), flat.areas
+    shells, holes = np.flatnonzero(size > 0), np.flatnonzero(size < 0)
+    first = flat.segments[flat.offsets[holes]]
+    beside = first.at(0.5) + 1j * (first.end - first.start) * 1e-3
+    hole, shell = shapely.STRtree(shapely.points(as_pairs(beside))).query(shapely.polygons(rings[shells]), "contains")[
+        ::-1
+    ]
+    smallest_last = np.argsort(-size[shells[shell]], kind="stable")
+    held: list[list[Any]] = [[] for _ in shells]
+    for number, home in dict(zip(hole[smallest_last].tolist(), shell[smallest_last].tolist(), strict=True)).items():
+        held[home].append(rings[holes[number]])
+    polygons = [shapely.Polygon(rings[each], inner) for each, inner in zip(shells, held, strict=True)]
+    # An outline may touch itself at a point, which shapely wants as a hole or as two parts.
+    return list(shapely.get_parts(shapely.make_valid(polygons, method="structure", keep_collapsed=False)))
+
+
+def as_geometry(paths: Paths, tolerance: float, *, filled: bool) -> Any:
+    import shapely
+
+    if not filled:
+        return shapely.MultiLineString(list(as_lines(paths, tolerance)))
+    polygons = as_polygons(paths, tolerance) if len(paths) else []
+    together = shapely.MultiPolygon(polygons)
+    return together if together.is_valid else shapely.GeometryCollection(polygons)
+
+
+def rings_of(area: Any) -> Paths:
+    """The outlines of shapely's polygons, each with its inside on the right."""
+    import shapely
+
+    points, ring = shapely.get_coordinates(
+        shapely.get_rings(shapely.get_parts(shapely.orient_polygons(area))), return_index=True
+    )
+    rings = Paths.polylines(as_points(points), ring)
+    return Paths(rings.segments, rings.offsets, ~rings.closed)

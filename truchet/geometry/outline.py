@@ -1,0 +1,188 @@
+"""The boundary of a piece of art, or of a clearing in it: a rectangle, or any shape with holes and pieces."""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from truchet.arrays import Flags, Indices, Points, Reals, as_pairs, next_in_run, owners
+from truchet.geometry.areas import as_area, as_lines, rings_of
+from truchet.geometry.box import Box
+from truchet.geometry.network import Network
+from truchet.geometry.paths import Paths
+from truchet.geometry.regions import distance_round, outlines_by_label
+from truchet.geometry.scan import clipped, covers
+from truchet.geometry.segments import Segments
+
+_FIDELITY = 5e-5
+"""How far a side may stray from the curve that it stands for, in widths of the shape: a hair on an A0 poster."""
+
+
+class Outline(ABC):
+    """Its rings are straight-sided, and keep the inside on their right."""
+
+    @property
+    @abstractmethod
+    def area(self) -> Any:
+        """As shapely's polygons."""
+
+    @cached_property
+    def box(self) -> Box:
+        return Box(*self.area.bounds)
+
+    @cached_property
+    def rings(self) -> Paths:
+        return rings_of(self.area)
+
+    @property
+    def landmarks(self) -> Points:
+        """A point on each detail that must not be lost, however small."""
+        return np.zeros(0, complex)
+
+    @cached_property
+    def _sides(self) -> Any:
+        import shapely
+
+        return shapely.STRtree(as_lines(Paths.apart(self.rings.segments), 1))
+
+    def holds(self, points: Points) -> Flags:
+        import shapely
+
+        shapely.prepare(self.area)
+        return np.asarray(shapely.intersects_xy(self.area, points.real, points.imag))
+
+    def _feet(self, points: Points) -> tuple[Indices, Reals]:
+        """The side nearest to each point, and how far along it the nearest place lies, as a share."""
+        import shapely
+
+        side = self._sides.nearest(shapely.points(as_pairs(points)))
+        near = self.rings.segments[side]
+        return side, ((points - near.start) / (near.end - near.start)).real.clip(0, 1)
+
+    def nearest(self, points: Points) -> Points:
+        """The place on the boundary nearest to each point."""
+        side, share = self._feet(points)
+        return self.rings.segments[side].at(share)
+
+    def distance(self, points: Points) -> Reals:
+        """To the boundary: positive inside, and negative outside."""
+        return np.abs(points - self.nearest(points)) * np.where(self.holds(points), 1, -1)
+
+    def way_round(self, points: Points) -> tuple[Indices, Reals]:
+        """For points of the boundary: the ring of each, and how far along it the point lies."""
+        (side, share), rings = self._feet(points), self.rings
+        lengths, ring = rings.segments.lengths, rings.owner[side]
+        before = np.cumsum(lengths) - lengths
+        return ring, before[side] - before[rings.offsets[ring]] + share * lengths[side]
+
+    def inside(self, paths: Paths, *, filled: bool = False) -> Paths:
+        """What lies in its box."""
+        return Rectangle(self.box).inside(paths, filled=filled)
+
+    def placed(self, scale: complex, shift: complex) -> "Outline":
+        import shapely
+
+        return Polygons(shapely.transform(self.area, lambda xy: as_pairs(xy @ [1, 1j] * scale + shift)))
+
+    def grown(self, by: float) -> "Outline":
+        return Polygons(self.area.buffer(by, quad_segs=8))
+
+
+class Polygons(Outline):
+    def __init__(self, area: Any) -> None:
+        self._area = area
+
+    @property
+    def area(self) -> Any:
+        return self._area
+
+
+class Rectangle(Outline):
+    """It needs no shapely for what every poster asks of it."""
+
+    def __init__(self, box: Box) -> None:
+        self.box, self.rings = box, Paths.rectangle(box)
+
+    @cached_property
+    def area(self) -> Any:
+        import shapely
+
+        return shapely.box(*self.box)
+
+    def holds(self, points: Points) -> Flags:
+        return self.box.holds(points)
+
+    def way_round(self, points: Points) -> tuple[Indices, Reals]:
+        return np.zeros(len(points), np.int64), distance_round(self.box, points)
+
+    def placed(self, scale: complex, shift: complex) -> Outline:
+        return super().placed(scale, shift) if scale.imag else Rectangle(self.box.placed(scale.real, shift))
+
+    def grown(self, by: float) -> "Rectangle":
+        return Rectangle(self.box.grown(by))
+
+    def inside(self, paths: Paths, *, filled: bool = False) -> Paths:
+        """What lies in it."""
+        box = self.box
+        for normal, limit in ((1, box.right), (1j, box.bottom), (-1, -box.left), (-1j, -box.top)):
+            if len(paths) and ((paths.bounds.corners / normal).real > limit + 1e-9).any():
+                paths = clipped(paths, complex(normal), limit, filled=filled)
+        return paths
+
+
+class Curves(Outline):
+    """What closed paths fill by the non-zero rule, such as the letters of a word."""
+
+    def __init__(self, paths: Paths) -> None:
+        self._paths, self.box = paths, paths.bounds
+
+    @cached_property
+    def area(self) -> Any:
+        return as_area(self._paths, _FIDELITY * max(self.box.width, self.box.height))
+
+    @property
+    def landmarks(self) -> Points:
+        return self._paths.starts
+
+    def holds(self, points: Points) -> Flags:
+        return covers(self._paths, points)
+
+
+class Silhouette(Outline):
+    """The set pixels of a picture, each 1 wide."""
+
+    _SMOOTHING = 6
+    """Rounds of averaging along the edge: enough to melt the steps of pixels, too few to blunt a corner."""
+
+    def __init__(self, pixels: Flags) -> None:
+        rows, columns = np.flatnonzero(pixels.any(axis=1)), np.flatnonzero(pixels.any(axis=0))
+        self.pixels, self.box = pixels, Box(int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1)
+
+    def holds(self, points: Points) -> Flags:
+        near = self.box.grown(-0.25).clamp(points)
+        return np.asarray(self.box.holds(points) & self.pixels[near.imag.astype(int), near.real.astype(int)])
+
+    @cached_property
+    def area(self) -> Any:
+        edges = self._edges()
+        points, following = edges.segments.at(0.5), next_in_run(edges.offsets)
+        preceding = np.argsort(following)
+        for _ in range(self._SMOOTHING):
+            points = (points[preceding] + 2 * points + points[following]) / 4
+        smooth = as_area(Paths.polylines(points, owners(edges.counts), closed=True), 1)
+        return smooth.simplify(0.12)
+
+    def _edges(self) -> Paths:
+        """The sides of pixels that have the shape on one hand only, joined into rings."""
+        padded, sides, set_after = np.pad(self.pixels, 1), [], []
+        for after, before, step in (
+            (padded[1:, 1:-1], padded[:-1, 1:-1], 1),
+            (padded[1:-1, :-1], padded[1:-1, 1:], 1j),
+        ):
+            y, x = np.nonzero(after != before)
+            sides.append(Segments.lines(x + 1j * y, x + 1j * y + step))
+            set_after.append(after[y, x])
+        right = np.concatenate(set_after)
+        labels = np.column_stack([right, ~right]).ravel() - 1
+        return outlines_by_label(Network.on_lattice(Segments.concat(sides), 1 + 1j), labels)[0]
