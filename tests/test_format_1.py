@@ -15,6 +15,8 @@ from scipy import ndimage
 import mazeart
 
 KEPT = Path(__file__).parent / "format-1"
+MENDED = {"hex-doors": np.s_[17:40, 6:17]}
+"""Pixels where the release drew its route on a wall."""
 SOURCES = [path for preset in sorted(KEPT.glob("*.toml")) for path in sorted(KEPT.glob(f"{preset.stem}.*"))]
 
 
@@ -24,7 +26,9 @@ def assert_alike(picture, kept):
         ndimage.uniform_filter(np.asarray(each.convert("RGB"), float), (3, 3, 1))
         for each in (picture, Image.open(kept))
     )
-    assert np.abs(now - then).max() < 24
+    difference = np.abs(now - then)
+    difference[MENDED.get(kept.stem, np.s_[:0])] = 0
+    assert difference.max() < 24
 
 
 @pytest.mark.parametrize("source", SOURCES, ids=lambda path: path.name)

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import KNOTS, PLAIN, classic, piece, pixels, rasterised, tiled, write
+import shapely
+from helpers import KNOTS, PLAIN, along, classic, piece, pixels, rasterised, tiled, write
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from scipy import ndimage
@@ -34,39 +35,41 @@ LEEWAY = 2.5
 """Pixels, for rounding and for antialiasing."""
 
 
-def is_one_piece(floor, art, width):
-    """Whether a disc so wide can go wherever there is room for it among the cells."""
-    room = ndimage.distance_transform_edt(floor)
-    labels, _ = ndimage.label(room > width / 2, np.ones((3, 3)))
-    basins, inside = ndimage.label(floor, np.ones((3, 3)))[0], np.zeros(floor.shape, bool)
-    box = art.walls.bounds
-    inside[round(box.top) + 2 : round(box.bottom) - 1, round(box.left) + 2 : round(box.right) - 1] = True
-    graph = art.graph
-    x, y = graph.positions.clip([box.left + 3, box.top + 3], [box.right - 3, box.bottom - 3]).astype(int).T
-    homes = set()
-    for row, column in zip(y, x, strict=True):
-        homes.add(labels[climbed(np.where(inside, room, -1), row, column, basins)])
-    return len(homes) == 1 and 0 not in homes
+def widest_disc(floor, art):
+    """That can go from the room of any cell to that of any other, without going outside."""
+    x, y = np.meshgrid(*(np.arange(side) + 0.5 for side in floor.shape[::-1]))
+    area = shapely.union_all(shapely.buffer(shapely.get_parts(art.regions.to_shapely(0.2)), 0.3))
+    room = np.where(shapely.contains_xy(area, x, y), ndimage.distance_transform_edt(floor), 0)
+    nearest_floor = ndimage.distance_transform_edt(room == 0, return_distances=False, return_indices=True)
+    x, y = art.graph.positions.clip(0, np.array(floor.shape[::-1]) - 1).astype(int).T
+    homes = tuple(np.transpose([uphill(room, *place) for place in nearest_floor[:, y, x].T]))
+    if ndimage.label(room > 0)[0][homes].std():
+        return 0
+    low, high = 0, room[homes].min()
+    while high - low > 0.2:
+        labels = ndimage.label(room > (low + high) / 2, np.ones((3, 3)))[0][homes]
+        low, high = (low, (low + high) / 2) if labels.std() else ((low + high) / 2, high)
+    return 2 * low - 1
 
 
-def climbed(room, row, column, basins):
-    """The roomiest place that lies uphill."""
-    if not basins[row, column]:
-        row, column = (each[row, column] for each in ndimage.distance_transform_edt(room <= 0, False, False, True))
+def uphill(room, row, column):
     while True:
-        top, left = max(row - 3, 0), max(column - 3, 0)
-        near = room[top : row + 4, left : column + 4] * (
-            basins[top : row + 4, left : column + 4] == basins[row, column]
-        )
+        step = max(2, int(0.7 * room[row, column]))
+        top, left = max(row - step, 0), max(column - step, 0)
+        near = room[top : row + step + 1, left : column + step + 1]
         if near.max() <= room[row, column]:
             return row, column
-        row, column = np.array(np.unravel_index(near.argmax(), near.shape)) + (top, left)
+        down, across = np.unravel_index(near.argmax(), near.shape)
+        row, column = top + down, left + across
 
 
 def assert_pixels_agree(floor, art, narrowest):
-    if narrowest > 2 * LEEWAY:
-        assert is_one_piece(floor, art, narrowest - 2 * LEEWAY), narrowest
-    assert not is_one_piece(floor, art, narrowest * 1.04 + 2 * LEEWAY), narrowest
+    """Labelling cannot miss a cell that ink has buried whole, so there the report may be the stricter."""
+    disc, places, leeway = widest_disc(floor, art), art.graph.positions, LEEWAY + 0.03 * narrowest
+    x, y = places[~art.walls.bounds.touches(places @ [1, 1j])].astype(int).T
+    assert narrowest <= disc + leeway
+    doorway = 2 * ndimage.distance_transform_edt(floor)[along(art.solve().path)][[0, -1]].min()
+    assert narrowest >= min(disc, doorway) - leeway or not floor[y, x].all()
 
 
 @pytest.mark.parametrize("subject", SUBJECTS, ids=str)

@@ -216,7 +216,7 @@ def test_a_least_length_is_met_or_refused():
 def test_the_square_grid_is_the_one_that_its_faces_give(columns, rows):
     grid, width = square(columns, rows), columns + 1
     corners = [y * width + x + step for y in range(rows) for x in range(columns) for step in (0, 1, width + 1, width)]
-    plain = Grid.of_faces("square", grid.centres, grid.sides.vertices, np.array(corners), np.full(columns * rows, 4), 1)
+    plain = Grid.of_faces(grid.centres, grid.sides.vertices, np.array(corners), np.full(columns * rows, 4), 1)
     assert (grid.cells.tolist(), grid.sides.ends.tolist()) == (plain.cells.tolist(), plain.sides.ends.tolist())
     assert grid.centres.tolist() == grid.sides.vertices[corners].reshape(-1, 4).mean(axis=1).tolist()
 

@@ -1,4 +1,5 @@
 import errno
+import json
 import os
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from scipy import ndimage
 
 import mazeart
 from mazeart import render
+from mazeart.base.formats import extensions
 from mazeart.pipeline.piece import Piece
 from mazeart.preset.loading import bundled
 from mazeart.render import png, stamps, svg
@@ -33,7 +35,7 @@ def test_every_preset_shows_the_same_picture_in_each_format(name, caplog):
     drawing = Piece.of(preset).drawing().within(1500)
     assert not caplog.records
     assert preset.description
-    for kind in render.FORMATS:
+    for kind in extensions("page"):
         render.save(drawing, f"out.{kind}")
     ours = Image.open("out.png")
     assert np.asarray(ours.convert("L")).std() > 10
@@ -41,7 +43,7 @@ def test_every_preset_shows_the_same_picture_in_each_format(name, caplog):
         assert (difference(ours, rasterised(other, ours.size)) > 90).mean() < 0.004
 
 
-@pytest.mark.parametrize("kind", render.FORMATS)
+@pytest.mark.parametrize("kind", extensions("page"))
 @pytest.mark.parametrize("name", ["labyrinth", "cat", "sudoku"])
 def test_a_file_is_remade_from_its_recipe_byte_for_byte(cli, name, kind):
     assert (
@@ -126,7 +128,7 @@ def test_svg_has_millimetres_arcs_layers_and_inert_text():
     )
 
 
-@pytest.mark.parametrize("kind", render.FORMATS)
+@pytest.mark.parametrize("kind", extensions("page"))
 @pytest.mark.parametrize("tiles", ["arc", "triangle", "multiscale"])
 def test_no_background_shows_between_fills(tiles, kind):
     style = {
@@ -268,7 +270,8 @@ def test_a_remake_on_paper_of_another_shape_says_how_to_keep_the_design(cli, sec
     warning = cli("render", "a.png", "--set", "page.size=Letter", "-o", "b.svg").err.splitlines()[0]
     assert "the design changes" in warning
     kept = cli("verify", "a.png", "--json", "--set", "page.size=Letter", *warning.split("add ")[1].split())
-    assert (kept.out, kept.err) == (cli("verify", "a.png", "--json").out, "")
+    first, again = (json.loads(run.out) | {"narrowest_mm": None} for run in (cli("verify", "a.png", "--json"), kept))
+    assert (again, kept.err) == (first, "")
 
 
 @pytest.mark.parametrize("binding", ["pycairo", "cairocffi"])

@@ -1,5 +1,6 @@
 import io
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -84,7 +85,11 @@ def test_a_square_maze_survives_being_written_as_text(seed, options):
     art = classic(seed=seed, **options)
     art.save("a.txt")
     art.solve().save("solved.txt")
-    assert mazeart.read("a.txt").verify() == mazeart.read("solved.txt").verify() == art.verify()
+    assert (
+        mazeart.read("a.txt").verify()
+        == mazeart.read("solved.txt").verify()
+        == replace(art.verify(), narrowest_mm=None)
+    )
 
 
 def test_blocks_are_written_back_as_blocks():

@@ -27,7 +27,7 @@ def decode(data: bytes) -> str:
     if recognised(data, "photo"):
         raise InputError("is a picture, where text is needed; a preset can use it as truchet.image or maze.mask")
     match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=_MOST_MESS).best()
-    if match is None:
+    if match is None or (match.encoding == "cp1252" and b"\0" in data):
         raise InputError("is not a text file; give one saved as UTF-8")
     if match.encoding == "cp1252":
         log.warning("the file is not UTF-8, so it was read as Windows-1252; if letters look wrong, save it as UTF-8")

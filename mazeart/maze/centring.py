@@ -6,6 +6,7 @@ from mazeart.maze.clearance import InkedWalls
 from mazeart.maze.easing import blurred
 from truchet.arrays import Points, Reals, as_pairs
 from truchet.geometry.paths import Paths
+from truchet.geometry.shaping import rounded
 
 _NEAR = 2
 """Walls farther from a route than this many cells or tiles cannot matter to it."""
@@ -47,13 +48,15 @@ class Surroundings:
     def centred(self, line: Paths, needed: float, wanted: float) -> Paths:
         """The line itself if it has the room `needed`. If not, eased off the walls towards the room `wanted`."""
         points = line.divided(line.segments.lengths / self.fineness).points()[0]
-        if self.room(points).min() >= needed:
+        touching = self.room(points) < needed
+        if not touching.any():
             return line
+        loose = np.minimum(4 * blurred(touching + 0j, 3).real, 1)  # The rest stays where it was.
         for step in np.linspace(0.9, 0.2, _ROUNDS):
             room, away = self._nearest(points)
             # No step is long enough to cross a wall, and they shorten so as to settle between two.
             push = away * np.minimum(np.maximum(wanted - room, 0) / np.maximum(np.abs(away), 1e-9), 0.3) * step
             push[[0, -1]] = 0
             smoothing = (blurred(points, 1) - points) * (blurred(np.abs(push) + 0j, 2).real > 0) * step / 3
-            points = points + blurred(push, 1) + smoothing
-        return Paths.polyline(points)
+            points = points + (blurred(push, 1) + smoothing) * loose
+        return rounded(Paths.polyline(points))

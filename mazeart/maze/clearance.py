@@ -47,34 +47,67 @@ class InkedWalls(NamedTuple):
         return InkedWalls(self.segments.divided(counts), first[:, None] + (last - first)[:, None] * shares)
 
 
+class Stops(NamedTuple):
+    """Places in the corridors, clear of every wall. Cells must be reached; the rest join one window to the next."""
+
+    points: Points
+    is_cell: Flags
+
+
 def bottleneck(count: int, links: Indices, widths: Reals) -> float:
     """The narrowest link that must be used to join all the nodes."""
     tree = spanning_forest(count, links, -widths)
     return float(widths[tree].min(initial=np.inf)) if tree.sum() == count - 1 else _SHUT
 
 
-def tightest(walls: InkedWalls, stops: Points, openings: Segments, spacing: float, at_least: float) -> float:
-    """The width of the widest disc that can visit all the `stops`, without leaving by the `openings`.
+def _among(count: int, links: Indices, widths: Reals, chosen: Indices) -> tuple[Indices, Reals]:
+    """Links between the chosen nodes alone, by their places in `chosen`, that leave every way as wide as it was.
+
+    Each other node goes to the chosen one that it has the widest way to. Chosen twice, a node is its own link.
+    """
+    places, roots = np.arange(len(chosen)), np.column_stack([chosen, np.full(len(chosen), count)])
+    tree = spanning_forest(count + 1, np.vstack([roots, links]), np.append(np.full(len(chosen), _SHUT), -widths))
+    territory, owner = components(count, links[tree[len(chosen) :]])[1], np.full(count, -1)
+    owner[territory[chosen]] = places
+    pairs = np.vstack([owner[territory[links]], np.column_stack([owner[territory[chosen]], places])])
+    real = (pairs[:, 0] != pairs[:, 1]) & (pairs[:, 0] >= 0)
+    return pairs[real], np.append(widths, np.full(len(chosen), np.inf))[real]
+
+
+def tightest(walls: InkedWalls, stops: Stops, openings: Segments, spacing: float, at_least: float) -> float:
+    """The width of the widest disc that can visit all the cells, without leaving by the `openings`.
 
     It is 0 or less where ink shuts the way. Walls are sampled every `spacing`, and the search ends early
     on finding a dead end as tight as `at_least`, which nothing can beat.
     """
     walls = walls.divided(np.ceil(walls.segments.lengths / 2).clip(1).astype(np.int64))
-    middles, room, links, widths = walls.segments.at(0.5), np.full(len(stops), _SHUT), [], []
-    for core in _windows(Box.around(np.append(middles, stops)), len(middles)):
-        mine = np.flatnonzero(core.grown(_MARGIN / 2).holds(stops))
+    (points, is_cell), middles, links, widths = _indoors(stops, openings), walls.segments.at(0.5), [], []
+    room = np.full(len(points), _SHUT)
+    for core in _windows(Box.around(np.append(middles, points)), len(middles)):
+        mine = np.flatnonzero(core.grown(_MARGIN / 2).holds(points))
         if not len(mine):
             continue
-        floor = _triangulated(walls.only(core.grown(_MARGIN).holds(middles)), stops[mine], spacing)
-        own_room, pairs, passable = floor.cut(openings, core.grown(0.75 * _MARGIN)).between_stops()
+        floor = _triangulated(walls.only(core.grown(_MARGIN).holds(middles)), points[mine], spacing)
+        own_room, pairs, passable = floor.cut(points[mine], openings, core.grown(0.75 * _MARGIN)).between_stops()
         room[mine] = np.maximum(room[mine], own_room)
         links.append(mine[pairs])
         widths.append(passable)
         way_out = np.full(len(mine), _SHUT)
         np.maximum.at(way_out, pairs.ravel(), passable.repeat(2))
-        if (np.abs(way_out[core.holds(stops[mine])] - at_least) < _SLACK * spacing).any():
+        if (np.abs(way_out[core.holds(points[mine]) & is_cell[mine]] - at_least) < _SLACK * spacing).any():
             return at_least
-    return min(bottleneck(len(stops), np.vstack(links), np.concatenate(widths)), float(room.min()))
+    between_cells = _among(len(points), np.vstack(links), np.concatenate(widths), np.flatnonzero(is_cell))
+    return min(bottleneck(int(is_cell.sum()), *between_cells), float(room[is_cell].min()))
+
+
+def _indoors(stops: Stops, openings: Segments) -> Stops:
+    """With a cell just inside each opening, in place of any that lie in it. The inside is on their right."""
+    for start, end in zip(openings.start.tolist(), openings.end.tolist(), strict=True):
+        own = (stops.points - start) / (end - start)
+        kept = (np.abs(own - 0.5) > 0.51) | (own.imag > 0)
+        inside = start + (end - start) * (0.5 + 0.02j)
+        stops = Stops(np.append(stops.points[kept], inside), np.append(stops.is_cell[kept], True))
+    return stops
 
 
 def _windows(box: Box, segments: int) -> Iterator[Box]:
@@ -93,16 +126,16 @@ class _Floor(NamedTuple):
     stops: Indices
     """The triangle that holds each stop."""
 
-    def cut(self, openings: Segments, trusted: Box) -> "_Floor":
+    def cut(self, stops: Points, openings: Segments, trusted: Box) -> "_Floor":
         """With no way out through an opening, nor round the ends of walls that the window has cut off."""
         centres, widths = self.corners.mean(axis=1), self.widths.copy()
+        centres[self.stops] = stops
         beyond = ~trusted.holds(centres)
-        beyond[self.stops] = False
         widths[beyond[:, None] | beyond[self.neighbours]] = _SHUT
         for start, end in zip(openings.start.tolist(), openings.end.tolist(), strict=True):
             own = ((self.corners - start) / (end - start))[near := np.flatnonzero(np.abs(centres - start) < _MARGIN)]
             middles = (own.sum(axis=1, keepdims=True) - own) / 2
-            here, there = own.mean(axis=1, keepdims=True), (centres[self.neighbours[near]] - start) / (end - start)
+            here, there = ((centres[each] - start) / (end - start) for each in (near[:, None], self.neighbours[near]))
             triangle, side = np.nonzero(_crosses(here, middles) ^ _crosses(middles, there))
             widths[near[triangle], side] = _SHUT
         return self._replace(widths=widths)
@@ -111,21 +144,14 @@ class _Floor(NamedTuple):
         """The width of each stop's room, pairs of stops with nothing else between them, and the width between."""
         count, (triangle, side) = len(self.corners), np.nonzero(self.widths > _SHUT)
         sides, widths = np.column_stack([triangle, self.neighbours[triangle, side]]), self.widths[triangle, side]
-        # A stop in a corner is reached once its room is: each triangle belongs with its widest neighbour.
-        rooms, room = components(count, sides[side == self.widths.argmax(axis=1)[triangle]])
+        # A stop in a corner is reached once its room is: each triangle belongs with the one beyond its longest side.
+        spans = np.abs(np.roll(self.corners, -1, axis=1) - np.roll(self.corners, -2, axis=1))
+        longest = np.where(self.widths > _SHUT, spans, 0).argmax(axis=1)
+        rooms, room = components(count, sides[side == longest[triangle]])
         breadth = np.full(rooms, _SHUT)
         np.maximum.at(breadth, room, self.widths.max(axis=1))
         between = room[sides[:, 0]] < room[sides[:, 1]]
-        necks, widths, home = room[sides[between]], widths[between], room[self.stops]
-        # Rooms with no stop go to the stop that they have the widest way to.
-        roots = np.column_stack([home, np.full(len(home), rooms)])
-        tree = spanning_forest(rooms + 1, np.vstack([roots, necks]), np.append(np.full(len(home), _SHUT), -widths))
-        territory = components(rooms, necks[tree[len(home) :]])[1]
-        owner = np.full(rooms, -1)
-        owner[territory[home]] = np.arange(len(home))
-        pairs = np.vstack([owner[territory[necks]], np.column_stack([owner[territory[home]], np.arange(len(home))])])
-        real = (pairs[:, 0] != pairs[:, 1]) & (pairs[:, 0] >= 0)
-        return breadth[home], pairs[real], np.append(widths, breadth[home])[real]
+        return breadth[room[self.stops]], *_among(rooms, room[sides[between]], widths[between], room[self.stops])
 
 
 def _crosses(start: Points, end: Points) -> Flags:

@@ -4,11 +4,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from mazeart.base.errors import InputError
+from mazeart.maze.clearance import Stops
 from mazeart.maze.model import End, Maze
-from truchet.arrays import Indices, Points
+from truchet.arrays import Indices
 from truchet.geometry.network import Network
 from truchet.geometry.paths import Paths
+from truchet.geometry.segments import Segments
 
 
 class Neck(NamedTuple):
@@ -90,9 +94,12 @@ class Walled(Corridors):
     @abstractmethod
     def necks(self) -> list[Neck]: ...
 
-    def stops(self) -> Points:
-        """Places, clear of every wall, that must all be reached."""
-        return self.maze.places
+    def stops(self) -> Stops:
+        return Stops(self.maze.places, np.ones(len(self.maze.places), bool))
+
+    @abstractmethod
+    def doorways(self) -> Segments:
+        """Across each opening, from post to post, with the maze on the right."""
 
     def route_room(self, maze: Maze) -> float:
         """A route comes no nearer than this to the centre line of a wall."""

@@ -7,6 +7,8 @@ import numpy as np
 from truchet.arrays import Points, Reals, as_pairs, as_points
 from truchet.geometry.paths import Paths
 
+_OPEN_GROUND = 1e6
+"""Stands for the distance to a wall where there is none."""
 _SAMPLES = 4
 """Points in a stretch of route as long as its distance from the walls."""
 
@@ -41,5 +43,5 @@ def eased(line: Paths, clearance: Callable[[Points], Reals], corridor: float) ->
     points = coarse.segments[segment].at(places - segment)
     # The ends keep their way straight through the openings.
     from_end = np.abs(points[:, None] - points[[0, -1]]).min(axis=1) / corridor
-    most = 0.7 * np.maximum(clearance(points), 0) * (from_end - 1).clip(0, 1)
+    most = 0.7 * clearance(points).clip(0, _OPEN_GROUND) * (from_end - 1).clip(0, 1)
     return Paths.polyline(towards(points, blurred(points, 1.1 * _SAMPLES), most, 2 * _SAMPLES + 1))

@@ -33,7 +33,7 @@ class InkCheck:
     def narrowest_mm(self) -> float | None:
         if self._clearance is None or not self._styler.corridors.is_ours:
             return None
-        return max(0.0, round(self._clearance.narrowest * self._scale, 3))
+        return max(0.0, round(float(self._clearance.narrowest * self._scale), 3))
 
     def amended(self, report: Report) -> Report:
         if self.narrowest_mm != 0:
@@ -51,7 +51,7 @@ class InkCheck:
             setting = "page.min_line_width" if medium.overpaints else "plot.pen_width"
             larger = math.ceil(10 * medium.thinnest / most) / 10
             cures.append(f'{setting} = "{_rounded_down(most)}mm" (or make the page {larger:g} times as wide)')
-        if medium.widest > most and self._styler.corridors.thickness * self._scale > most:
+        if math.isinf(medium.widest) and self._styler.corridors.thickness * self._scale > most:
             cures.append(f'style.{"ribbon" if style.lines > 1 else "line_width"} = "{_rounded_down(most)}mm"')
         cure = " and ".join(cures) or "a larger page"
         log.warning("%s: ink shuts some corridors, so this is no valid maze on paper; use %s", self._origin, cure)

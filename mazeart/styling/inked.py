@@ -10,6 +10,7 @@ from mazeart.maze.corridors import Walled
 from mazeart.styling.lines import outset_of, stroke, width_of
 from mazeart.styling.scene import Lines
 from mazeart.styling.styler import Medium, Styler
+from truchet.arrays import Points, Reals
 from truchet.geometry.segments import Segments
 
 NO_INK = Medium(widest=0)
@@ -17,6 +18,7 @@ SAFE_SHARE = 0.6
 """Ink that takes this share of the tightest gap leaves it plain to see, even at a ribbon's corners."""
 _MITRE = np.sqrt(2)
 """How much farther a ribbon may reach at a corner."""
+_FRAME_STEP = 0.2
 _FINEST, _COARSEST = 0.04, 0.4
 """Walls are sampled at least as finely as their tightest gap, within these shares of a tile."""
 
@@ -53,22 +55,24 @@ class Clearance:
         corridors, plain = self._corridors, all(lines.count == 1 and not lines.weight for lines in self._scene.lines)
         if self._scene.passages or (corridors.necks_are_exact and plain):
             return self.at_least
-        gaps = [(e.opening or 0, 0.5j * e.outward * e.width) for e in corridors.maze.openings]
-        openings = Segments.of(*((middle - half, middle + half) for middle, half in gaps))
+        doorways = corridors.doorways()
+        (starts, start_reach), (ends, end_reach) = self._on_walls(doorways.start), self._on_walls(doorways.end)
+        openings = Segments.lines(starts, ends)
         spacing = float(np.clip(corridors.necks()[0].gap / self._scene.unit * 2, _FINEST, _COARSEST)) * self._scene.unit
         inside = tightest(self.walls, corridors.stops(), openings, spacing, self.at_least)
-        return min(
-            [
-                inside,
-                *(end.width - 2 * self._post_reach(end.opening or 0, end.width) for end in corridors.maze.openings),
-            ]
-        )
+        return min([inside, *(openings.lengths - start_reach - end_reach)])
 
-    def _post_reach(self, opening: complex, width: float) -> float:
-        """How far ink spreads from the walls on each side of an opening."""
-        segments, reach = self.walls
-        ends = np.column_stack([segments.start, segments.end])
-        return float(reach[np.abs(ends - opening) < 0.51 * width].max(initial=0))
+    def _on_walls(self, posts: Points) -> tuple[Points, Reals]:
+        """Where each post is drawn, which rounding may have moved, and how far its ink reaches."""
+        places, reaches, (segments, _) = [], [], self.walls
+        for post in posts.tolist():
+            near = self.walls.only(np.abs(segments.start - post) < segments.lengths + 1)
+            fine, reach = near.divided(np.full(len(near.segments), 8))
+            points = np.column_stack([fine.start, fine.end])
+            nearest = np.abs(points - post) < np.abs(points - post).min() + 1e-6
+            places.append(points[nearest][0])
+            reaches.append(reach[nearest].max())
+        return np.array(places, complex), np.array(reaches)
 
     def exceeds(self, width: float) -> bool:
         return self.at_least > width or self.narrowest > width
@@ -90,6 +94,8 @@ class Clearance:
         paths = lines.paths()
         drawn = stroke(self._styler, replace(lines, count=min(lines.count, 2), flush=False), paths)
         segments = drawn.paths.segments
+        if lines.role == "frame":  # Its gaps are the tightest, and it is short.
+            segments = drawn.paths.divided(segments.lengths / (_FRAME_STEP * self._scene.unit)).segments
         shares = np.ones((len(segments), 2)) if drawn.taper is None else drawn.taper
         if lines.count > 1:
             # The channels between a ribbon's lines are no corridors, so each end gets a bar across it.

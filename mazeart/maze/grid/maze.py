@@ -15,6 +15,7 @@ from mazeart.maze.visibility import cell_at
 from truchet.arrays import Flags, Indices, rows_of
 from truchet.geometry.network import Network
 from truchet.geometry.paths import Paths
+from truchet.geometry.segments import Segments
 from truchet.geometry.shaping import rounded
 
 _AT_GATE = 0.3
@@ -104,6 +105,9 @@ class GridMaze(Walled):
         sides = grid.sides.only(self.passages).segments
         ways = bottleneck(len(grid.centres), rows_of(grid.cells, self.passages), np.abs(sides.end - sides.start))
         return [Neck(min(ways, grid.neck, *(end.width for end in self._maze.openings)))]
+
+    def doorways(self) -> Segments:
+        return self.grid.sides.only(self.bounded.outer & ~self.standing()).segments
 
     def route_room(self, maze: Maze) -> float:
         return self.grid.route_room

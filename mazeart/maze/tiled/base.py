@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mazeart.maze.clearance import Stops
 from mazeart.maze.corridors import Neck, Walled
 from mazeart.maze.ends import EndRequest, Gates, choose_ends, longest_way
 from mazeart.maze.graph import Graph
@@ -16,6 +17,7 @@ from truchet.arrays import Flags, Indices, Points, Reals, as_pairs
 from truchet.geometry.network import Network
 from truchet.geometry.paths import Paths
 from truchet.geometry.regions import distance_round, frame_round
+from truchet.geometry.segments import Segments
 from truchet.geometry.shaping import with_gaps
 from truchet.tiling import Tiling
 from truchet.topology import Topology
@@ -126,6 +128,18 @@ class TiledMaze(Walled):
         points, widths = np.array([end.opening for end in openings], complex), np.array([end.width for end in openings])
         return with_gaps(frame, np.zeros(len(points), np.int64), distance_round(box, points), widths)
 
+    def doorways(self) -> Segments:
+        """An opening may turn a corner, so its posts are the loose ends of the frame."""
+        frame, halves = self.frame(), [(e.opening or 0, 0.5j * e.outward * e.width) for e in self.maze.openings]
+        straight = Segments.of(*((middle - half, middle + half) for middle, half in halves))
+        if not (len(straight) and len(frame)):
+            return straight
+        start, end = (
+            posts[np.abs(posts - near[:, None]).argmin(axis=1)]
+            for posts, near in ((frame.ends, straight.start), (frame.starts, straight.end))
+        )
+        return Segments.lines(start, end)
+
     def locate(self, point: complex) -> int:
         return cell_at(point, self._unreduced.positions, self.strands().segments, self.tiling.box, self.thickness)
 
@@ -149,8 +163,9 @@ class TiledMaze(Walled):
             Neck(self.traits.frame_gap * self.unit, at_frame=True),
         ]
 
-    def stops(self) -> Points:
-        return self.tiling.box.grown(-self.tiling.tile_set.lane_inset * self.unit).clamp(self.maze.places)
+    def stops(self) -> Stops:
+        clear = self.tiling.box.grown(-self.tiling.tile_set.lane_inset * self.unit)
+        return Stops(clear.clamp(self.maze.places), (self._unreduced.degrees != 2) | self.by_corners)
 
     def marker_radius(self) -> float:
         # Corner cells are round rooms, far wider than the necks between them.

@@ -191,7 +191,15 @@ class WithDoors(TiledMaze):
         return walls[~bumps]
 
     def necks(self) -> list[Neck]:
-        gap = min(float(self._doors[0].width.min(initial=1)) + self.thickness, 1) * _LEAST_CHORD
+        return self._necks
+
+    @cached_property
+    def _necks(self) -> list[Neck]:
+        """A gap is measured along its curve, so the way through is only its chord."""
+        strands, length = self.topology.strands, float(self._doors[0].width.min(initial=_WIDEST)) + self.thickness
+        diameter = 2 * strands.segments.radii[strands.segments.curved].min(initial=_WIDEST * 1e6)
+        cornered = np.abs(joints(strands)[1]).max(initial=0) > 1e-3
+        gap = diameter * np.sin(min(length / diameter, np.pi / 2)) * (_LEAST_CHORD if cornered else 1)
         posts = [Neck(end.width * _LEAST_CHORD, at_frame=True) for end in self.maze.openings]
         return [*super().necks(), Neck(gap), *posts]
 

@@ -3,6 +3,9 @@
 from dataclasses import replace
 from functools import cached_property
 
+import numpy as np
+
+from mazeart.maze.clearance import Stops
 from mazeart.maze.corridors import Neck
 from mazeart.maze.ends import NO_GATES
 from mazeart.maze.graph import Graph
@@ -43,9 +46,19 @@ class Turned(TiledMaze):
         ]
         return super().necks()[: 1 + bool(along_frame.any())] + posts
 
+    def stops(self) -> Stops:
+        """The middles of the passages, since a corner on the frame has a wall through it."""
+        graph = self.maze.graph
+        return Stops(graph.positions[graph.ends].mean(axis=1), np.ones(len(graph.ends), bool))
+
     def route_room(self, maze: Maze) -> float:
-        ends_on_frame = any(end.outward and end.opening is None for end in (maze.entrance, *maze.exits))
-        return 0 if ends_on_frame else self.traits.route_room
+        """Its first and last turns are tighter than the rest, which matters if they are made at the frame."""
+        graph, ends = maze.graph, (maze.entrance, *maze.exits)
+        beside = graph.ends[np.isin(graph.ends, [end.cell for end in ends]).any(axis=1)]
+        at_frame = np.setdiff1d(
+            beside[self.tiling.box.touches(graph.positions[beside])], [e.cell for e in maze.openings]
+        )
+        return 0 if len(at_frame) else self.traits.route_room
 
 
 class SingleLine(Turned):
