@@ -35,14 +35,14 @@ LEEWAY = 2.5
 """Pixels, for rounding and for antialiasing."""
 
 
-def widest_disc(floor, art):
+def widest_disc(floor, art, stride):
     """That can go from the room of any cell to that of any other, without going outside."""
     x, y = np.meshgrid(*(np.arange(side) + 0.5 for side in floor.shape[::-1]))
     area = shapely.union_all(shapely.buffer(shapely.get_parts(art.regions.to_shapely(0.2)), 0.3))
     room = np.where(shapely.contains_xy(area, x, y), ndimage.distance_transform_edt(floor), 0)
     nearest_floor = ndimage.distance_transform_edt(room == 0, return_distances=False, return_indices=True)
     x, y = art.graph.positions.clip(0, np.array(floor.shape[::-1]) - 1).astype(int).T
-    homes = tuple(np.transpose([uphill(room, *place) for place in nearest_floor[:, y, x].T]))
+    homes = tuple(np.transpose([uphill(room, *place, stride) for place in nearest_floor[:, y, x].T]))
     if ndimage.label(room > 0)[0][homes].std():
         return 0
     low, high = 0, room[homes].min()
@@ -52,9 +52,10 @@ def widest_disc(floor, art):
     return 2 * low - 1
 
 
-def uphill(room, row, column):
+def uphill(room, row, column, stride):
+    """In steps of that share of the room there is, which decides how shallow a room may be and still count."""
     while True:
-        step = max(2, int(0.7 * room[row, column]))
+        step = max(2, int(stride * room[row, column]))
         top, left = max(row - step, 0), max(column - step, 0)
         near = room[top : row + step + 1, left : column + step + 1]
         if near.max() <= room[row, column]:
@@ -65,9 +66,9 @@ def uphill(room, row, column):
 
 def assert_pixels_agree(floor, art, narrowest):
     """Labelling cannot miss a cell that ink has buried whole, so there the report may be the stricter."""
-    disc, places, leeway = widest_disc(floor, art), art.graph.positions, LEEWAY + 0.03 * narrowest
+    disc, places, leeway = widest_disc(floor, art, 0), art.graph.positions, LEEWAY + 0.03 * narrowest
     x, y = places[~art.walls.bounds.touches(places @ [1, 1j])].astype(int).T
-    assert narrowest <= disc + leeway
+    assert narrowest <= widest_disc(floor, art, 0.7) + leeway
     doorway = 2 * ndimage.distance_transform_edt(floor)[along(art.solve().path)][[0, -1]].min()
     assert narrowest >= min(disc, doorway) - leeway or not floor[y, x].all()
 

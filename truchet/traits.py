@@ -1,8 +1,14 @@
 """What a tile set can do. Everything that treats sets differently asks here, and never for a name."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
+
+from truchet.arrays import Points
+from truchet.geometry.segments import Segments
+
+if TYPE_CHECKING:
+    from truchet.tiling import Tiling
 
 
 @dataclass(frozen=True)
@@ -23,6 +29,10 @@ class Traits:
     """Whether each tile joins one pair of opposite corners, so that corners are the cells of its mazes."""
     even_corridors: bool = False
     """Whether corridors are all about as wide as the narrowest."""
+    anchors: tuple[complex, ...] = ()
+    """Clockwise, a point in each stretch of a tile's border between two curves, starting with one that is not inked."""
+    fixed_lanes: "Callable[[Tiling, Points, Points], tuple[Points, Segments]] | None" = None
+    """Given ports and the way into their tiles: where their lanes begin, and the lanes that no motif changes."""
     frame_gap: float = 0
     """No curve passes nearer to the frame than this, unless it meets it."""
     route_room: float = 0

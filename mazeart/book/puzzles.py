@@ -60,7 +60,12 @@ def _settings(chapter: Chapter, slot: Box, share: float) -> dict[str, Any]:
     if given["stroke"] == "strands" or (passages and given["fill"]):
         del style["ink"]  # The palette takes its place.
     style |= {key: value for key, value in given.items() if value != usual[key]}
-    return {kind: options, "style": style, "page": {"size": f"{slot.width:f}x{slot.height:f}mm", "margin": 0}}
+    return {
+        kind: options,
+        "inset": msgspec.to_builtins(chapter.inset),
+        "style": style,
+        "page": {"size": f"{slot.width:f}x{slot.height:f}mm", "margin": 0},
+    }
 
 
 def _measured(piece: Piece) -> tuple[Puzzle, bytes]:

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from mazeart.base.checking import Section
-from mazeart.preset.schema import FORMAT, Count, Length, Maze, Seed, Style, Sudoku, Truchet, about
+from mazeart.preset.schema import FORMAT, Count, Inset, Length, Maze, Seed, Style, Sudoku, Truchet, about
 
 PerPage = Annotated[int, Meta(ge=1, le=16)]
 
@@ -30,12 +30,13 @@ class Chapter(Section, frozen=True, kw_only=True):
     maze: Maze | None = None
     truchet: Truchet | None = None
     sudoku: Sudoku | None = None
+    inset: Inset | None = None
     style: Style | None = None
 
     @property
     def wide(self) -> bool:
         """Words are best stacked."""
-        return bool(self.maze and self.maze.text)
+        return any(each and each.text for each in (self.maze, self.truchet))
 
 
 class Answers(Section, frozen=True, kw_only=True):

@@ -4,9 +4,9 @@ import numpy as np
 
 from truchet.arrays import Indices, as_pairs
 from truchet.chance import uniform
-from truchet.geometry.box import Box
 from truchet.geometry.forest import components
 from truchet.geometry.network import FINE, Network
+from truchet.geometry.outline import Outline
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
 from truchet.geometry.shaping import offset
@@ -26,12 +26,12 @@ def piece_ranks(walls: Paths, smallest: float = 1) -> Indices:
     return np.asarray(np.argsort(by_size)[piece])
 
 
-def run_on(paths: Paths, box: Box, distance: float) -> Paths:
+def run_on(paths: Paths, border: Outline, distance: float) -> Paths:
     """With the ends that meet the border aslant carried on beyond it, ready to be cut flush."""
     firsts, lasts = paths.segments[paths.offsets[:-1]], paths.segments[paths.offsets[1:] - 1]
     before, after = np.exp(1j * firsts.heading(0)), np.exp(1j * lasts.heading(1))
     heads, tails = (
-        np.flatnonzero(~paths.closed & box.touches(points) & (np.abs(way.real * way.imag) > 1e-6))
+        np.flatnonzero(~paths.closed & border.meets_aslant(points, way))
         for points, way in ((firsts.start, before), (lasts.end, after))
     )
     if not len(heads) + len(tails):

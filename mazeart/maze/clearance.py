@@ -17,17 +17,17 @@ from typing import NamedTuple
 import numpy as np
 
 from truchet.arrays import Flags, Indices, Points, Reals, as_pairs, owners, ranges, renumbered
-from truchet.chance import uniform
 from truchet.geometry.box import Box
 from truchet.geometry.forest import components, spanning_forest
+from truchet.geometry.mesh import Mesh
 from truchet.geometry.segments import Segments
 
 _WINDOW = 12_000
 """Segments triangulated at a time, which keeps memory flat."""
 _MARGIN = 4
 """By how many cells or tiles windows overlap: more than any room is wide."""
-_GRAIN = 1e-6
-"""Points nearer than this are one. Each is shaken by less, since lattices make the triangulation slow."""
+_GRAIN = 1e-5
+"""Points nearer than this are one."""
 _SLACK = 1e-3
 _SHUT = -1e9
 
@@ -168,9 +168,7 @@ def _sampled(walls: InkedWalls, spacing: float) -> tuple[Points, Reals, Indices]
     # An even number puts a point in the middle of each curve, where it comes nearest to its neighbour.
     fine = walls.divided(np.where(wanted < 0.5, 1, 2 * np.ceil(wanted / 2 - 1e-9)).astype(np.int64))
     ends = np.column_stack([fine.segments.start, fine.segments.end]).ravel()
-    x, y = (
-        np.rint((part - part.min(initial=np.inf)) / (10 * _GRAIN) + 0.137).astype(np.int64) for part in as_pairs(ends).T
-    )
+    x, y = (np.rint((part - part.min(initial=np.inf)) / _GRAIN + 0.137).astype(np.int64) for part in as_pairs(ends).T)
     number, count = renumbered(y * (x.max(initial=0) + 1) + x)
     points, reach = np.empty(count, complex), np.zeros(count)
     points[number] = ends
@@ -179,18 +177,10 @@ def _sampled(walls: InkedWalls, spacing: float) -> tuple[Points, Reals, Indices]
 
 
 def _triangulated(walls: InkedWalls, stops: Points, spacing: float) -> _Floor:
-    from scipy.spatial import Delaunay
-
     points, reach, joined = _sampled(walls, spacing)
-    points = np.append(points, Box.around(np.append(points, stops)).grown(_MARGIN).corners)
-    points += _GRAIN * np.exp(2j * np.pi * uniform(0, "shake", np.arange(len(points))))
-    mesh, reach = Delaunay(as_pairs(points)), np.append(reach, np.zeros(4))
-    apex, one, other = (np.roll(mesh.simplices, -turn, axis=1) for turn in range(3))
-
-    def key(a: Indices, b: Indices) -> Indices:
-        return np.asarray(np.minimum(a, b).astype(np.int64) * len(points) + np.maximum(a, b))
-
-    walled = np.isin(key(one, other), key(*joined.T))
+    mesh = Mesh.of(points, joined, Box.around(np.append(points, stops)).grown(_MARGIN))
+    points, apex, (one, other), reach = mesh.points, mesh.triangles, mesh.side_ends, np.append(reach, np.zeros(4))
+    walled = mesh.wall >= 0
     widths = np.abs(points[one] - points[other]) - reach[one] - reach[other]
     # Beside a wall, the tightest place may lie between two of its points.
     triangle, side = at = np.nonzero(walled)
@@ -199,22 +189,7 @@ def _triangulated(walls: InkedWalls, stops: Points, spacing: float) -> _Floor:
     height = np.abs(points[one[at]] + share * along - points[apex[at]])
     height -= reach[apex[at]] + reach[one[at]] * (1 - share) + reach[other[at]] * share
     np.minimum.at(widths, (triangle, (side + np.where(share < 0.5, 2, 1)) % 3), height)
-    facing = (mesh.neighbors[mesh.neighbors] == np.arange(len(apex))[:, None, None]).argmax(axis=2)
-    widths = np.minimum(widths, widths[mesh.neighbors, facing])
-    widths[walled | (mesh.neighbors < 0)] = _SHUT
-    return _Floor(points[apex], mesh.neighbors, widths, _holding(stops, points[apex], mesh.neighbors))
-
-
-def _holding(stops: Points, corners: Points, neighbours: Indices) -> Indices:
-    """The triangle round each stop, found by walking from the nearest. scipy's own search is slow."""
-    from scipy.spatial import KDTree
-
-    found = np.asarray(KDTree(as_pairs(corners.mean(axis=1)), balanced_tree=False).query(as_pairs(stops))[1])
-    walking = np.arange(len(stops))
-    while len(walking):
-        one, other = (np.roll(corners[found[walking]], -turn, axis=1) for turn in (1, 2))
-        inward = ((stops[walking, None] - one) * (other - one).conj()).imag
-        outside = inward.min(axis=1) < -1e-12
-        walking = walking[outside]
-        found[walking] = neighbours[found[walking], inward[outside].argmin(axis=1)]
-    return found
+    facing = (mesh.neighbours[mesh.neighbours] == np.arange(len(apex))[:, None, None]).argmax(axis=2)
+    widths = np.minimum(widths, widths[mesh.neighbours, facing])
+    widths[walled | (mesh.neighbours < 0)] = _SHUT
+    return _Floor(points[apex], mesh.neighbours, widths, mesh.holding(stops))

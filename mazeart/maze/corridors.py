@@ -97,9 +97,10 @@ class Walled(Corridors):
     def stops(self) -> Stops:
         return Stops(self.maze.places, np.ones(len(self.maze.places), bool))
 
-    @abstractmethod
     def doorways(self) -> Segments:
         """Across each opening, from post to post, with the maze on the right."""
+        halves = [(end.opening or 0, 0.5j * end.outward * end.width) for end in self.maze.openings]
+        return Segments.of(*((middle - half, middle + half) for middle, half in halves))
 
     def route_room(self, maze: Maze) -> float:
         """A route comes no nearer than this to the centre line of a wall."""

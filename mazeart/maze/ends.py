@@ -1,6 +1,6 @@
 """Choosing where a maze is entered and left."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from mazeart.base.errors import blaming
 from mazeart.maze.graph import Graph
 from mazeart.maze.model import End
-from truchet.arrays import Indices, Points, Reals
+from truchet.arrays import Flags, Indices, Points, Reals
 from truchet.geometry.box import Box
 
 EndRequest = str | complex
@@ -33,6 +33,21 @@ class Gates(NamedTuple):
     points: Points
     outward: Points
     widths: Reals
+    central: Flags | None = None
+    """Which of them open onto a clearing, if any may."""
+
+    @classmethod
+    def joined(cls, parts: Sequence["Gates"]) -> "Gates":
+        return cls(*map(np.concatenate, zip(*((*part[:4], part.onto_clearing) for part in parts), strict=True)))
+
+    @property
+    def onto_clearing(self) -> Flags:
+        return np.zeros(len(self.cells), bool) if self.central is None else self.central
+
+    def only(self, which: Flags) -> "Gates":
+        return Gates(
+            self.cells[which], self.points[which], self.outward[which], self.widths[which], self.onto_clearing[which]
+        )
 
     def end(self, gate: int) -> End:
         return End(
@@ -55,14 +70,14 @@ def choose_ends(
     """A request is a named place, "farthest", or a point, which is opened if it is on the border."""
 
     def pick(request: EndRequest, other: End | None) -> End:
-        free = np.flatnonzero(gates.points != (other.opening if other else None))
-        cells = gates.cells[free] if len(free) and request != "centre" else np.arange(len(graph))
+        apart = gates.points != (other.opening if other else None)
+        free = np.flatnonzero(apart & (gates.onto_clearing == (request == "centre")))
+        cells, at_gate = gates.cells[free] if len(free) else np.arange(len(graph)), len(free) > 0
         if isinstance(request, complex):
             cell = locate(request)
             own = free[gates.cells[free] == cell]
             return gates.end(own[np.abs(gates.points[own] - request).argmin()]) if len(own) else End(cell)
-        at_gate = len(free) > 0 and request != "centre"
-        if request == "farthest":
+        if request == "farthest" or (request == "centre" and at_gate):
             best = np.nan_to_num(graph.distances(other.cell if other else int(cells[0])), posinf=-1)[cells].argmax()
         else:
             share = complex(_PLACES[request])
@@ -70,8 +85,12 @@ def choose_ends(
             best = np.round(np.abs((gates.points[free] if at_gate else graph.positions) - target), 9).argmin()
         return gates.end(free[best]) if at_gate else End(int(best))
 
+    def last(request: EndRequest) -> bool:
+        """Whether it depends on the other end. The door of a clearing is the one farthest from that."""
+        return request == "farthest" or (request == "centre" and bool(gates.onto_clearing.any()))
+
     requests, chosen = {"start": start, "end": end}, dict[str, End]()
-    for name in sorted(requests, key=lambda name: requests[name] == "farthest"):
+    for name in sorted(requests, key=lambda name: last(requests[name])):
         with blaming(setting=f"{section}.{name}"):
             chosen[name] = pick(requests[name], next(iter(chosen.values()), None))
     return chosen["start"], chosen["end"]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mazeart.base.errors import InputError
-from truchet.arrays import Flags, Points, Reals, as_pairs
+from truchet.arrays import Flags, Indices, Points, Reals, as_pairs
 from truchet.geometry.box import Box
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
@@ -27,6 +27,15 @@ class Walls:
         blocked = np.zeros(len(start), bool)
         blocked[self._tree.query(_line_strings(Segments.lines(start, end + 1e-9)), "intersects")[0]] = True
         return blocked
+
+    def crossings(self, start: Points, end: Points) -> Indices:
+        """How many walls each of the ways meets."""
+        ways = _line_strings(Segments.lines(start + 1e-7j, end + 1e-7))
+        return (
+            np.bincount(self._tree.query(ways, "intersects")[0], minlength=len(start))
+            if len(start)
+            else np.zeros(0, int)
+        )
 
     def distance(self, points: Points) -> Reals:
         import shapely

@@ -18,6 +18,7 @@ from mazeart.plot.inking import Inking, Pen, PlotOptions
 from mazeart.plot.languages import gcode, hpgl
 from mazeart.plot.ordering import ordered, travel
 from truchet.geometry.box import Box
+from truchet.geometry.cutting import lines_inside
 from truchet.geometry.outline import Rectangle
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
@@ -28,7 +29,7 @@ _CLEAR, _TRAVEL = Colour(0, 0, 0, 0), Colour(255, 0, 170, 170)
 
 def make_plot(drawing: Drawing, options: PlotOptions, room: Box, narrowest_mm: float | None) -> "Plot":
     device, inking = load_device(options.device) if options.device else None, Inking(options)
-    pens = [pen._replace(strokes=ordered(Rectangle(room).inside(pen.strokes))) for pen in inking.pens(drawing)]
+    pens = [pen._replace(strokes=ordered(lines_inside(pen.strokes, Rectangle(room)))) for pen in inking.pens(drawing)]
     if not (pens := [pen for pen in pens if len(pen.strokes)]):
         raise InputError("leaves the pen nothing to draw; use fewer empty tiles, a visible ink or a finer plot.hatch")
     page = replace(drawing, paper=Paper(drawing.paper.trim, drawing.paper.trim, drawing.paper.dpi), layers=())

@@ -3,10 +3,14 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+import numpy as np
+
 from mazeart.base.errors import InputError
 from mazeart.maze.tiled.modes import MODES, Mode
+from mazeart.maze.tiled.tree import HAIRLINE
 from mazeart.preset.schema import CUSTOM, Settings, Truchet
 from truchet import TileSet, Tiling, define_tiles
+from truchet.ports import wirings
 from truchet.sets import TILE_SETS
 from truchet.traits import Traits
 
@@ -46,12 +50,31 @@ class Tiled:
     @property
     def fill(self) -> str:
         style = self.settings.style
-        wants_lines = (style.stroke != "ink" or style.lines > 1) and self.traits.strands != "edges"
+        wants_lines = (
+            style.stroke != "ink" or style.lines > 1 or self.mode.one_stroke
+        ) and self.traits.strands != "edges"
         return style.fill or ("two-colour" if self.traits.filled and not wants_lines else "none")
 
     @property
     def framed(self) -> bool:
         return bool(self.options.frame) or self.mode.framed
+
+    @property
+    def depth(self) -> int:
+        """How many times a tile may be halved."""
+        return self.options.levels - 1 if self.traits.divides else 0
+
+    @property
+    def shaped(self) -> bool:
+        return any(each is not None for each in (self.options.shape, self.options.mask, self.options.text))
+
+    @property
+    def narrowest(self) -> float:
+        """The corridor that automatic widths go by. Turning avoids hairline necks."""
+        if not self.mode.turns or self.traits.even_corridors:
+            return self.tile_set.narrowest
+        necks = np.concatenate([wiring.necks for wiring in wirings(self.tile_set)])
+        return float(necks[necks >= min(HAIRLINE, necks.max())].min())
 
     @property
     def weighted(self) -> bool:

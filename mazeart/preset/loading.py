@@ -19,7 +19,18 @@ from mazeart.preset.schema import FORMAT, Settings
 
 _PACKAGE = Path(__file__).parent.parent
 BUNDLED = _PACKAGE / "presets" if (_PACKAGE / "presets").is_dir() else _PACKAGE.parent / "presets"
-FILE_SETTINGS = ("caption.font", "truchet.image", "maze.mask", "maze.font", "maze.file", "plot.device")
+FILE_SETTINGS = (
+    "caption.font",
+    "truchet.image",
+    "truchet.mask",
+    "truchet.font",
+    "inset.font",
+    "inset.picture",
+    "maze.mask",
+    "maze.font",
+    "maze.file",
+    "plot.device",
+)
 _SUBJECTS = ("truchet", "maze", "sudoku")
 Overrides = Mapping[str, object]
 

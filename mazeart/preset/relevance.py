@@ -42,7 +42,7 @@ def likely_slips(settings: Settings) -> Iterator[str]:
 
 def _uses_ink(settings: Settings, tiled: Tiled | None, fill: str) -> bool:
     style, caption = settings.style, settings.caption
-    if caption.title or caption.subtitle or settings.solution or settings.sudoku:
+    if caption.title or caption.subtitle or settings.solution or settings.sudoku or settings.inset:
         return True
     if (tiled and tiled.options.image) or (fill == "two-colour" and not style.fill_colour):
         return True
@@ -66,11 +66,15 @@ def _rules(settings: Settings, tiled: Tiled | None) -> Iterator[tuple[str, objec
     yield "style.start_colour style.finish_colour", corridors and style.markers, "a maze with markers"
     yield "style.fill_colour", fill == "two-colour", 'fill = "two-colour"'
     yield "style.ink", _uses_ink(settings, tiled, fill), "lines, a fill or a caption in that colour"
+    if inset := settings.inset:
+        yield "inset.font", inset.text, "inset.text"
+        yield "inset.colour", inset.text or inset.picture, "inset.text or inset.picture"
     if tiling and tiled:
         multiscale, by_chance = tiled.traits.divides, tiling.layout is None
         yield "truchet.levels truchet.split truchet.subset", multiscale and by_chance, "multiscale tiles with no layout"
         open_border = not tiled.mode.is_maze and tiling.border == "cut" and not (tiling.frame or settings.page.cover)
         yield "style.ends", open_border and not tiled.unlined, "lines that end at an open border"
+        yield "truchet.font", tiling.text, "truchet.text"
         yield "truchet.border", multiscale, "multiscale tiles"
         yield "truchet.bias truchet.weights truchet.empty", by_chance, "a tiling with no layout"
         yield (
@@ -80,7 +84,9 @@ def _rules(settings: Settings, tiled: Tiled | None) -> Iterator[tuple[str, objec
         )
         yield "truchet.start truchet.end truchet.min_length", tiled.mode.is_maze, "truchet.maze to be set"
     if maze:
-        generated = "maze.grid maze.columns maze.rows maze.algorithm maze.braid maze.mask maze.text maze.min_length"
+        generated = (
+            "maze.grid maze.columns maze.rows maze.algorithm maze.braid maze.shape maze.mask maze.text maze.min_length"
+        )
         yield generated, not maze.file, "a generated maze, not maze.file"
         yield (
             "style.stroke",
@@ -89,6 +95,11 @@ def _rules(settings: Settings, tiled: Tiled | None) -> Iterator[tuple[str, objec
         )
         yield "maze.newest", maze.algorithm == "growing-tree", 'algorithm = "growing-tree"'
         yield "maze.font", maze.text, "maze.text"
+        yield (
+            "maze.outline",
+            (maze.shape or maze.mask or maze.text or settings.inset) and not maze.file,
+            "a shape or an inset",
+        )
         yield (
             "maze.columns",
             not (GRIDS[maze.grid].round and maze.rows),

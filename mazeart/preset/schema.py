@@ -16,6 +16,7 @@ from mazeart.maze.grid.grids import GRIDS
 from mazeart.maze.grid.row_generators import ROW_GENERATORS
 from mazeart.maze.tiled.modes import MODES
 from mazeart.solvers import SOLVERS
+from truchet.geometry.shapes import SHAPES
 from truchet.sets import TILE_SETS
 
 FORMAT = 1
@@ -26,10 +27,11 @@ if TYPE_CHECKING:
     GeneratorName = str
     SolverName = str
     ModeName = str
+    ShapeName = str
 else:  # The names come from the tables that hold the things, so a new one is added in one place.
     TileSetName, GridName = Literal[*TILE_SETS, CUSTOM], Literal[*GRIDS]
     GeneratorName, SolverName = Literal[*GENERATORS, *ROW_GENERATORS], Literal[*SOLVERS]
-    ModeName = Literal[*MODES]
+    ModeName, ShapeName = Literal[*MODES], Literal[*SHAPES]
 Grade = Literal["beginner", "intermediate", "advanced", "expert"]
 Overlay = Literal["visited", "marks", "filled"]
 
@@ -83,7 +85,16 @@ class Caption(Section, frozen=True, kw_only=True):
     colour: Annotated[str | None, about("Automatic: the ink.", "colour")] = None
 
 
-class EndSettings(Section, frozen=True, kw_only=True):
+class ShapeSettings(Section, frozen=True, kw_only=True):
+    """At most one of shape, mask and text."""
+
+    shape: Annotated[ShapeName | None, about("A bundled shape.")] = None
+    mask: Annotated[str | None, about("Instead: a picture or an SVG, whose silhouette is the shape.", "file")] = None
+    text: Annotated[str | None, about("Instead: a word.")] = None
+    font: Annotated[str | None, about("A .ttf or .otf file for the word. Automatic: a black sans.", "file")] = None
+
+
+class EndSettings(ShapeSettings, frozen=True, kw_only=True):
     start: Annotated[Place | Point | None, about("A maze's entrance: a place, or [x, y] in mm.")] = None
     end: Annotated[Place | Point | None, about("A maze's exit: a place, or [x, y] in mm.")] = None
     min_length: Annotated[Count, about("Try further mazes until the route has at least this many cells.")] = 1
@@ -128,13 +139,24 @@ class Maze(EndSettings, frozen=True, kw_only=True):
     ] = "backtracker"
     newest: Annotated[Share, about("Growing tree: the chance of growing from the newest cell.")] = 0.5
     braid: Annotated[Share, about("The share of dead ends opened into loops.")] = 0.0
-    mask: Annotated[str | None, about("A picture whose silhouette gives the maze its shape.", "file")] = None
-    text: Annotated[str | None, about("A word that gives the maze its shape.")] = None
-    font: Annotated[str | None, about("A .ttf or .otf file for the word. Automatic: a black sans.", "file")] = None
+    outline: Annotated[Literal["cells", "smooth"], about("A shape's edge: whole cells, or its true outline.")] = "cells"
     file: Annotated[str | None, about("A text maze to draw, instead of generating one.", "file")] = None
     walls: Annotated[
         Literal["lines", "rounded", "passages"], about("Draw the walls, or the passages as thick lines.")
     ] = "lines"
+
+
+class Inset(Section, frozen=True, kw_only=True):
+    """A clearing in the middle of the art, with words or a logo in it."""
+
+    shape: Annotated[ShapeName, about("Its shape.")] = "circle"
+    size: Annotated[Length | None, about("Its width. Automatic: to suit the art.", "length")] = None
+    text: Annotated[str, about("Words, as large as fit. They may have several lines.")] = ""
+    font: Annotated[str | None, about("A .ttf or .otf file. Automatic: Source Sans Pro.", "file")] = None
+    picture: Annotated[
+        str | None, about("Instead of words: a logo, as a picture or an SVG, in one colour.", "file")
+    ] = None
+    colour: Annotated[str | None, about("Of the words or the logo. Automatic: the ink.", "colour")] = None
 
 
 class Sudoku(Section, frozen=True, kw_only=True):
@@ -209,6 +231,7 @@ class Settings(Section, frozen=True, kw_only=True):
     truchet: Truchet | None = None
     maze: Maze | None = None
     sudoku: Sudoku | None = None
+    inset: Inset | None = None
     style: Style = Style()
     solution: Solution | None = None
     plot: Plot = Plot()

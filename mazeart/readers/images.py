@@ -11,9 +11,12 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from mazeart.base.errors import InputError, blaming
 from mazeart.base.files import reading
+from mazeart.base.formats import HEAD, recognised
+from mazeart.readers import svg
 from truchet.arrays import Flags
 
 MOST_MEGAPIXELS = 150
+_WHITE = 200
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF")
 
 
@@ -87,14 +90,36 @@ def rim(pixels: NDArray[np.generic]) -> NDArray[np.generic]:
     return np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
 
 
-def silhouette(path: Path) -> Flags:
-    """What is opaque, if much of the picture is clear; otherwise whatever differs from its border."""
+def _artwork(path: Path) -> tuple[Image.Image, bool]:
+    """A picture or an SVG, and whether it is an SVG."""
+    with blaming(path), reading(path) as file:
+        if recognised(file.read(HEAD), "page") == "svg" or path.suffix.lower() == ".svg":
+            file.seek(0)
+            return svg.rasterised(file.read(svg.MOST_BYTES + 1)), True
     image = open_picture(path)
     image.thumbnail((4096, 4096))
+    return image, False
+
+
+def logo(path: Path) -> Flags:
+    """Its silhouette, less any white that is drawn on its colours."""
+    image, is_svg = _artwork(path)
+    shape, coloured = _silhouette(image, is_svg, path), np.asarray(on_white(image).convert("RGB")).min(axis=2) < _WHITE
+    return np.asarray(shape & coloured) if (shape & coloured).sum() > shape.sum() / 4 else shape
+
+
+def silhouette(path: Path) -> Flags:
+    """What is opaque, if much of the picture is clear; otherwise whatever differs from its border."""
+    return _silhouette(*_artwork(path), path)
+
+
+def _silhouette(image: Image.Image, is_svg: bool, path: Path) -> Flags:
+    if is_svg and 0 < (opaque := np.asarray(image.getchannel("A")) >= 128).mean() < 0.98:
+        return np.asarray(opaque)
     if image.mode == "RGBA" and 0.02 < (opaque := np.asarray(image.getchannel("A")) >= 128).mean() < 0.98:
         return np.asarray(opaque)
     grey = np.asarray(on_white(image).convert("L"))
     if np.ptp(grey) < 16:
-        raise InputError("is blank; use a picture of a shape on a plain ground", source=path)
+        raise InputError("is blank, with no shape to be seen; use a picture of a shape on a plain ground", source=path)
     dark = grey < otsu(grey)
     return np.asarray(~dark if rim(dark).mean() > 0.9 else dark)

@@ -103,7 +103,7 @@ class Clearance:
             tips = Segments.concat(
                 [open_ends.segments[open_ends.offsets[:-1]].flipped(), open_ends.segments[open_ends.offsets[1:] - 1]]
             )
-            tips = tips[~lines.border.box.touches(tips.end)] if lines.border else tips
+            tips = tips[~lines.border.meets_aslant(tips.end, np.full(len(tips), 1 + 1j))] if lines.border else tips
             across = 0.5j * lines.span * np.exp(1j * tips.heading(1))
             segments = Segments.concat([segments, Segments.lines(tips.end - across, tips.end + across)])
             shares = np.vstack(

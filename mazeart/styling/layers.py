@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from mazeart.base.colours import Colour
-from mazeart.drawing.model import Layer, Raster
+from mazeart.drawing.lettering import lettering
+from mazeart.drawing.model import Fill, Layer, Raster
 from mazeart.maze.model import Maze
 from mazeart.preset import schema
 from mazeart.styling import overlays
@@ -27,8 +28,17 @@ def styled(styler: Styler) -> Styled:
     if scene.digits:
         return Styled([], _digits(styler))
     if scene.passages:
-        return Styled([Layer.of("passages", *passage_marks(styler))], [])
-    return Styled([Layer.of("fill", *floor(styler))], [Layer.of(scene.lines_name, *line_marks(styler))])
+        return Styled([Layer.of("passages", *passage_marks(styler))], _inscription(styler))
+    return Styled(
+        [Layer.of("fill", *floor(styler))], [Layer.of(scene.lines_name, *line_marks(styler)), *_inscription(styler)]
+    )
+
+
+def _inscription(styler: Styler) -> list[Layer]:
+    scene, inset = styler.scene, styler.settings.inset
+    colour = Colour.parse(inset.colour) if inset and inset.colour else styler.colours.ink
+    words = (lettering(text, anchor, size, colour, font=font) for text, anchor, size, font in scene.words)
+    return [Layer.of("inset", *words, Fill(scene.logo, colour))] if scene.words or len(scene.logo) else []
 
 
 def _digits(styler: Styler) -> list[Layer]:

@@ -10,6 +10,7 @@ from mazeart.drawing import linework
 from mazeart.drawing.model import Mark, Stroke
 from mazeart.styling.scene import Lines
 from mazeart.styling.styler import Styler
+from truchet.geometry.cutting import lines_inside
 from truchet.geometry.paths import Paths
 from truchet.geometry.shaping import offset, straightened
 
@@ -48,10 +49,10 @@ def stroke(styler: Styler, lines: Lines, paths: Paths, colour: Colour = BLACK) -
     """Some of the paths of `lines`, as they are drawn."""
     border, clipped = lines.border, lines.flush and styler.medium.overpaints
     if border and (clipped or lines.count > 1):
-        paths = linework.run_on(paths, border.box, lines.span + lines.width)
+        paths = linework.run_on(paths, border, lines.span + lines.width)
     if lines.count > 1:
         paths = linework.ribbons(paths, lines.count, lines.span)
-        paths = border.inside(paths) if border and not clipped else paths
+        paths = lines_inside(paths, border) if border and not clipped else paths
     drawn = Stroke(paths, colour, width_of(styler, lines), lines.cap, border if clipped else None)
     if lines.weight:
         paths = paths.divided(paths.segments.lengths * _WEIGHINGS)

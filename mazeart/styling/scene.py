@@ -4,7 +4,7 @@ Parts that take time are functions, so that a job pays only for those that it us
 """
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -63,6 +63,14 @@ class Photo(NamedTuple):
     """The label of each pixel, given those of the cells."""
 
 
+class Words(NamedTuple):
+    text: str
+    anchor: complex
+    """The middle of its baseline."""
+    size: float
+    font: str
+
+
 class Digits(NamedTuple):
     """A sudoku."""
 
@@ -94,6 +102,8 @@ class Scene:
     """Wall that is an area and not a line."""
     one_stroke: bool = False
     """Whether the point of it is that a pen never lifts."""
+    words: tuple[Words, ...] = ()
+    logo: Paths = field(default_factory=Paths.empty)
     photo: Photo | None = None
     digits: Digits | None = None
     sources: tuple[Path, ...] = ()

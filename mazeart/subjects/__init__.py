@@ -1,11 +1,16 @@
 """Settings in, scene out."""
 
+from mazeart.base.errors import InputError
 from mazeart.preset.schema import Settings
 from mazeart.styling.scene import Scene
 from truchet import Tiling
 
 
 def scene_of(settings: Settings, tiling: Tiling | None = None) -> Scene:
+    made = settings.truchet or (settings.maze and not settings.maze.file)
+    for section in ("inset",):
+        if getattr(settings, section) and not made:
+            raise InputError("needs a tiling or a generated maze; remove it", section)
     # Each is imported on use, as a poster's time is mostly start-up.
     if settings.truchet:
         from mazeart.subjects.tiling.scene import tiling_scene

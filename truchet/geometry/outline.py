@@ -12,11 +12,12 @@ from truchet.geometry.box import Box
 from truchet.geometry.network import Network
 from truchet.geometry.paths import Paths
 from truchet.geometry.regions import distance_round, outlines_by_label
-from truchet.geometry.scan import clipped, covers
+from truchet.geometry.scan import covers
 from truchet.geometry.segments import Segments
 
 _FIDELITY = 5e-5
 """How far a side may stray from the curve that it stands for, in widths of the shape: a hair on an A0 poster."""
+_ON_EDGE = 2e-3
 
 
 class Outline(ABC):
@@ -41,7 +42,8 @@ class Outline(ABC):
         return np.zeros(0, complex)
 
     @cached_property
-    def _sides(self) -> Any:
+    def sides(self) -> Any:
+        """As a tree to search."""
         import shapely
 
         return shapely.STRtree(as_lines(Paths.apart(self.rings.segments), 1))
@@ -56,7 +58,7 @@ class Outline(ABC):
         """The side nearest to each point, and how far along it the nearest place lies, as a share."""
         import shapely
 
-        side = self._sides.nearest(shapely.points(as_pairs(points)))
+        side = self.sides.nearest(shapely.points(as_pairs(points)))
         near = self.rings.segments[side]
         return side, ((points - near.start) / (near.end - near.start)).real.clip(0, 1)
 
@@ -76,9 +78,17 @@ class Outline(ABC):
         before = np.cumsum(lengths) - lengths
         return ring, before[side] - before[rings.offsets[ring]] + share * lengths[side]
 
-    def inside(self, paths: Paths, *, filled: bool = False) -> Paths:
-        """What lies in its box."""
-        return Rectangle(self.box).inside(paths, filled=filled)
+    def clears(self, points: Points, room: Reals) -> Flags:
+        """Which points are inside by at least so much or, for a negative room, outside by it."""
+        import shapely
+
+        near = np.zeros(len(points), bool)
+        near[self.sides.query(shapely.points(as_pairs(points)), "dwithin", np.abs(room))[0]] = True
+        return np.asarray(~near & (self.holds(points) == (room > 0)))
+
+    def meets_aslant(self, points: Points, ways: Points) -> Flags:
+        """Which lines, ending at these points and going these ways, may meet the boundary other than squarely."""
+        return np.asarray(np.abs(points - self.nearest(points)) < _ON_EDGE)
 
     def placed(self, scale: complex, shift: complex) -> "Outline":
         import shapely
@@ -122,13 +132,8 @@ class Rectangle(Outline):
     def grown(self, by: float) -> "Rectangle":
         return Rectangle(self.box.grown(by))
 
-    def inside(self, paths: Paths, *, filled: bool = False) -> Paths:
-        """What lies in it."""
-        box = self.box
-        for normal, limit in ((1, box.right), (1j, box.bottom), (-1, -box.left), (-1j, -box.top)):
-            if len(paths) and ((paths.bounds.corners / normal).real > limit + 1e-9).any():
-                paths = clipped(paths, complex(normal), limit, filled=filled)
-        return paths
+    def meets_aslant(self, points: Points, ways: Points) -> Flags:
+        return self.box.touches(points) & (np.abs(ways.real * ways.imag) > 1e-6)
 
 
 class Curves(Outline):

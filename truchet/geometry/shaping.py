@@ -48,7 +48,7 @@ def rounded(paths: Paths, reach: Reals | float = np.inf) -> Paths:
     kept = parts.part(begin, finish)
     corner = np.flatnonzero(cut > 0)
     after = following[corner]
-    bends, second = _biarcs(
+    bends, second = biarcs(
         kept.end[corner], parts.heading(finish)[corner], kept.start[after], parts.heading(begin)[after]
     )
     remains = np.flatnonzero(finish - begin > 1e-9)
@@ -58,7 +58,7 @@ def rounded(paths: Paths, reach: Reals | float = np.inf) -> Paths:
     return Paths(joined, np.searchsorted(source[order], paths.offsets), paths.closed)
 
 
-def _biarcs(start: Points, leaving: Reals, end: Points, arriving: Reals) -> tuple[Segments, Flags]:
+def biarcs(start: Points, leaving: Reals, end: Points, arriving: Reals) -> tuple[Segments, Flags]:
     """Arcs between headed points: a first for each pair, then a second where one will not do."""
     chord = end - start
     before, after = wrapped(np.angle(chord) - leaving), wrapped(arriving - np.angle(chord))

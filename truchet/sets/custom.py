@@ -56,7 +56,10 @@ def define_tiles(motifs: Mapping[str, Sequence[str]], name: str = "custom") -> T
         alternating=two_colour and len(ports) % 2 == 1,
         corner_walls=corner_walls,
         step=_STEP,
-        traits=Traits(frame_gap=min(_frame_gap(motif.curves) for motif in made)),
+        traits=Traits(
+            anchors=tuple(anchors.tolist()) if two_colour else (),
+            frame_gap=min(_frame_gap(motif.curves) for motif in made),
+        ),
     )
 
 

@@ -67,5 +67,5 @@ HEX = Hexagons(
     blank=Motif("empty", 1, repeated(line(_TOP, (_TOP + _CORNERS[1]) / 2, _CORNERS[1]), 6), spokes(*_CORNERS)),
     alternating=True,
     step=complex(1 / 4, np.sqrt(3) / 12),
-    traits=Traits(even_corridors=True, frame_gap=np.sqrt(3) / 12),
+    traits=Traits(anchors=(*_CORNERS[1:], _TOP), even_corridors=True, frame_gap=np.sqrt(3) / 12),
 )

@@ -11,7 +11,9 @@ _RIM = repeated(line(NW, N, NE), 4)
 _BAND = joined(line(NW, SE), spots(NE, SW))
 # The lanes bow inwards, to pass the ends of the strands that stop at the tile.
 _BLANK = Motif("empty", 1, _RIM, repeated(Segments.of((NW, NE, -1.5)), 4))
-_BY_CORNERS = Traits(corner_cells=True, even_corridors=True, frame_gap=0.5, route_room=np.sqrt(0.5) - 0.5)
+_BY_CORNERS = Traits(
+    anchors=(NW, NE, SE, SW), corner_cells=True, even_corridors=True, frame_gap=0.5, route_room=np.sqrt(0.5) - 0.5
+)
 
 ARC = TileSet(
     "arc",

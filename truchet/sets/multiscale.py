@@ -92,17 +92,27 @@ class Multiscale(TileSet):
         """
         shapes = {place: motif.lanes.placed(self.turn**turns) for place, (motif, turns) in enumerate(self.variants)}
         wings = list(_wings(tiling))
-        rings = joined(*(wing.arcs(0.5) for wing in wings))
-        rings = rings.divided(np.full(len(rings), 2))
         own = joined(tiling.stamped(shapes), *_outside(tiling, _DOT_LANE))
         # Which quadrant an end meets a wing in is shown by a copy nudged towards the middle of its tile.
         nudged = joined(
             tiling.stamped({k: _nudged(v) for k, v in shapes.items()}), *_outside(tiling, _nudged(_DOT_LANE))
         )
-        lanes = joined(own, rings)
-        start_side = np.append(nudged.start - own.start, np.exp(1j * rings.heading(0)))
-        end_side = np.append(nudged.end - own.end, -np.exp(1j * rings.heading(1)))
-        return Segments(_stopped(lanes.start, start_side, wings), _stopped(lanes.end, end_side, wings), lanes.sweep)
+        starts, ends = (
+            _stopped(at, side - at, wings) for at, side in ((own.start, nudged.start), (own.end, nudged.end))
+        )
+        return joined(Segments(starts, ends, own.sweep), _rings(wings))
+
+
+def _rings(wings: list[_Wings]) -> Segments:
+    rings = joined(*(wing.arcs(0.5) for wing in wings))
+    rings = rings.divided(np.full(len(rings), 2))
+    start = _stopped(rings.start, np.exp(1j * rings.heading(0)), wings)
+    return Segments(start, _stopped(rings.end, -np.exp(1j * rings.heading(1)), wings), rings.sweep)
+
+
+def _fixed_lanes(tiling: Tiling, ports: Points, inward: Points) -> tuple[Points, Segments]:
+    wings = list(_wings(tiling))
+    return _stopped(ports, inward, wings), _rings(wings)
 
 
 def _nudged(lanes: Segments) -> Segments:
@@ -164,5 +174,14 @@ MULTISCALE = Multiscale(
     narrowest=np.sqrt(2) - 4 / 3,
     blank=MOTIFS[3],
     step=complex(1 / 6, 1 / 6),
-    traits=Traits(columns=6, divides=True, subsets=SUBSETS, filled=True, follows_picture="depth", frame_gap=1 / 6),
+    traits=Traits(
+        columns=6,
+        divides=True,
+        subsets=SUBSETS,
+        filled=True,
+        follows_picture="depth",
+        anchors=(NW, N, NE, E, SE, S, SW, W),
+        fixed_lanes=_fixed_lanes,
+        frame_gap=_THIRD,
+    ),
 )

@@ -1,7 +1,6 @@
 """Mazes on grids."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -20,43 +19,56 @@ from truchet.geometry.forest import spanning_forest
 
 @dataclass(frozen=True, eq=False)
 class BoundedGrid:
-    """A grid, perhaps cut to a shape, and the sides of it that face the outside."""
+    """A grid, perhaps cut to a shape, and the places where its outer wall can be opened."""
 
     grid: Grid
-    outer: Flags
+    gate: Indices
+    """The gate that each side is part of, or -1."""
+    gates: Gates
 
     @classmethod
-    def of(cls, grid: Grid, inside: Flags | None = None) -> "BoundedGrid":
-        if inside is None:
-            return cls(grid, ~grid.inner)
-        shaped, kept = grid.only(inside)
-        return cls(shaped, faces_outside(grid, inside)[kept])
-
-    @cached_property
-    def gates(self) -> Gates:
-        sides = self.grid.sides.only(self.outer).segments
-        return Gates(
-            self.grid.cells[self.outer, 0],
-            sides.at(0.5),
-            -1j * np.exp(1j * sides.heading(0.5)),
-            np.abs(sides.end - sides.start),
+    def of(cls, grid: Grid, inside: Flags | None = None, clearing: Flags | None = None) -> "BoundedGrid":
+        """With only the cells `inside`, which those of the `clearing` are not."""
+        outer, central = ~grid.inner, None
+        if inside is not None:
+            whole, (grid, kept) = grid, grid.only(inside)
+            outer = faces_outside(whole, inside if clearing is None else inside | clearing)[kept]
+            if clearing is not None:
+                central = np.asarray(np.append(clearing, False)[whole.cells[kept]].any(axis=1))
+                outer |= central
+        sides, gate = grid.sides.only(outer).segments, np.full(len(outer), -1, np.int32)
+        gate[outer] = np.arange(len(sides))
+        outward, widths = -1j * np.exp(1j * sides.heading(0.5)), np.abs(sides.end - sides.start)
+        return cls(
+            grid,
+            gate,
+            Gates(grid.cells[outer, 0], sides.at(0.5), outward, widths, central if central is None else central[outer]),
         )
+
+    @property
+    def outer(self) -> Flags:
+        return self.gate >= 0
 
     def graph(self, passages: Flags) -> Graph:
         """`passages` says which sides are open."""
         grid, lines = self.grid, self.grid.centre_lines(passages)
-        return Graph(grid.centres, rows_of(grid.cells, passages), lines, square=grid.square, merging=lines is not None)
+        return Graph(
+            grid.centres,
+            rows_of(grid.cells, passages),
+            lines,
+            square=grid.square,
+            merging=lines is not None and grid.doors is None,
+        )
 
     def standing(self, passages: Flags, ends: tuple[End, ...]) -> Flags:
         """The sides that are walls."""
-        walls = ~passages
-        walls[self.outer] = ~np.isin(self.gates.points, [end.opening for end in ends if end.opening is not None])
-        return walls
+        opened = np.isin(self.gates.points, [end.opening for end in ends if end.opening is not None])
+        return np.asarray(~passages & ~np.append(opened, False)[self.gate])
 
 
 def carve(grid: Grid, algorithm: str, seed: int, *, braid: float = 0, newest: float = 0.5) -> Flags:
     """Which sides of the grid are passages."""
-    inner = grid.inner
+    inner = grid.inner if grid.doors is None else grid.doors
     carving = Carving(len(grid.centres), rows_of(grid.cells, inner), seed, newest)
     chosen = GENERATORS[algorithm](carving) if algorithm in GENERATORS else _by_rows(grid, carving, algorithm)
     passages = np.zeros(len(inner), bool)
@@ -65,16 +77,17 @@ def carve(grid: Grid, algorithm: str, seed: int, *, braid: float = 0, newest: fl
 
 
 def _by_rows(grid: Grid, carving: Carving, algorithm: str) -> Flags:
-    if not grid.square:
+    if not grid.columns:
         raise InputError(
             f"{algorithm} needs a square grid; use that, or one of {', '.join(GENERATORS)}", "maze.algorithm"
         )
     x: Indices = grid.centres.real.astype(np.int32)
     y: Indices = grid.centres.imag.astype(np.int32)
     east, south = ROW_GENERATORS[algorithm](grid.columns, int(y.max()) + 1, carving.seed)
-    first, second = carving.links.min(axis=1), carving.links.max(axis=1)
-    chosen: Flags = np.where(y[first] == y[second], east[y[first], x[first]], south[y[first], x[first]])
-    if len(x) == east.size:
+    one, other = carving.links.T
+    corner = np.minimum(y[one], y[other]), np.minimum(x[one], x[other])
+    chosen: Flags = np.where(y[one] == y[other], east[corner], south[corner])
+    if len(x) == east.size and grid.square:
         return chosen
     # A shape cuts the rectangle's tree into pieces, which the fewest extra passages join again.
     return spanning_forest(

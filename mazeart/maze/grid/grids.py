@@ -37,9 +37,11 @@ class Grid:
     spacing: float = 1
     """How near two ways come, where a wall is between them."""
     columns: int = 0
-    """If its cells are unit squares."""
+    """If it is made of unit squares."""
     ways: Callable[["Grid", Flags], Paths] | None = None
     """Gives the centre line from cell to cell through each of some sides, unless they are straight."""
+    doors: Flags | None = None
+    """Where cells have been cut, the only sides that may be opened."""
 
     @classmethod
     def of_faces(cls, centres: Points, vertices: Points, corners: Indices, counts: Indices, corridor: float) -> "Grid":
@@ -69,7 +71,7 @@ class Grid:
 
     @property
     def square(self) -> bool:
-        return self.columns > 0
+        return self.columns > 0 and self.doors is None
 
     @cached_property
     def box(self) -> Box:

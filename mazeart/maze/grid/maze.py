@@ -15,7 +15,6 @@ from mazeart.maze.visibility import cell_at
 from truchet.arrays import Flags, Indices, rows_of
 from truchet.geometry.network import Network
 from truchet.geometry.paths import Paths
-from truchet.geometry.segments import Segments
 from truchet.geometry.shaping import rounded
 
 _AT_GATE = 0.3
@@ -85,7 +84,7 @@ class GridMaze(Walled):
 
     def locate(self, point: complex) -> int:
         grid, gates = self.grid, self.bounded.gates
-        if abs(gates.points - point).min() < _AT_GATE:
+        if abs(gates.points - point).min(initial=np.inf) < _AT_GATE:
             return int(gates.cells[abs(gates.points - point).argmin()])
         near = np.abs(grid.sides.vertices - point) < 4
         walls = grid.sides.only(~self.passages & near[grid.sides.ends[:, 0]]).segments
@@ -105,9 +104,6 @@ class GridMaze(Walled):
         sides = grid.sides.only(self.passages).segments
         ways = bottleneck(len(grid.centres), rows_of(grid.cells, self.passages), np.abs(sides.end - sides.start))
         return [Neck(min(ways, grid.neck, *(end.width for end in self._maze.openings)))]
-
-    def doorways(self) -> Segments:
-        return self.grid.sides.only(self.bounded.outer & ~self.standing()).segments
 
     def route_room(self, maze: Maze) -> float:
         return self.grid.route_room

@@ -5,26 +5,33 @@ import numpy as np
 from mazeart.base.errors import InputError, log
 from mazeart.maze.grid.grids import Grid
 from truchet.arrays import Flags
+from truchet.geometry.box import Box
 from truchet.geometry.forest import components, spanning_forest, sparse_links
 from truchet.geometry.outline import Outline
 
 
-def cells_in(shape: Outline, grid: Grid, *, round_grid: bool) -> Flags:
-    """The cells under the shape when it is as large as fits, with bridges between its pieces."""
+def scale_within(box: Box, room: Box, *, round_room: bool) -> float:
+    """At which a shape is as large as fits."""
+    return (
+        room.width / float(np.hypot(box.width, box.height))
+        if round_room
+        else min(room.width / box.width, room.height / box.height)
+    )
+
+
+def cells_in(shape: Outline, grid: Grid, scale: float) -> Flags:
+    """The cells under the shape, when that is in the middle of the grid, with bridges between its pieces."""
     room, box = grid.box, shape.box
-    scale = min(room.width / box.width, room.height / box.height)
-    if round_grid:
-        scale = room.width / float(np.hypot(box.width, box.height))
     points = (grid.centres - room.centre) / scale + box.centre
     inside = shape.holds(points)
     if not inside.any():
         raise InputError("is too thin to cover a single cell; raise maze.columns or maze.rows")
     if any(np.abs(points[inside] - mark).min() * scale > 2.5 for mark in shape.landmarks):
         log.warning("the grid is too coarse for some details of the shape; raise maze.columns to keep them")
-    return _bridged(grid, inside)
+    return bridged(grid, inside)
 
 
-def _bridged(grid: Grid, inside: Flags) -> Flags:
+def bridged(grid: Grid, inside: Flags) -> Flags:
     """Every piece grows until it meets the others; the shortest meetings that join them all are kept."""
     from scipy.sparse.csgraph import dijkstra
 

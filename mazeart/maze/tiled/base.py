@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mazeart.maze.bridges import Bounds
 from mazeart.maze.clearance import Stops
 from mazeart.maze.corridors import Neck, Walled
 from mazeart.maze.ends import EndRequest, Gates, choose_ends, longest_way
@@ -14,13 +15,16 @@ from mazeart.maze.model import End, Maze
 from mazeart.maze.tiled.corners import corner_areas
 from mazeart.maze.visibility import Walls, cell_at
 from truchet.arrays import Flags, Indices, Points, Reals, as_pairs
+from truchet.geometry.box import Box
 from truchet.geometry.network import Network
+from truchet.geometry.outline import Outline
 from truchet.geometry.paths import Paths
 from truchet.geometry.regions import distance_round, frame_round
 from truchet.geometry.segments import Segments
 from truchet.geometry.shaping import with_gaps
 from truchet.tiling import Tiling
 from truchet.topology import Topology
+from truchet.trimmed import Trimmed
 
 _ROOMY_GATE = 0.45
 """A gate is offered only if it has this share of the room of the roomiest, unless too few have."""
@@ -34,6 +38,7 @@ class Brief(NamedTuple):
     thickness: float
     """Of the walls as drawn."""
     ends: tuple[EndRequest, EndRequest]
+    bounds: Bounds | None = None
 
 
 class TiledMaze(Walled):
@@ -45,15 +50,20 @@ class TiledMaze(Walled):
     def __init__(self, brief: Brief) -> None:
         self._brief, self.thickness, self.unit = brief, brief.thickness, brief.tiling.smallest
         self.traits = brief.tiling.tile_set.traits
-        self.by_corners = self.traits.corner_cells
+        self.by_corners = self.traits.corner_cells and not brief.bounds
 
     @property
     def tiling(self) -> Tiling:
-        return self.topology.tiling
+        return self._brief.tiling
 
     @cached_property
     def topology(self) -> Topology:
-        return Topology(self._brief.tiling)
+        whole, bounds = Topology(self._brief.tiling), self._brief.bounds
+        return Trimmed(whole.tiling, bounds.outline, whole.curves, lambda: whole.ink) if bounds else whole
+
+    @property
+    def box(self) -> Box:
+        return self._brief.bounds.outer.box if self._brief.bounds else self.tiling.box
 
     @cached_property
     def _whole(self) -> Graph | Network:
@@ -70,14 +80,21 @@ class TiledMaze(Walled):
         return longest_way(self._unreduced)
 
     def _ends_among(self, gates: Gates) -> tuple[End, End]:
-        return choose_ends(self._unreduced, gates, self.tiling.box, *self._brief.ends, self.locate, "truchet")
+        return choose_ends(self._unreduced, gates, self.box, *self._brief.ends, self.locate, "truchet")
 
     @cached_property
     def maze(self) -> Maze:
         start, end = (each if each.opening is not None else self._end_in(each.cell) for each in self._ends())
-        if self.traits.even_corridors:
-            return Maze(self._whole, start, (end,), min(self.tiling.tile_set.narrowest, 0.55))
-        return Maze(self._whole, start, (end,), max(self.unit * 0.4, 0.2), self._clearance)
+        clearance = None if self.traits.even_corridors else self._clearance
+        return Maze(self._whole, start, (end,), self._typical_width(), clearance)
+
+    def _typical_width(self) -> float:
+        return min(self.tiling.tile_set.narrowest, 0.55) if self.traits.even_corridors else max(self.unit * 0.4, 0.2)
+
+    @cached_property
+    def tightest(self) -> float:
+        """The narrowest corridor that the tiles make."""
+        return self.tiling.tile_set.narrowest * self.unit
 
     def end_at(self, point: complex) -> End:
         return self._end_in(self.locate(point))
@@ -90,15 +107,27 @@ class TiledMaze(Walled):
 
     @cached_property
     def _obstacles(self) -> Walls:
-        return Walls(self.strands().segments)
+        return Walls(self._hindrances().segments)
+
+    def _hindrances(self) -> Paths:
+        """What a route narrows for."""
+        return self.strands()
+
+    def _walls_to_see_by(self) -> Segments:
+        """Those that stand before the ends are chosen."""
+        return self.strands().segments
+
+    def _posts(self) -> Points:
+        """Where curves end on the border."""
+        curves = self.topology.curves
+        return curves.vertices[(curves.degrees > 0) & self.tiling.box.touches(curves.vertices)]
 
     def _clearance(self, points: Points) -> Reals:
         return self._obstacles.distance(points) - self.thickness / 2
 
     def _room_at(self, points: Points) -> Reals:
         """How wide an opening can be at each point of the border before it meets a curve."""
-        box, curves = self.tiling.box, self.topology.curves
-        posts = curves.vertices[(curves.degrees > 0) & box.touches(curves.vertices)]
+        box, posts = self.tiling.box, self._posts()
         round_trip = 2 * (box.width + box.height)
         marks = np.sort(distance_round(box, posts))
         marks = np.concatenate([[-np.inf], marks - round_trip, marks, marks + round_trip, [np.inf]])
@@ -117,31 +146,50 @@ class TiledMaze(Walled):
         usable = good if good.sum() >= 2 else room > self.thickness
         return Gates(cells[usable], points[usable], outward[usable], room[usable])
 
+    def _offered(self, gates: Gates, outline: Outline) -> Gates:
+        """Those that lead out of a shape or into its clearing, and not into some other hole."""
+        bounds = self._brief.bounds
+        assert bounds is not None
+        central = bounds.clearing.grown(self.unit).holds(gates.points) if bounds.clearing else gates.onto_clearing
+        outer = (outline.rings.areas > 0)[outline.way_round(gates.points)[0]]
+        return gates._replace(central=central & ~outer).only(central | outer)
+
     def strands(self) -> Paths:
         """The curves as drawn."""
         return self.topology.strands
 
+    def rim(self) -> Paths:
+        """The edge of a wall that is an area. Unlike a frame, it shows even where no lines are drawn."""
+        return Paths.empty()
+
     def frame(self) -> Paths:
         """The border, open where a maze is entered and left."""
-        box, openings = self.tiling.box, self.maze.openings if self.is_maze else []
-        frame = Paths.single(frame_round(self.topology.curves.segments, box), closed=True)
+        return (
+            self.topology.cut.rim
+            if isinstance(self.topology, Trimmed)
+            else self._box_frame(self.maze.openings if self.is_maze else [])
+        )
+
+    def _box_frame(self, openings: list[End]) -> Paths:
+        box, posts = self.tiling.box, self._posts()
+        frame = Paths.single(frame_round(Segments.lines(posts, posts), box), closed=True)
         points, widths = np.array([end.opening for end in openings], complex), np.array([end.width for end in openings])
         return with_gaps(frame, np.zeros(len(points), np.int64), distance_round(box, points), widths)
 
     def doorways(self) -> Segments:
-        """An opening may turn a corner, so its posts are the loose ends of the frame."""
-        frame, halves = self.frame(), [(e.opening or 0, 0.5j * e.outward * e.width) for e in self.maze.openings]
-        straight = Segments.of(*((middle - half, middle + half) for middle, half in halves))
+        """An opening may turn a corner of the frame, whose loose ends are then its posts."""
+        frame, straight = self.frame(), super().doorways()
         if not (len(straight) and len(frame)):
             return straight
         start, end = (
             posts[np.abs(posts - near[:, None]).argmin(axis=1)]
             for posts, near in ((frame.ends, straight.start), (frame.starts, straight.end))
         )
-        return Segments.lines(start, end)
+        in_frame = np.abs(start - straight.start) + np.abs(end - straight.end) < straight.lengths
+        return Segments.lines(np.where(in_frame, start, straight.start), np.where(in_frame, end, straight.end))
 
     def locate(self, point: complex) -> int:
-        return cell_at(point, self._unreduced.positions, self.strands().segments, self.tiling.box, self.thickness)
+        return cell_at(point, self._unreduced.positions, self._walls_to_see_by(), self.tiling.box, self.thickness)
 
     def areas(self, maze: Maze) -> tuple[Network, Indices]:
         if self.by_corners:
@@ -159,7 +207,7 @@ class TiledMaze(Walled):
 
     def necks(self) -> list[Neck]:
         return [
-            Neck(self.tiling.tile_set.narrowest * self.unit),
+            Neck(self.tightest),
             Neck(self.traits.frame_gap * self.unit, at_frame=True),
         ]
 

@@ -1,13 +1,10 @@
 """Arc and chord tilings as graphs of their corners, and made perfect by turning the fewest tiles."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from mazeart.maze.graph import Graph
+from mazeart.maze.tiled.tree import by_edges
 from truchet.arrays import Indices, Points
-from truchet.chance import uniform
-from truchet.geometry.forest import spanning_forest
 from truchet.geometry.network import FINE, Network
 from truchet.geometry.regions import frame_round
 from truchet.geometry.segments import Segments
@@ -27,9 +24,7 @@ def _even_corners(tiling: Tiling) -> tuple[Points, Indices]:
 def turned(tiling: Tiling, seed: int) -> Tiling:
     """A spanning tree of the even corners that keeps as many of the tiles' passages as it can."""
     corners, links = _even_corners(tiling)
-    passage = (tiling.x + tiling.y) % 2
-    tree = spanning_forest(len(corners), links, (tiling.variant != passage) + uniform(seed, "turn", tiling.x, tiling.y))
-    return replace(tiling, variant=np.where(tree, passage, 1 - passage).astype(np.int8))
+    return by_edges(tiling, len(corners), links, 1 - (tiling.x + tiling.y) % 2, seed)
 
 
 def even_graph(tiling: Tiling) -> Graph:

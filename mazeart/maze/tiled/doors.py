@@ -15,9 +15,11 @@ import numpy as np
 
 from mazeart.base.errors import InputError
 from mazeart.maze.corridors import Neck
+from mazeart.maze.ends import Gates
 from mazeart.maze.graph import Graph
 from mazeart.maze.model import End
-from mazeart.maze.tiled.base import TiledMaze
+from mazeart.maze.tiled.base import Brief, TiledMaze
+from mazeart.maze.tiled.rims import squared_off
 from mazeart.maze.visibility import Walls
 from truchet.arrays import Flags, Indices, Points, Reals, as_pairs
 from truchet.chance import uniform
@@ -27,8 +29,11 @@ from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
 from truchet.geometry.shaping import joints, with_gaps
 from truchet.topology import Topology
+from truchet.trimmed import Trimmed
 
 _WIDEST = 0.5
+_RIM_GAP = 0.4
+"""In a shape, how far walls keep from the outline, in smallest tiles."""
 _SHARE = 0.52
 """Of the curve that it is cut in, so that some is left on each side."""
 _SEARCHES = (9, 48)
@@ -205,3 +210,44 @@ class WithDoors(TiledMaze):
 
     def facts(self) -> dict[str, int | None]:
         return super().facts() | {"doors": len(self._doors[2])}
+
+
+class ShapedDoors(WithDoors):
+    """In a shape, whose outline is the frame."""
+
+    def __init__(self, brief: Brief) -> None:
+        assert brief.bounds is not None
+        self._gap = max(_RIM_GAP * brief.tiling.smallest, 2 * brief.thickness)
+        super().__init__(brief._replace(bounds=(bounds := brief.bounds.joined(3 * self._gap))))
+        self._outline = bounds.outline
+
+    @cached_property
+    def topology(self) -> Trimmed:
+        whole = Topology(self.tiling)
+        return Trimmed(
+            self.tiling, self._outline, squared_off(whole.curves, self._outline, self._gap), lambda: whole.ink
+        )
+
+    def _ends(self) -> tuple[End, End]:
+        """A gate faces a lane, and has a stretch of outline to itself."""
+        places, walls, width = (
+            self.topology.lanes.vertices,
+            Walls(self.topology.curves.segments),
+            self._gap + self.thickness,
+        )
+        near = np.flatnonzero(~self._outline.clears(places, np.full(len(places), _WIDEST + self._gap)))
+        points = self._outline.nearest(places[near])
+        outward = (points - places[near]) / np.abs(points - places[near])
+        room = np.minimum(2 * walls.distance(points), 2 * width)
+        gates = Gates(near, points, outward, room).only((room > width) & ~walls.block(places[near], points))
+        return self._ends_among(
+            self._offered(gates.only(~self._outline.holds(gates.points + gates.outward * width)), self._outline)
+        )
+
+    def frame(self) -> Paths:
+        openings = self.maze.openings
+        ring, along = self._outline.way_round(np.array([end.opening for end in openings], complex))
+        return with_gaps(self.topology.cut.rim, ring, along, np.array([end.width for end in openings]))
+
+    def necks(self) -> list[Neck]:
+        return [*super().necks(), Neck(self._gap / 2, at_frame=True)]

@@ -1,11 +1,14 @@
 """The ways of making a tiling a maze. Each is one entry here."""
 
+import json
 from collections.abc import Callable
 from typing import NamedTuple
 
 from mazeart.maze.tiled.base import Brief, TiledMaze
-from mazeart.maze.tiled.doors import WithDoors
+from mazeart.maze.tiled.doors import ShapedDoors, WithDoors
+from mazeart.maze.tiled.ported import Ported, PortedLine
 from mazeart.maze.tiled.turning import SingleLine, Turned
+from truchet.ports import lacking_motif
 from truchet.tiling import TileSet
 
 
@@ -24,8 +27,25 @@ class Mode(NamedTuple):
     """Whether it is one closed curve, which turns back beyond the tiles."""
 
 
+def _turned(brief: Brief) -> TiledMaze:
+    return (Turned if brief.tiling.tile_set.traits.corner_cells and not brief.bounds else Ported)(brief)
+
+
+def _single_line(brief: Brief) -> TiledMaze:
+    return (SingleLine if brief.tiling.tile_set.traits.corner_cells and not brief.bounds else PortedLine)(brief)
+
+
+def _with_doors(brief: Brief) -> TiledMaze:
+    return (ShapedDoors if brief.bounds else WithDoors)(brief)
+
+
 def _against_turning(tile_set: TileSet) -> str:
-    return "" if tile_set.traits.corner_cells else 'needs arc or chord tiles; use those, or maze = "doors"'
+    if not tile_set.traits.anchors:
+        instead = "arc, chord, hex or multiscale tiles" if _against_doors(tile_set) else 'maze = "doors"'
+        return f"needs curves that end apart on the sides of a tile, unlike {tile_set.name} tiles; use {instead}"
+    if tile_set.traits.corner_cells or not (curves := lacking_motif(tile_set)):
+        return ""
+    return f'needs a motif that these tiles lack; add one with the curves {json.dumps(curves)}, or use maze = "doors"'
 
 
 def _against_doors(tile_set: TileSet) -> str:
@@ -35,7 +55,7 @@ def _against_doors(tile_set: TileSet) -> str:
 
 MODES = {
     "none": Mode(TiledMaze, is_maze=False),
-    "turn": Mode(Turned, _against_turning, framed=True, turns=True),
-    "doors": Mode(WithDoors, _against_doors, framed=True, opens_walls=True),
-    "single-line": Mode(SingleLine, _against_turning, turns=True, one_stroke=True),
+    "turn": Mode(_turned, _against_turning, framed=True, turns=True),
+    "doors": Mode(_with_doors, _against_doors, framed=True, opens_walls=True),
+    "single-line": Mode(_single_line, _against_turning, turns=True, one_stroke=True),
 }

@@ -1,4 +1,4 @@
-"""A tiling made a perfect maze by turning its tiles."""
+"""Tiles that join their corners, in a rectangle, made a perfect maze. It needs no lanes, and so is quick."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -13,6 +13,7 @@ from mazeart.maze.model import End, Maze
 from mazeart.maze.tiled.base import Brief, TiledMaze
 from mazeart.maze.tiled.corners import even_graph, turned
 from truchet.geometry.network import Network
+from truchet.tiling import Tiling
 from truchet.topology import Topology
 
 
@@ -24,6 +25,10 @@ class Turned(TiledMaze):
         super().__init__(brief)
         self._turned = turned(brief.tiling, brief.seed)
         self.tiles_turned = int((self._turned.variant != brief.tiling.variant).sum())
+
+    @property
+    def tiling(self) -> Tiling:
+        return self.topology.tiling
 
     @cached_property
     def topology(self) -> Topology:

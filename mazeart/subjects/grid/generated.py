@@ -1,35 +1,43 @@
 """From a preset's [maze] to a carved grid."""
 
-from pathlib import Path
-
 import numpy as np
 
 from mazeart.base.errors import InputError, blaming, log
 from mazeart.base.limits import limits
-from mazeart.drawing.lettering import BLACK_WEIGHT, open_font
+from mazeart.maze.bridges import Bounds
 from mazeart.maze.grid.carving import BoundedGrid, carve
 from mazeart.maze.grid.grids import GRIDS, Grid
 from mazeart.maze.grid.maze import GridMaze
-from mazeart.maze.grid.shapes import cells_in
+from mazeart.maze.grid.shapes import bridged, cells_in, scale_within
 from mazeart.preset import schema
 from mazeart.styling.scene import Scene
-from mazeart.styling.sheet import filling_count
+from mazeart.styling.sheet import Sheet, filling_count
 from mazeart.subjects.ends import CORNER_TO_CORNER, end_requests, long_enough
-from mazeart.subjects.grid.scene import checked_sheet, fitted, grid_scene
+from mazeart.subjects.figures import Figure, figure_of
+from mazeart.subjects.grid.scene import GridFit, checked_sheet, fitted, grid_scene
+from mazeart.subjects.inset import inscribed, with_clearing
 from truchet.geometry.box import Box
-from truchet.geometry.outline import Curves, Outline, Silhouette
+from truchet.geometry.outline import Curves, Rectangle
 from truchet.geometry.paths import Paths
 
 _CELLS_PER_EM, _FEWEST_PER_EM = 30, 9
+_RIM = 1.5
+"""The least of the maze that is left round a clearing, in cells."""
+_BRIDGE_ROOM = 0.3
+"""How far a bridge may stand out beyond the shape."""
+_CLEARED = 0.5
+"""Whole cells are left out so far beyond a clearing, so that none stands in it."""
+_Laid = tuple[BoundedGrid, GridFit, Bounds | None]
 
 
 def generated_scene(settings: schema.Settings) -> Scene:
     assert settings.maze is not None
-    options, sheet, shape = settings.maze, checked_sheet(settings), _shape(settings.maze)
-    bounded = _bounded(options, shape, sheet.room)
-    fit = fitted(settings, sheet, bounded.grid.box, bounded.grid.corridor)
+    options, sheet = settings.maze, checked_sheet(settings)
+    figure = figure_of(options, "maze")
+    smooth = options.outline == "smooth" and (figure or settings.inset)
+    bounded, fit, bounds = (_smooth if smooth else _by_cells)(settings, options, figure, sheet)
     usual = CORNER_TO_CORNER
-    if GRIDS[options.grid].round and not shape:
+    if GRIDS[options.grid].round and not figure:
         usual = ("centre", "top") if options.start == "centre" else ("top", "centre")
     ends = end_requests(options, fit.placement, usual)
 
@@ -37,43 +45,67 @@ def generated_scene(settings: schema.Settings) -> Scene:
         passages = carve(bounded.grid, options.algorithm, seed, braid=options.braid, newest=options.newest)
         return grid_scene(settings, fit, GridMaze.between_places(bounded, passages, fit.style, fit.line_width, ends))
 
-    return long_enough(build, settings.seed, options.min_length, "maze")
+    return inscribed(long_enough(build, settings.seed, options.min_length, "maze"), settings.inset, bounds)
 
 
-def _bounded(options: schema.Maze, shape: Outline | None, room: Box) -> BoundedGrid:
-    grid = _grid(options, shape.box if shape else room, shaped=shape is not None)
-    if not shape:
-        return BoundedGrid.of(grid)
-    if options.text and grid.box.width < _FEWEST_PER_EM * shape.box.width:
+def _by_cells(settings: schema.Settings, options: schema.Maze, figure: Figure | None, sheet: Sheet) -> _Laid:
+    whole, inside = _grid(options, _counts(options, figure, sheet)), None
+    if figure:
+        scale = _scale(options, figure, whole.box)
+        with blaming(setting=figure.setting):
+            inside = cells_in(figure.outline, whole, scale)
+    bounded = BoundedGrid.of(whole, inside)
+    fit = fitted(settings, sheet, bounded.grid.box, whole.corridor)
+    if not settings.inset:
+        return bounded, fit, None
+    bounds = figure.within(whole.box, scale) if figure else _own_edge(options, whole.box)
+    bounds = with_clearing(bounds, settings.inset, sheet, fit.placement, _RIM + _CLEARED)
+    assert bounds.clearing is not None
+    clearing = bounds.clearing.grown(_CLEARED).holds(whole.centres)
+    inside = bridged(whole, ~clearing if inside is None else inside & ~clearing)
+    return BoundedGrid.of(whole, inside, clearing & ~inside), fit, bounds
+
+
+def _smooth(settings: schema.Settings, options: schema.Maze, figure: Figure | None, sheet: Sheet) -> _Laid:
+    from mazeart.maze.grid.smooth import smooth_grid
+
+    (columns, rows), kind = _counts(options, figure, sheet), GRIDS[options.grid]
+    whole = _grid(options, (columns + 4, rows + (2 if kind.round else 4)))
+    size = complex(2 * rows, 2 * rows) if kind.round else complex(columns * kind.pitch.real, rows * kind.pitch.imag)
+    room = Box(0, 0, size.real, size.imag).placed(1, whole.box.centre - size / 2)
+    bounds = figure.within(room, _scale(options, figure, room)) if figure else _own_edge(options, room)
+    fit = fitted(
+        settings, sheet, bounds.outer.box.grown(_BRIDGE_ROOM * bool(options.mask or options.text)), whole.corridor
+    )
+    bounds = with_clearing(bounds, settings.inset, sheet, fit.placement, _RIM)
+    return smooth_grid(whole, bounds), fit, bounds
+
+
+def _own_edge(options: schema.Maze, box: Box) -> Bounds:
+    disc = Curves(Paths.circles(np.array([box.centre]), box.width / 2))
+    return Bounds(disc if GRIDS[options.grid].round else Rectangle(box), "inset")
+
+
+def _scale(options: schema.Maze, figure: Figure, room: Box) -> float:
+    if figure.lines and room.width < _FEWEST_PER_EM * figure.outline.box.width:
         log.warning("the letters have too few cells to be read; raise maze.columns, or leave it out")
-    with blaming(setting="maze.text" if options.text else "maze.mask"):
-        return BoundedGrid.of(grid, cells_in(shape, grid, round_grid=GRIDS[options.grid].round))
+    return scale_within(figure.outline.box, room, round_room=GRIDS[options.grid].round)
 
 
-def _shape(options: schema.Maze) -> Outline | None:
-    if options.mask and options.text:
-        raise InputError("cannot be used together with mask; remove one of them", "maze.text")
-    if options.mask:
-        from mazeart.readers.images import silhouette
-
-        with blaming(setting="maze.mask"):
-            return Silhouette(silhouette(Path(options.mask)))
-    if options.text is None:
-        return None
-    with blaming(setting="maze.font"):
-        font = open_font(options.font or BLACK_WEIGHT)
-    with blaming(setting="maze.text"):
-        lines = [font.shape(line.strip(), 0.01) for line in options.text.splitlines()]
-        outlines = Paths.concat(paths.placed(1, -width / 2 + 0.86j * row) for row, (paths, width) in enumerate(lines))
-        if not len(outlines):
-            raise InputError("has no letters; give a word, or remove it")
-    return Curves(outlines)
+def _counts(options: schema.Maze, figure: Figure | None, sheet: Sheet) -> tuple[int, int]:
+    return grid_counts(options, figure.outline.box if figure else sheet.room, shaped=figure is not None)
 
 
 def grid_counts(options: schema.Maze, room: Box, *, shaped: bool) -> tuple[int, int]:
     """Columns and rows. One left out is as many as fit the room, or as cover the shape."""
     kind, columns, rows = GRIDS[options.grid], options.columns, options.rows
-    usual_width = room.width * _CELLS_PER_EM if options.text else 60 if shaped else 30
+    usual_width = (
+        room.width * _CELLS_PER_EM
+        if options.text
+        else 60
+        if shaped and not (options.shape or options.outline == "smooth")
+        else 30
+    )
     if kind.round:
         reach = float(np.hypot(1, room.height / room.width)) if shaped else 1.2
         columns, rows = 1, rows or max(1, round((columns or usual_width * reach) / 2))
@@ -87,8 +119,8 @@ def grid_counts(options: schema.Maze, room: Box, *, shaped: bool) -> tuple[int, 
     return columns, rows
 
 
-def _grid(options: schema.Maze, room: Box, *, shaped: bool) -> Grid:
-    kind, (columns, rows) = GRIDS[options.grid], grid_counts(options, room, shaped=shaped)
+def _grid(options: schema.Maze, counts: tuple[int, int]) -> Grid:
+    kind, (columns, rows) = GRIDS[options.grid], counts
     if (count := kind.cells(columns, rows)) > limits().cells:
         raise InputError(
             f"{count:,} cells are more than the limit of {limits().cells:,}; lower columns or rows", "maze.columns"

@@ -1,18 +1,45 @@
 """From a preset's [truchet] to a tiling."""
 
+import math
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from mazeart.base.errors import InputError
 from mazeart.base.limits import limits
+from mazeart.maze.bridges import Bounds
 from mazeart.preset import schema
 from mazeart.preset.automatic import Tiled
 from mazeart.styling.sheet import filling_count
+from mazeart.subjects.figures import Figure
 from truchet import Gradient, TileSet, Tiling, from_layout, generate
+from truchet.arrays import Reals
 from truchet.choosing import Weights
-from truchet.fields import Field
+from truchet.fields import Field, Sites, read
 from truchet.geometry.box import Box
+
+Edge = Callable[[Field], Field]
+"""Makes tiles divide along an outline."""
+_FINER_SHAPE, _FINER_WORD = 1.5, 1.4
+"""How many times the usual columns a shape gets, and each em of a word."""
+_TOUCHING = 0.8
+"""A tile whose centre is within this share of its side from the edge has the edge in it, or all but."""
+
+
+def following(bounds: Bounds | None) -> Edge:
+    def edge(split: Field) -> Field:
+        def along_edge(sites: Sites) -> Reals:
+            assert bounds is not None
+            deep, beyond = (
+                bounds.clears(sites.centres, _TOUCHING * sites.side),
+                bounds.excludes(sites.centres, _TOUCHING * sites.side),
+            )
+            return np.where(deep, read(split, sites), ~beyond)
+
+        return along_edge if bounds else split
+
+    return edge
 
 
 def field(value: float | schema.Gradient, setting: str, most: float = 1) -> Field:
@@ -34,7 +61,7 @@ def weights_of(tiled: Tiled) -> Weights | None:
     return None if options.weights is None else [field(weight, "weights", np.inf) for weight in options.weights]
 
 
-def grid_size(tiled: Tiled, room: Box) -> tuple[int, int]:
+def grid_size(tiled: Tiled, room: Box, figure: Figure | None = None) -> tuple[int, int]:
     """Columns and rows. One left out is as many as fit the room, or as cover it."""
     options, tile_set, cover = tiled.options, tiled.tile_set, tiled.settings.page.cover
     if options.layout is not None:
@@ -44,6 +71,10 @@ def grid_size(tiled: Tiled, room: Box) -> tuple[int, int]:
     beyond = 2 * (0.5 if tiled.mode.one_stroke else (options.border == "lobes") / 6)
     if columns is None and rows is None:
         columns = tiled.traits.columns
+        if figure:
+            columns = math.ceil(columns * (_FINER_WORD * figure.outline.box.width if figure.lines else _FINER_SHAPE))
+    if figure:
+        room, cover, beyond = figure.outline.box, True, 0
     spare, shape = beyond - tile_set.overhang, room.height / room.width
     if rows is None:
         assert columns is not None
@@ -53,7 +84,7 @@ def grid_size(tiled: Tiled, room: Box) -> tuple[int, int]:
     return columns or filling_count((rows * tile_set.row_height + beyond) / shape + cover * 0.999, 1, spare), rows
 
 
-def chosen_tiling(tiled: Tiled, size: tuple[int, int], seed: int) -> Tiling:
+def chosen_tiling(tiled: Tiled, size: tuple[int, int], seed: int, edge: Edge) -> Tiling:
     options, tile_set = tiled.options, tiled.tile_set
     if options.layout is not None:
         return with_border(options, _laid_out(options, tile_set))
@@ -65,7 +96,7 @@ def chosen_tiling(tiled: Tiled, size: tuple[int, int], seed: int) -> Tiling:
         weights=weights_of(tiled),
         empty=field(options.empty, "empty"),
         levels=options.levels,
-        split=field(options.split, "split"),
+        split=edge(field(options.split, "split")),
         most_tiles=limits().cells,
     )
     return with_border(options, tiling)

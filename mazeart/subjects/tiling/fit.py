@@ -32,15 +32,15 @@ class Fit(NamedTuple):
     """Whether lines are cut off at the border."""
 
 
-def fitted(tiled: Tiled, sheet: Sheet, tiling: Tiling, widest: float) -> Fit:
+def fitted(tiled: Tiled, sheet: Sheet, tiling: Tiling, widest: float, shape: Box | None) -> Fit:
     """No automatic width is more than `widest` of the smallest tile."""
     style, framed = tiled.settings.style, tiled.framed
-    extent = _extent(tiled, tiling)
+    extent = shape or _extent(tiled, tiling)
     flush = not framed and not tiled.mode.one_stroke and tiling.border != "lobes" and style.ends == "cut"
     given = style.ribbon if style.lines > 1 else style.line_width
     whole = f"{100 * min(_automatic_share(tiled), widest):f}%" if given is None else given
     lined = sheet.length(whole, 1) > 0
-    frame = whole if lined else "14%" if tiled.mode.is_maze else "8%"
+    frame = whole if lined else "8%" if not tiled.mode.is_maze else "30%" if tiled.traits.divides else "14%"
     pad = frame if framed else 0.0 if flush else whole
     placement = sheet.place(extent, pad, tiling.smallest, 0.5 if lined else 0.5 + FRAME_OUTSET)
 
@@ -60,8 +60,8 @@ def _extent(tiled: Tiled, tiling: Tiling) -> Box:
 
 def _automatic_share(tiled: Tiled) -> float:
     """Of the smallest tile, for all that is drawn along a strand. A maze's lines leave more room than a pattern's."""
-    narrowest, maze = tiled.tile_set.narrowest, tiled.mode.is_maze
-    share = float(np.clip(narrowest * 0.42, 0.05, 0.2))
+    narrowest, maze = tiled.narrowest, tiled.mode.is_maze
+    share = float(np.clip(narrowest * (0.6 if tiled.mode.turns and tiled.traits.divides else 0.42), 0.05, 0.2))
     if tiled.settings.style.lines > 1:
         share = min(narrowest * (0.5 if maze else 0.72), 0.42)
     elif tiled.weighted:

@@ -10,9 +10,13 @@ from truchet.tiling import EMPTY
 def check_combination(tiled: Tiled) -> None:
     settings, options, tile_set, mode, traits = tiled.settings, tiled.options, tiled.tile_set, tiled.mode, tiled.traits
     style, fill, name, obstacle = settings.style, tiled.fill, tile_set.name, mode.obstacle(tile_set)
+    lobed = traits.divides and options.border == "lobes"
     rules = (
         (obstacle, "truchet.maze", f'"{options.maze}" {obstacle}'),
-        (mode.framed and traits.divides and options.border == "lobes", "truchet.border",
+        (settings.page.cover and tiled.shaped, "page.cover", "would cut off the shape; remove one or the other"),
+        (lobed and (tiled.shaped or settings.inset or mode.one_stroke), "truchet.border",
+         'has no meaning in a shape, round an inset or in a single line; use border = "cut"'),
+        (mode.framed and lobed, "truchet.border",
          'one could walk round the outside of a maze with lobes; use border = "cut"'),
         (mode.framed and options.frame is False, "truchet.frame",
          f'a "{options.maze}" maze needs its border closed; leave frame out, or use maze = "single-line"'),
@@ -36,7 +40,6 @@ def check_tiling(tiled: Tiled, tiling: Tiling, fit: Fit) -> None:
     """The checks that need the tiles, or the widths."""
     mode, style, fill = tiled.mode, tiled.settings.style, tiled.fill
     line, thickness, scale = fit.line_width, fit.thickness, fit.placement.scale
-    narrowest = tiling.tile_set.narrowest * tiling.smallest
     thick = "style.ribbon" if style.lines > 1 else "style.line_width"
     if mode.turns and (tiling.variant == EMPTY).any():
         raise InputError(
@@ -44,8 +47,6 @@ def check_tiling(tiled: Tiled, tiling: Tiling, fit: Fit) -> None:
         )
     if not line and (fill == "none" or mode.opens_walls or style.stroke == "strands"):
         raise InputError("0 draws no lines, and this design needs them; give a width, such as 10%", "style.line_width")
-    if mode.is_maze and thickness >= SHUTTING * narrowest:
-        raise InputError(f"would close the corridors; use less than {SHUTTING * narrowest * scale:.2f}mm", thick)
     if style.lines > 1 and line * style.lines >= thickness:
         most = thickness / style.lines * scale
         raise InputError(
@@ -55,3 +56,11 @@ def check_tiling(tiled: Tiled, tiling: Tiling, fit: Fit) -> None:
         curves = [motif.curves[motif.curves.curved].radii.min(initial=0.5) for motif in tiling.tile_set.motifs]
         if thickness > (widest := 2 * min(curves) * tiling.smallest):
             raise InputError(f"is too wide to follow the tightest curve; use at most {widest * scale:.2f}mm", thick)
+
+
+def check_room(tiled: Tiled, fit: Fit, tightest: float) -> None:
+    if tiled.mode.is_maze and not tiled.automatic_width and fit.thickness >= SHUTTING * tightest:
+        setting = "style.ribbon" if tiled.settings.style.lines > 1 else "style.line_width"
+        raise InputError(
+            f"would close the corridors; use less than {SHUTTING * tightest * fit.placement.scale:.2f}mm", setting
+        )

@@ -9,7 +9,9 @@ import numpy as np
 
 from mazeart.base.errors import InputError
 from mazeart.drawing import linework
+from mazeart.maze.bridges import Bounds
 from mazeart.maze.tiled.base import Brief, TiledMaze
+from mazeart.maze.tiled.rims import without_crumbs
 from mazeart.preset.automatic import Tiled
 from mazeart.preset.schema import Settings
 from mazeart.styling.inked import SAFE_SHARE, Clearance
@@ -17,32 +19,58 @@ from mazeart.styling.scene import Lines, Partition, Scene
 from mazeart.styling.sheet import Sheet
 from mazeart.styling.styler import Styler
 from mazeart.subjects.ends import end_requests, long_enough
-from mazeart.subjects.tiling.choice import chosen_tiling, grid_size
+from mazeart.subjects.figures import Figure, figure_of
+from mazeart.subjects.inset import inscribed, with_clearing
+from mazeart.subjects.tiling.choice import chosen_tiling, following, grid_size
 from mazeart.subjects.tiling.fit import FRAME_OUTSET, SHUTTING, Fit, fitted
-from mazeart.subjects.tiling.rules import check_combination, check_tiling
+from mazeart.subjects.tiling.rules import check_combination, check_room, check_tiling
 from truchet import Tiling, Topology
 from truchet.arrays import Indices
-from truchet.geometry.outline import Rectangle
+from truchet.geometry.box import Box
+from truchet.geometry.outline import Outline, Rectangle
 from truchet.geometry.paths import Paths
 
 if TYPE_CHECKING:
     from mazeart.subjects.tiling.steering import Tones
 
 _DOORS_TINT = 0.72
+_RIM = 2.5
+"""The least of the tiling that is left round a clearing, in smallest tiles."""
+_CRUMB = 0.45
+"""A scrap of a strand shorter than this share of the smallest tile is left out."""
 
 
 def tiling_scene(settings: Settings, given: Tiling | None = None) -> Scene:
     """`given` stands in for the tiling that the settings would choose."""
     sheet, tiled = Sheet(settings), Tiled.of(settings, given)
     check_combination(tiled)
-    size = (given.columns, given.rows) if given else grid_size(tiled, sheet.room)
-    tones = _tones(tiled, size)
+    figure = figure_of(tiled.options, "truchet")
+    size = (given.columns, given.rows) if given else grid_size(tiled, sheet.room, figure)
+    tones, bounds = _tones(tiled, size), _bounds(tiled, sheet, figure, size)
 
     def build(seed: int) -> Scene:
-        tiling = given or (tones.steer(tiled, size, seed) if tones else chosen_tiling(tiled, size, seed))
-        return _never_shut(partial(_scene, tiled, sheet, tiling, seed, tones), tiled)
+        tiling = given or (tones.steer if tones else chosen_tiling)(tiled, size, seed, following(bounds))
+        return _never_shut(partial(_scene, tiled, sheet, tiling, seed, tones, bounds), tiled)
 
-    return long_enough(build, settings.seed, tiled.options.min_length if tiled.mode.is_maze else 1, "truchet")
+    scene = long_enough(build, settings.seed, tiled.options.min_length if tiled.mode.is_maze else 1, "truchet")
+    return inscribed(scene, settings.inset, bounds)
+
+
+def _bounds(tiled: Tiled, sheet: Sheet, figure: Figure | None, size: tuple[int, int]) -> Bounds | None:
+    box, inset = tiled.tile_set.box(*size), tiled.settings.inset
+    if not (figure or inset):
+        return None
+    bounds = figure.within(box) if figure else Bounds(Rectangle(box), "inset", shaped=False)
+    # The tiles follow the clearing, so it is sized before they are chosen, on the page as one of the smallest lies.
+    first = np.zeros(1, np.int8)
+    bare = Tiling(tiled.tile_set, *size, first, first, first, first + tiled.depth)
+    return with_clearing(
+        bounds, inset, sheet, fitted(tiled, sheet, bare, np.inf, _shape_box(bounds)).placement, _RIM * bare.smallest
+    )
+
+
+def _shape_box(bounds: Bounds | None) -> Box | None:
+    return bounds.outer.box if bounds and bounds.shaped else None
 
 
 def _tones(tiled: Tiled, size: tuple[int, int]) -> "Tones | None":
@@ -64,11 +92,14 @@ def _never_shut(build: Callable[[float], Scene], tiled: Tiled) -> Scene:
     return build(SAFE_SHARE * clearance.bare / scene.unit)
 
 
-def _scene(tiled: Tiled, sheet: Sheet, tiling: Tiling, seed: int, tones: "Tones | None", widest: float) -> Scene:
-    fit = fitted(tiled, sheet, tiling, widest)
+def _scene(
+    tiled: Tiled, sheet: Sheet, tiling: Tiling, seed: int, tones: "Tones | None", bounds: Bounds | None, widest: float
+) -> Scene:
+    fit = fitted(tiled, sheet, tiling, widest, _shape_box(bounds))
     check_tiling(tiled, tiling, fit)
-    corridors = tiled.mode.build(Brief(tiling, seed, fit.thickness, end_requests(tiled.options, fit.placement)))
-    strands, *frame = _lines(tiled, fit, corridors)
+    corridors = tiled.mode.build(Brief(tiling, seed, fit.thickness, end_requests(tiled.options, fit.placement), bounds))
+    check_room(tiled, fit, corridors.tightest)
+    strands, *frame = _lines(tiled, fit, corridors, bounds)
     return Scene(
         sheet=sheet,
         placement=fit.placement,
@@ -79,41 +110,61 @@ def _scene(tiled: Tiled, sheet: Sheet, tiling: Tiling, seed: int, tones: "Tones 
         fill=tiled.fill,
         ink=lambda: corridors.topology.ink,
         tint=_DOORS_TINT * tiled.mode.opens_walls,
-        regions=partial(_partition, corridors.topology, tiled.settings.seed),
+        regions=lambda: _partition(corridors.topology, tiled.settings.seed, loose=tiled.mode.one_stroke),
         one_stroke=tiled.mode.one_stroke,
     )
 
 
-def _lines(tiled: Tiled, fit: Fit, corridors: TiledMaze) -> list[Lines]:
-    strands, frame = cache(corridors.strands), cache(corridors.frame if fit.frame_width else Paths.empty)
+def _lines(tiled: Tiled, fit: Fit, corridors: TiledMaze, bounds: Bounds | None) -> list[Lines]:
+    border = bounds.outline if bounds else Rectangle(corridors.tiling.box)
+    tidied = bounds is not None and not (tiled.mode.is_maze or tiled.framed or tiled.fill != "none")
+    strands = cache(partial(_tidied, corridors.topology, border, fit) if tidied else corridors.strands)
+    frame, rim = (cache(part if fit.frame_width else Paths.empty) for part in (corridors.frame, corridors.rim))
 
     @cache
     def pieces() -> list[Indices]:
-        return np.split(linework.piece_ranks(Paths.concat([strands(), frame()]), corridors.unit), [len(strands())])
+        parts = [strands(), frame(), rim()]
+        return np.split(linework.piece_ranks(Paths.concat(parts), corridors.unit), np.cumsum([len(p) for p in parts]))
 
-    joined = tiled.mode.is_maze or tiled.tile_set.corner_walls
-    inner = Lines(
-        "strand",
-        strands,
-        fit.line_width,
-        count=tiled.settings.style.lines,
-        span=fit.thickness - fit.line_width,
-        border=Rectangle(corridors.tiling.box),
-        flush=fit.flush,
-        pieces=(lambda: pieces()[0]) if joined else None,
+    def pieces_of(part: int) -> Callable[[], Indices] | None:
+        return (lambda: pieces()[part]) if tiled.mode.is_maze or tiled.tile_set.corner_walls else None
+
+    count, span, lined = tiled.settings.style.lines, fit.thickness - fit.line_width, fit.line_width > 0
+    # A single line never meets the border, however near it comes.
+    lines = [
+        Lines(
+            "strand",
+            strands,
+            fit.line_width,
+            "round",
+            count,
+            span,
+            None if tiled.mode.one_stroke else border,
+            fit.flush,
+            pieces=pieces_of(0),
+        )
+    ]
+    if fit.frame_width:
+        outset = 0 if lined else FRAME_OUTSET * fit.frame_width
+        lines.append(
+            Lines("frame", frame, fit.frame_width, "round" if lined else "butt", outset=outset, pieces=pieces_of(1))
+        )
+    if fit.frame_width and bounds:
+        lines.append(Lines("frame", rim, fit.line_width, pieces=pieces_of(2)))
+    return lines
+
+
+def _tidied(topology: Topology, border: Outline, fit: Fit) -> Paths:
+    """Strands in a shape, less the scraps that would fray its edge. Round ends stop short, so as to stay inside."""
+    within = border if fit.flush else border.grown(-fit.thickness / 2)
+    kept = without_crumbs(
+        Topology(topology.tiling).curves, within, max(_CRUMB * topology.tiling.smallest, 2 * fit.thickness)
     )
-    outer = Lines(
-        "frame",
-        frame,
-        fit.frame_width,
-        "round" if fit.line_width else "butt",
-        outset=0 if fit.line_width else FRAME_OUTSET * fit.frame_width,
-        pieces=(lambda: pieces()[1]) if joined else None,
-    )
-    return [inner, outer] if fit.frame_width else [inner]
+    return kept.paths(kept.strands(fewest=topology.tiling.tile_set.traits.strands != "curves"))
 
 
-def _partition(topology: Topology, seed: int) -> Partition:
+def _partition(topology: Topology, seed: int, *, loose: bool) -> Partition:
+    """Where the curves stand `loose` of the border, the region that lines it is just the page."""
     regions = topology.regions
 
     def colouring(palette: Sequence[Hashable]) -> Indices:
@@ -125,6 +176,5 @@ def _partition(topology: Topology, seed: int) -> Partition:
             raise InputError(f"{problem} or more", "style.palette")
         return np.asarray(np.take(distinct, found))
 
-    # Unless the border is cut, the region that lines the frame is just the page.
-    page = -1 if topology.tiling.border == "cut" else regions.right[-2]
+    page = regions.right[-2] if loose or topology.tiling.border != "cut" else -1
     return Partition(regions.network, np.where(regions.right == page, -1, regions.right), colouring)

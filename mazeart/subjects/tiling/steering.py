@@ -16,7 +16,7 @@ from mazeart.base.limits import limits
 from mazeart.preset.automatic import Tiled
 from mazeart.readers.images import on_white, open_picture
 from mazeart.styling.scheme import ColourScheme
-from mazeart.subjects.tiling.choice import chosen_tiling, field, weights_of, with_border
+from mazeart.subjects.tiling.choice import Edge, chosen_tiling, field, weights_of, with_border
 from truchet import Tiling, generate
 from truchet.arrays import Points, Reals
 from truchet.chance import uniform
@@ -34,7 +34,7 @@ class Tones:
 
     def __init__(self, tiled: Tiled, size: tuple[int, int]) -> None:
         box, colours = tiled.tile_set.box(*size), ColourScheme.of(tiled.settings.style)
-        smallest = 0.5 ** (tiled.options.levels - 1) if tiled.traits.divides else 1
+        smallest = 0.5**tiled.depth
         with blaming(setting="truchet.image"):
             grey = on_white(open_picture(Path(tiled.options.image or ""))).convert("L")
         self._scale = min(4 / smallest, 2048 / max(box.width, box.height))
@@ -59,22 +59,22 @@ class Tones:
     def weight(self, points: Points) -> Reals:
         return _THINNEST + (1 - _THINNEST) * self.at(points, 0.6)
 
-    def steer(self, tiled: Tiled, size: tuple[int, int], seed: int) -> Tiling:
-        return _STEERING[tiled.traits.follows_picture](tiled, size, self, seed)
+    def steer(self, tiled: Tiled, size: tuple[int, int], seed: int, edge: Edge) -> Tiling:
+        return _STEERING[tiled.traits.follows_picture](tiled, size, self, seed, edge)
 
 
-def _by_bend(tiled: Tiled, size: tuple[int, int], tones: Tones, seed: int) -> Tiling:
+def _by_bend(tiled: Tiled, size: tuple[int, int], tones: Tones, seed: int, edge: Edge) -> Tiling:
     """The inked corner turns to the darkest quarter; where all are alike, chance keeps its say."""
-    tiling, corners = chosen_tiling(tiled, size, seed), np.array([-1 + 1j, -1 - 1j, 1 - 1j, 1 + 1j]) / 4
+    tiling, corners = chosen_tiling(tiled, size, seed, edge), np.array([-1 + 1j, -1 - 1j, 1 - 1j, 1 + 1j]) / 4
     quarters = np.column_stack([tones.at(tiling.centres + corner, 0.5) for corner in corners])
     turned = (np.ptp(quarters, axis=1) > 0.2) & (tiling.variant != EMPTY)
     variant = np.where(turned, quarters.argmax(axis=1), tiling.variant).astype(np.int8)
     return replace(tiling, variant=variant, bend=np.round(2 * tones.at(tiling.centres, 1) - 1, 2))
 
 
-def _by_lines(tiled: Tiled, size: tuple[int, int], tones: Tones, seed: int) -> Tiling:
+def _by_lines(tiled: Tiled, size: tuple[int, int], tones: Tones, seed: int, edge: Edge) -> Tiling:
     """Tiles are left out of the light parts, unless it is the weight of the lines that follows the picture."""
-    tiling = chosen_tiling(tiled, size, seed)
+    tiling = chosen_tiling(tiled, size, seed, edge)
     if tiled.weighted:
         return tiling
     # Thresholds from a low-discrepancy sequence spread the empty tiles evenly.
@@ -83,7 +83,7 @@ def _by_lines(tiled: Tiled, size: tuple[int, int], tones: Tones, seed: int) -> T
     return replace(tiling, variant=np.where(kept, tiling.variant, EMPTY).astype(np.int8))
 
 
-def _by_depth(tiled: Tiled, size: tuple[int, int], tones: Tones, seed: int) -> Tiling:
+def _by_depth(tiled: Tiled, size: tuple[int, int], tones: Tones, seed: int, edge: Edge) -> Tiling:
     """Tiles divide where the picture has detail, and take the motif whose ink is nearest its tone.
 
     Colours swap at each level, and a level reaches far lighter or far darker tones, never both.
@@ -121,7 +121,7 @@ def _by_depth(tiled: Tiled, size: tuple[int, int], tones: Tones, seed: int) -> T
         weights=weights,
         empty=empty,
         levels=last + 1,
-        split=split,
+        split=edge(split),
         most_tiles=limits().cells,
     )
     return with_border(options, tiling)

@@ -1,0 +1,54 @@
+"""The shapes that settings can name: a bundled one, a silhouette or a word."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from mazeart.base.errors import InputError, blaming
+from mazeart.drawing.lettering import BLACK_WEIGHT, open_font
+from mazeart.maze.bridges import Bounds
+from mazeart.preset.schema import ShapeSettings
+from truchet.geometry.box import Box
+from truchet.geometry.outline import Curves, Outline, Silhouette
+from truchet.geometry.paths import Paths
+from truchet.geometry.shapes import SHAPES
+
+_LEADING, _TRACKING = 0.86, 0.01
+"""In ems: tight, so that the bridges are short."""
+
+
+class Figure(NamedTuple):
+    outline: Outline
+    setting: str
+    lines: int = 0
+    """Of text, if it is a word; its lengths are then in ems."""
+
+    def within(self, room: Box, scale: float | None = None) -> Bounds:
+        """In the middle of the room, and as large as fits unless the scale is given."""
+        box = self.outline.box
+        scale = scale or min(room.width / box.width, room.height / box.height)
+        shift = room.centre - box.centre * scale
+        baselines = tuple(_LEADING * line * scale + shift.imag for line in range(self.lines))
+        return Bounds(self.outline.placed(scale, shift), self.setting, baselines=baselines, em=scale)
+
+
+def figure_of(options: ShapeSettings, section: str, tracking: float = _TRACKING) -> Figure | None:
+    given = [name for name in ("shape", "mask", "text") if getattr(options, name) is not None]
+    if len(given) > 1:
+        raise InputError(f"cannot be used together with {given[0]}; remove one of them", f"{section}.{given[1]}")
+    if options.shape:
+        return Figure(Curves(SHAPES[options.shape]()), f"{section}.shape")
+    if options.mask:
+        from mazeart.readers.images import silhouette
+
+        with blaming(setting=f"{section}.mask"):
+            return Figure(Silhouette(silhouette(Path(options.mask))), f"{section}.mask")
+    if options.text is None:
+        return None
+    with blaming(setting=f"{section}.font"):
+        font = open_font(options.font or BLACK_WEIGHT)
+    with blaming(setting=f"{section}.text"):
+        lines = [font.shape(line.strip(), tracking) for line in options.text.splitlines()]
+        placed = (paths.placed(1, -width / 2 + _LEADING * 1j * row) for row, (paths, width) in enumerate(lines))
+        if not len(outlines := Paths.concat(placed)):
+            raise InputError("has no letters; give a word, or remove it")
+    return Figure(Curves(outlines), f"{section}.text", len(lines))

@@ -1,0 +1,127 @@
+"""Cutting lines, areas and networks on an outline. Arcs stay exact."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from truchet.arrays import Indices, Reals, next_in_run
+from truchet.geometry.network import Network
+from truchet.geometry.outline import Outline, Rectangle
+from truchet.geometry.paths import Paths
+from truchet.geometry.regions import OUTSIDE, Regions, outlines_by_label
+from truchet.geometry.scan import clipped, covers
+from truchet.geometry.segments import Segments
+
+NUDGE = 1e-4
+"""An outline is shrunk and turned by so much before it cuts, so that it passes through no vertex of a lattice."""
+
+
+def _nudged(outline: Outline) -> Outline:
+    box = outline.box
+    scale = 1 - NUDGE * (2.3 + 0.71j * min(box.width, box.height) / max(box.width, box.height)) / max(
+        box.width, box.height
+    )
+    return outline.placed(
+        scale,
+        box.centre * (1 - scale) + NUDGE * (0.0137 + 0.0291j) * min(box.width / box.height, box.height / box.width),
+    )
+
+
+def _meetings(segments: Segments, outline: Outline) -> tuple[Indices, Reals, Indices, Reals]:
+    """Each crossing: its segment and the share of the way along that, then the same of the outline's side."""
+    import shapely
+
+    (top, bottom), (left, right) = segments.y_ranges(), segments.placed(1j).y_ranges()
+    which, side = outline.sides.query(shapely.box(left, top, right, bottom))
+    sides = outline.rings.segments[side]
+    # Seen from its side, which then runs from 0 to 1, a segment meets the real axis at most twice.
+    seen = segments[which].placed(1, -sides.start).placed(1 / (sides.end - sides.start))
+    centre, curved, rise = seen.centres[:, None], seen.curved[:, None], (seen.end - seen.start).imag[:, None]
+    with np.errstate(all="ignore"):
+        on_circle = centre.real + np.sqrt(seen.radii[:, None] ** 2 - centre.imag**2) * np.array([-1, 1])
+        round_arc = 0.5 + np.angle((on_circle - centre) / (seen.at(0.5)[:, None] - centre)) / seen.sweep[:, None]
+        along_line = -seen.start.imag[:, None] / rise * np.array([1, np.nan])
+        t = np.where(curved, round_arc, along_line)
+        share = np.where(curved, on_circle, seen.start.real[:, None] + t * (seen.end - seen.start).real[:, None])
+    row, _ = found = np.nonzero((t > 0) & (t < 1) & (share >= 0) & (share < 1))
+    return which[row], t[found], side[row], share[found]
+
+
+def _split(ends: Indices, sweep: Reals, which: Indices, t: Reals, vertex: Indices) -> tuple[Indices, Reals, Indices]:
+    """Edges with new vertices put into them: the ends and the sweep of each piece, and the edge that it came from."""
+    parent, begin = np.append(np.arange(len(ends)), which), np.append(np.zeros(len(ends)), t)
+    order = np.lexsort((begin, parent))
+    parent, begin, first = parent[order], begin[order], np.append(ends[:, 0], vertex)[order]
+    more = np.diff(parent, append=-1) == 0
+    last, finish = np.where(more, np.roll(first, -1), ends[parent, 1]), np.where(more, np.roll(begin, -1), 1)
+    return np.column_stack([first, last]), sweep[parent] * (finish - begin), parent
+
+
+class Cut(NamedTuple):
+    """The edges inside an outline, followed by the outline's own: its rim, with the inside on the right."""
+
+    network: Network
+    source: Indices
+    """For each inner edge, the edge that it is part of."""
+    ring: Indices
+    """For each edge of the rim, its ring."""
+
+    @classmethod
+    def of(cls, network: Network, outline: Outline) -> "Cut":
+        outline = _nudged(outline)
+        rings, known = outline.rings, len(network.vertices)
+        which, t, side, share = _meetings(network.segments, outline)
+        fresh = known + len(rings.segments) + np.arange(len(which))
+        vertices = np.concatenate([network.vertices, rings.segments.start, rings.segments[side].at(share)])
+        ends, sweep, source = _split(network.ends, network.sweep, which, t, fresh)
+        kept = outline.holds(Network(vertices, ends, sweep).segments.at(0.5))
+        round_rings = known + np.column_stack([np.arange(len(rings.segments)), next_in_run(rings.offsets)])
+        rim, level, of_side = _split(round_rings, rings.segments.sweep, side, share, fresh)
+        edges = np.vstack([ends[kept], rim]).astype(np.int32)
+        return cls(Network(vertices, edges, np.append(sweep[kept], level)), source[kept], rings.owner[of_side])
+
+    @property
+    def inner(self) -> Network:
+        return self.network.only(slice(len(self.source)))
+
+    @property
+    def rim(self) -> Paths:
+        return Paths.runs(self.network.only(slice(len(self.source), None)).segments, self.ring, closed=True)
+
+    def regions(self) -> Regions:
+        """The holes of the outline are none."""
+        found = Regions.of(self.network)
+        kept = np.ones(found.count + 1, bool)
+        kept[found.sides[len(self.source) :, 1]] = kept[OUTSIDE] = False
+        return Regions(self.network, np.where(kept, np.cumsum(kept) - 1, OUTSIDE)[found.right], int(kept.sum()))
+
+
+def as_network(paths: Paths) -> Network:
+    """With vertices shared only along each path."""
+    count, following = len(paths.segments), next_in_run(paths.offsets)
+    following[paths.offsets[1:][~paths.closed] - 1] = count + np.arange((~paths.closed).sum())
+    vertices = np.append(paths.segments.start, paths.ends[~paths.closed])
+    return Network(vertices, np.column_stack([np.arange(count), following]).astype(np.int32), paths.segments.sweep)
+
+
+def lines_inside(paths: Paths, outline: Outline) -> Paths:
+    if isinstance(outline, Rectangle):
+        box = outline.box
+        for normal, limit in ((1, box.right), (1j, box.bottom), (-1, -box.left), (-1j, -box.top)):
+            if len(paths) and ((paths.bounds.corners / normal).real > limit + 1e-9).any():
+                paths = clipped(paths, complex(normal), limit, filled=False)
+    if isinstance(outline, Rectangle) or not len(paths):
+        return paths
+    inner = Cut.of(as_network(paths), outline).inner
+    return inner.paths(inner.strands())
+
+
+def area_inside(area: Paths, outline: Outline) -> Paths:
+    """The part of an area, whose outlines do not overlap, that lies inside."""
+    if not len(area):
+        return area
+    cut = Cut.of(as_network(area), outline)
+    filled = np.append(np.ones(len(cut.source), bool), covers(area, cut.rim.segments.at(0.5)))
+    return outlines_by_label(cut.network, np.column_stack([filled - 1, np.full(len(filled), -1)]).ravel()).get(
+        0, Paths.empty()
+    )

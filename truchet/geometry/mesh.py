@@ -1,0 +1,139 @@
+"""The floor between walls as triangles (Delaunay), for what no lattice can answer."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from truchet.arrays import Flags, Indices, Points, Reals, as_pairs, offsets_of, owners, ranges
+from truchet.chance import uniform
+from truchet.geometry.box import Box
+from truchet.geometry.forest import components, sparse_links
+from truchet.geometry.network import Network
+
+_SHAKE = 1e-6
+"""Points are moved by so much, since a lattice makes the triangulation slow."""
+_REFINEMENTS = 6
+_BLUNT = 1.5
+"""A centre line stops where the walls on its two sides are less than so many radii apart: in a blunt corner."""
+
+
+class Mesh(NamedTuple):
+    """Corners run clockwise, and side k of a triangle lies opposite its corner k."""
+
+    points: Points
+    triangles: Indices
+    neighbours: Indices
+    """Beyond each side, or -1."""
+    wall: Indices
+    """The dart of the walls that runs along each side, or -1."""
+
+    @classmethod
+    def of(cls, points: Points, walls: Indices, beyond: Box) -> "Mesh":
+        """`walls` are pairs of the points. The corners of `beyond` are added, so that all its inside is covered."""
+        from scipy.spatial import Delaunay
+
+        points = np.append(points, beyond.corners)
+        points += _SHAKE * np.exp(2j * np.pi * uniform(0, "shake", np.arange(len(points))))
+        found = Delaunay(as_pairs(points))
+        one, other = (np.roll(found.simplices, -turn, axis=1).astype(np.int64) for turn in (1, 2))
+        darts = np.append(walls.ravel().astype(np.int64) * len(points) + walls[:, ::-1].ravel(), np.iinfo(np.int64).max)
+        order, sides = np.argsort(darts), one * len(points) + other
+        dart = order[np.searchsorted(darts[order], sides)]
+        return cls(points, found.simplices, found.neighbors, np.where(darts[dart] == sides, dart, -1))
+
+    @classmethod
+    def along(cls, walls: Network, spacing: float) -> tuple["Mesh", Network]:
+        """With the walls divided until each piece is a side of a triangle, and those pieces."""
+        used, ends = np.unique(walls.ends, return_inverse=True)
+        walls = Network(walls.vertices[used], ends.reshape(-1, 2), walls.sweep)
+        counts = np.ceil(np.maximum(walls.segments.lengths / spacing, np.abs(walls.sweep) * 3)).clip(1).astype(np.int64)
+        for _ in range(_REFINEMENTS):
+            walls = _divided(walls, counts)
+            mesh, counts = (
+                cls.of(walls.vertices, walls.ends, Box.around(walls.vertices).grown(1)),
+                np.full(len(walls), 2),
+            )
+            counts[mesh.wall[mesh.wall >= 0] >> 1] = 1
+            if not (counts[walls.segments.lengths > 1e-3 * spacing] > 1).any():
+                break
+        return mesh, walls
+
+    @property
+    def corners(self) -> Points:
+        return self.points[self.triangles]
+
+    @property
+    def side_ends(self) -> tuple[Indices, Indices]:
+        return np.roll(self.triangles, -1, axis=1), np.roll(self.triangles, -2, axis=1)
+
+    @property
+    def spans(self) -> Reals:
+        one, other = self.side_ends
+        return np.asarray(np.abs(self.points[one] - self.points[other]))
+
+    def holding(self, points: Points) -> Indices:
+        """The triangle round each point, found by walking from the nearest. scipy's own search is slow."""
+        from scipy.spatial import KDTree
+
+        corners, walking = self.corners, np.arange(len(points))
+        found = np.asarray(KDTree(as_pairs(corners.mean(axis=1)), balanced_tree=False).query(as_pairs(points))[1])
+        while len(walking):
+            one, other = (np.roll(corners[found[walking]], -turn, axis=1) for turn in (1, 2))
+            inward = ((points[walking, None] - one) * (other - one).conj()).imag
+            outside = inward.min(axis=1) < -1e-12
+            walking = walking[outside]
+            found[walking] = self.neighbours[found[walking], inward[outside].argmin(axis=1)]
+        return found
+
+    def _ways(self, least: float) -> tuple[Indices, Reals]:
+        """The pairs of triangles with an open side between them, wider than `least`, and its width."""
+        spans = self.spans
+        is_open: Flags = (self.wall < 0) & (spans > least) & (self.neighbours > np.arange(len(spans))[:, None])
+        return np.column_stack([np.nonzero(is_open)[0], self.neighbours[is_open]]), spans[is_open]
+
+    def centre_lines(self, wanted: Flags, least: float) -> Network:
+        """Down the middle of the floor of the triangles `wanted`, wherever it is wider than `least`."""
+        first, b, c = self.corners.T
+        b, c = b - first, c - first
+        reach = 0.5j * (b * np.abs(c) ** 2 - c * np.abs(b) ** 2) / -(b.conj() * c).imag
+        links, spans = self._ways(least)
+        links, spans = links[wanted[links].all(axis=1)], spans[wanted[links].all(axis=1)]
+        roomy = np.zeros(len(first), bool)
+        roomy[links] = True
+        while True:
+            degrees = np.bincount(links.ravel(), minlength=len(first))
+            tip = np.where(np.abs(reach[links[:, 0]]) < np.abs(reach[links[:, 1]]), links[:, 0], links[:, 1])
+            twig = (degrees[tip] == 1) & (spans < _BLUNT * np.abs(reach[tip]))
+            if not twig.any():
+                break
+            roomy[tip[twig]], links, spans = False, links[~twig], spans[~twig]
+        centres = first + reach
+        short = np.abs(centres[links[:, 0]] - centres[links[:, 1]]) < least / 2
+        _, node = components(len(first), links[short])
+        kept, chosen = np.unique(node[roomy], return_index=True)
+        ends = np.searchsorted(kept, node[links[~short]]).astype(np.int32)
+        return Network(centres[roomy][chosen], ends, np.zeros(len(ends)))
+
+    def shared_out(self, walls: Network, seeds: Points) -> tuple[Network, Indices]:
+        """Edges round the floor that is nearest on foot to each seed, and the seed on the right of each dart, or -1."""
+        from scipy.sparse.csgraph import dijkstra
+
+        links, centres, homes = self._ways(0)[0], self.corners.mean(axis=1), self.holding(seeds)
+        steps = sparse_links(len(centres), links, np.abs(centres[links[:, 0]] - centres[links[:, 1]]))
+        source = dijkstra(steps, directed=False, indices=np.unique(homes), min_only=True, return_predecessors=True)[2]
+        seed_in = np.full(len(centres) + 1, -1)
+        seed_in[homes] = np.arange(len(seeds))
+        label = np.append(seed_in[np.maximum(source, -1)], -1)
+        triangle, _ = at = np.nonzero(label[:-1, None] > label[self.neighbours])
+        (one, other), dart = self.side_ends, self.wall[at]
+        sweep = np.where(dart < 0, 0, walls.sweep[dart >> 1] * (1 - 2 * (dart & 1)))
+        right = np.column_stack([label[triangle], label[self.neighbours[at]]]).ravel()
+        return Network(self.points, np.column_stack([one[at], other[at]]), sweep), right
+
+
+def _divided(network: Network, counts: Indices) -> Network:
+    pieces, parent, step = network.segments.divided(counts), owners(counts), ranges(0, counts)
+    first = np.where(step, len(network.vertices) + np.cumsum(step > 0) - 1, network.ends[parent, 0])
+    last = np.roll(first, -1)
+    last[offsets_of(counts)[1:] - 1] = network.ends[:, 1]
+    return Network(np.append(network.vertices, pieces.start[step > 0]), np.column_stack([first, last]), pieces.sweep)

@@ -1,0 +1,66 @@
+"""A tiling's topology within an outline."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from truchet.geometry.cutting import Cut, area_inside
+from truchet.geometry.forest import components
+from truchet.geometry.mesh import Mesh
+from truchet.geometry.network import Network
+from truchet.geometry.outline import Outline
+from truchet.geometry.paths import Paths
+from truchet.geometry.regions import Regions
+from truchet.tiling import Tiling
+from truchet.topology import Census, Topology
+
+_SPACING = 0.2
+"""Of the smallest tile: how finely walls are sampled to find the middles of their corridors."""
+_SHUT = 0.4
+"""Of the narrowest corridor: a gap under this is taken for a corner, and gets no lane."""
+
+
+class Trimmed(Topology):
+    """Of these curves, which may be just some of the tiling's or more, and of this ink."""
+
+    def __init__(self, tiling: Tiling, outline: Outline, curves: Network, ink: Callable[[], Paths]) -> None:
+        super().__init__(tiling)
+        self.outline, self._ink, self._whole = outline, ink, curves
+
+    @cached_property
+    def cut(self) -> Cut:
+        return Cut.of(self._whole, self.outline)
+
+    @cached_property
+    def _framed(self) -> tuple[Network, int]:
+        return self.cut.network, len(self.cut.source)
+
+    @cached_property
+    def regions(self) -> Regions:
+        return self.cut.regions()
+
+    @cached_property
+    def ink(self) -> Paths:
+        return area_inside(self._ink(), self.outline)
+
+    @cached_property
+    def lanes(self) -> Network:
+        unit = self.tiling.smallest
+        mesh = Mesh.along(self.cut.network, _SPACING * unit)[0]
+        return mesh.centre_lines(
+            self.outline.holds(mesh.corners.mean(axis=1)), _SHUT * self.tiling.tile_set.narrowest * unit
+        )
+
+    @cached_property
+    def census(self) -> Census:
+        kind, curves, regions = self.tiling.tile_set.traits.strands, self.curves, self.regions.count
+        tiles = int(self.outline.holds(self.tiling.centres).sum())
+        if kind == "edges":
+            return Census(tiles, regions, None, None)
+        if kind == "curves":
+            return Census(tiles, regions, len(self.chains.closed), int(self.chains.closed.sum()))
+        pieces = components(len(curves.vertices), curves.ends)[0]
+        return Census(
+            tiles, regions, pieces - int(np.sum(curves.degrees == 0)), len(curves) - len(curves.vertices) + pieces
+        )
