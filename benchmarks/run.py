@@ -68,6 +68,13 @@ def multiscale() -> Iterator[Row]:
     yield name, ours, f"truchet-viewer: {theirs}", ratio(ours, theirs), growth(ours, larger), "0.33, 0.5, 12×; aim 0.2"
 
 
+def turning() -> Iterator[Row]:
+    tiles = 'truchet = {{ tiles = "multiscale", columns = {}, rows = {}, maze = "{}" }}'
+    sizes = ((30, 43, "turn"), (95, 136, "turn"), (30, 43, "none"))
+    ours, larger, plain = measure(*(render(A1 + tiles.format(*size)) for size in sizes))
+    yield "The same as a `turn` maze", ours, f"without: {plain}", ratio(ours, plain), growth(ours, larger), "2, 12×"
+
+
 def verifying() -> Iterator[Row]:
     for name, table, target in (
         ("tiling", "truchet = {", "12×"),
@@ -199,6 +206,7 @@ def extremes() -> Iterator[Row]:
 BENCHMARKS: list[Callable[[], Iterator[Row]]] = [
     arcs,
     multiscale,
+    turning,
     verifying,
     mazes,
     plotting,

@@ -28,8 +28,11 @@ TILINGS += [{"tiles": tiles, "maze": "doors"} for tiles in ("hex", "diagonal")]
 TILINGS += [{"tiles": "arc", "maze": "doors", "empty": 0.2}, {"tiles": "multiscale", "maze": "doors", "levels": 1}]
 TILINGS += [{"tiles": "custom", "maze": "doors", "motifs": motifs} for motifs in (KNOTS, TRACKS)]
 TILINGS += [{"tiles": "chord", "maze": "turn", "image": "assets/saturn.png"}]
+TILINGS += [{"tiles": t, "maze": mode, "levels": 2} for t in ("hex", "multiscale") for mode in ("turn", "single-line")]
 SUBJECTS = [{"maze": grid} for grid in GRIDS] + [{"truchet": tiling | {"columns": 4, "rows": 3}} for tiling in TILINGS]
 SUBJECTS += [{"maze": {"text": "Oi", "columns": 12}}, {"maze": {"grid": "hex", "rows": 4, "braid": 1}}]
+SUBJECTS += [{"maze": {"shape": "heart", "columns": 6, "outline": "smooth"}}]
+SUBJECTS += [{"truchet": {"shape": "circle", "columns": 6, "maze": mode}} for mode in ("turn", "doors", "single-line")]
 PAGE = {"size": "700x560mm", "margin": 10, "dpi": 25.4}
 LEEWAY = 2.5
 """Pixels, for rounding and for antialiasing."""

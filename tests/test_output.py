@@ -18,7 +18,7 @@ from mazeart import render
 from mazeart.base.formats import extensions
 from mazeart.pipeline.piece import Piece
 from mazeart.preset.loading import bundled
-from mazeart.render import png, stamps, svg
+from mazeart.render import palette, png, stamps, svg
 
 SMALL = {"size": "A6", "dpi": 100}
 INKSCAPE = "{http://www.inkscape.org/namespaces/inkscape}"
@@ -293,3 +293,11 @@ def test_a_pdf_that_fails_half_drawn_leaves_no_traceback(binding):
         assert (result.stdout.strip(), result.stderr.count("\n")) == (status, 1), result.stderr
         assert words in result.stderr
     assert [path.read_bytes() for path in Path().iterdir()] == [whole]
+
+
+def test_specks_of_colour_in_a_palette_image(monkeypatch):
+    art = piece(page={"size": "A5", "dpi": 150}, truchet={"maze": "turn"})
+    exact = pixels(art, "RGB").astype(int)
+    monkeypatch.setattr(palette, "_FEWEST_PIXELS", 0)
+    assert image(art).mode == "P"
+    assert np.abs(pixels(art, "RGB") - exact).max() < 8

@@ -8,7 +8,7 @@ import numpy as np
 from truchet.geometry.cutting import Cut, area_inside
 from truchet.geometry.forest import components
 from truchet.geometry.mesh import Mesh
-from truchet.geometry.network import Network
+from truchet.geometry.network import Network, part_of
 from truchet.geometry.outline import Outline
 from truchet.geometry.paths import Paths
 from truchet.geometry.regions import Regions
@@ -46,11 +46,20 @@ class Trimmed(Topology):
 
     @cached_property
     def lanes(self) -> Network:
-        unit = self.tiling.smallest
-        mesh = Mesh.along(self.cut.network, _SPACING * unit)[0]
-        return mesh.centre_lines(
-            self.outline.holds(mesh.corners.mean(axis=1)), _SHUT * self.tiling.tile_set.narrowest * unit
+        mesh, least = (
+            Mesh.along(self.cut.network, _SPACING * self.tiling.smallest)[0],
+            _SHUT * self.tiling.tile_set.narrowest,
         )
+        lanes = mesh.centre_lines(self.outline.holds(mesh.corners.mean(axis=1)), least * self.tiling.smallest)
+        # Each region keeps the piece that most of its vertices are in: a pocket would pass for a region of its own.
+        piece, region = components(len(lanes.vertices), lanes.ends)[1], self.regions.at(lanes.vertices)
+        pairs, counts = np.unique(np.column_stack([region, piece]), axis=0, return_counts=True)
+        chosen, (regions, pieces) = (
+            np.zeros(self.regions.count + 1, np.int64),
+            pairs[np.argsort(counts, kind="stable")].T,
+        )
+        chosen[regions] = pieces
+        return part_of(lanes, (piece == chosen[region]) & (region >= 0))
 
     @cached_property
     def census(self) -> Census:

@@ -16,6 +16,7 @@ _OUTSIDE = 5
 """How many times dearer a bridge is where it shows than where it only widens a thin part."""
 _ALOFT = 1.5
 """How much dearer again it is for each em above a word's baseline, along which the eye forgives it."""
+_LARGE_CORE = 0.4
 
 
 @dataclass(frozen=True)
@@ -60,10 +61,11 @@ class Bounds:
         import shapely
 
         area = self.outer.area
-        for radius in (0.42 * width, 0.17 * width):  # Necks too narrow to walk; then those that ink would seal.
+        # Large parts get a way to walk between them. Small ones only get one that ink cannot seal.
+        for radius, least, bridge in ((0.42 * width, _LARGE_CORE * width**2, width), (0.17 * width, 0, width / 2)):
             cores = shapely.get_parts(area.buffer(-radius, quad_segs=4))
-            if len(cores := cores[~shapely.is_empty(cores)]) > 1:
-                area = shapely.union_all([area, *shapely.buffer(self._spans(cores, width), width / 2, quad_segs=6)])
+            if len(cores := cores[shapely.area(cores) > least]) > 1:
+                area = shapely.union_all([area, *shapely.buffer(self._spans(cores, width), bridge / 2, quad_segs=6)])
         if not len(cores):
             raise InputError("is too thin to hold a corridor; raise the columns, or use a bolder shape", self.setting)
         whole, *specks = sorted(shapely.get_parts(area), key=lambda piece: -piece.area)

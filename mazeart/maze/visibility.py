@@ -16,6 +16,11 @@ class Walls:
     def __init__(self, segments: Segments) -> None:
         self._segments = segments
 
+    @classmethod
+    def near(cls, segments: Segments, point: complex) -> "Walls":
+        """Just those that can matter at one point, which saves indexing them all."""
+        return cls(segments[np.abs(segments.start - point) < 2 * np.abs(segments.end - segments.start) + 3])
+
     @cached_property
     def _tree(self) -> Any:
         import shapely
@@ -64,7 +69,7 @@ def cell_at(point: complex, places: Points, walls: Segments, box: Box, thickness
         distance <= min(np.partition(distance, min(40, len(places) - 1))[min(40, len(places) - 1)], 2.5)
     )
     nearest = nearest[np.argsort(distance[nearest], kind="stable")]
-    near = Walls(walls[np.abs(walls.start - point) < walls.lengths + 3])
+    near = Walls.near(walls, point)
     # Cells on the border itself are fair to ask for, whatever is drawn there.
     if len(nearest) and distance[nearest[0]] < 1e-3:
         return int(nearest[0])

@@ -57,7 +57,10 @@ class Tiled:
 
     @property
     def framed(self) -> bool:
-        return bool(self.options.frame) or self.mode.framed
+        if self.options.frame is not None or self.mode.is_maze:
+            return bool(self.options.frame) or self.mode.framed
+        # Bare lines would show a shape's edge only by their ends.
+        return self.shaped and self.fill == "none" and self.settings.style.ends == "cut"
 
     @property
     def depth(self) -> int:

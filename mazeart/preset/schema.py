@@ -125,7 +125,9 @@ class Truchet(EndSettings, frozen=True, kw_only=True):
     image: Annotated[str | None, about("A picture that steers the tiles.", "file")] = None
     steer: Annotated[Literal["weight", "empty"], about("What the picture changes in line tiles.")] = "weight"
     maze: Annotated[ModeName, about("How to make it a valid maze.")] = "none"
-    frame: Annotated[bool | None, about("Draw the border. Automatic: only for turn and doors.")] = None
+    frame: Annotated[
+        bool | None, about("Draw the border. Automatic: for turn and doors, and for lines cut on a shape.")
+    ] = None
 
 
 class Maze(EndSettings, frozen=True, kw_only=True):

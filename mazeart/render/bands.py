@@ -57,9 +57,9 @@ def _prepared(mark: Mark) -> Raster | Stamps | _Sliced:
 
 
 class Bands:
-    """A drawing in one opaque ink is drawn as coverage alone: a quarter of the bytes."""
+    """In colour or, for a drawing in one opaque ink, as its `coverage` alone."""
 
-    def __init__(self, drawing: Drawing, *, always_colour: bool = False) -> None:
+    def __init__(self, drawing: Drawing, *, coverage: bool = False) -> None:
         self._cairo, self.background = cairo_module(), drawing.background
         self.width, self.height = drawing.paper.pixels
         scale = drawing.paper.dpi / INCH
@@ -67,21 +67,20 @@ class Bands:
         placement = Placement(scale, complex(self.width, self.height) / 2 - drawing.paper.media.centre * scale)
         marks = placement.layer(Layer("all", tuple(drawing.marks()))).marks
         self._marks = [_prepared(mark) for mark in marks]
-        inks = {None if isinstance(mark, Raster) else mark.colour for mark in marks}
-        ink = inks.pop() if len(inks) == 1 else None
-        self.ink = ink if ink and ink.opaque and not always_colour else None
-        rows = int(np.clip(_BAND_BYTES // self.width, 1, 1024)) // (1 if self.ink else 2) or 1
+        self._coverage = coverage
+        rows = int(np.clip(_BAND_BYTES // self.width, 1, 1024)) // (1 if self._coverage else 2) or 1
         self.spans = [(top, min(top + rows, self.height)) for top in range(0, self.height, rows)]
 
     def draw(self, top: int, bottom: int) -> Pixels:
         """Rows of pixels as cairo keeps them: coverage, or premultiplied colour."""
-        windows = [self._window(left, top, bottom - top) for left in range(0, self.width, _WIDEST)]
+        windows = [
+            self.window(x, top, min(_WIDEST, self.width - x), bottom - top) for x in range(0, self.width, _WIDEST)
+        ]
         return windows[0] if len(windows) == 1 else np.hstack(windows)
 
-    def _window(self, left: int, top: int, height: int) -> Pixels:
-        width = min(_WIDEST, self.width - left)
-        with canvas(width, height, depth=1 if self.ink else 4) as (context, pixels):
-            if self.ink:
+    def window(self, left: int, top: int, width: int, height: int) -> Pixels:
+        with canvas(width, height, depth=1 if self._coverage else 4) as (context, pixels):
+            if self._coverage:
                 context.set_operator(self._cairo.OPERATOR_ADD)  # On a bare canvas it is the same, and far quicker.
             else:
                 set_colour(context, self.background)

@@ -16,7 +16,7 @@ _FRAME_MS, _LAST_FRAME_MS = 60, 2500
 
 def as_image(drawing: Drawing) -> Image.Image:
     """The whole drawing in memory, laid on white."""
-    bands = Bands(drawing, always_colour=True)
+    bands = Bands(drawing)
     rows = straight_colour(np.vstack([bands.draw(*span) for span in bands.spans]), opaque=False)
     image = Image.fromarray(rows.reshape(bands.height, bands.width, 4))
     return Image.alpha_composite(Image.new("RGBA", image.size, WHITE), image).convert("RGB")

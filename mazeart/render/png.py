@@ -4,7 +4,7 @@ import os
 import struct
 import sys
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import BinaryIO, NamedTuple
 
@@ -12,14 +12,15 @@ import numpy as np
 from numpy.typing import NDArray
 from zlib_ng import zlib_ng
 
-from mazeart.base.colours import Colour
 from mazeart.base.progress import tracked
 from mazeart.base.units import INCH
 from mazeart.drawing.model import Drawing
 from mazeart.render.bands import Bands
+from mazeart.render.palette import Indexed
 
 _PALETTE, _RGB, _RGBA = 3, 2, 6
 _ADLER = 65521
+_Draw = Callable[[int, int], NDArray[np.uint8]]
 threads = min(os.cpu_count() or 1, 8)
 """A process that shares the cores with others of its kind sets this to 1."""
 
@@ -35,22 +36,31 @@ def _chunk(kind: bytes, data: bytes) -> bytes:
 
 
 def write_png(drawing: Drawing, file: BinaryIO) -> None:
-    bands = Bands(drawing)
-    form = _PALETTE if bands.ink else _RGB if drawing.background.opaque else _RGBA
+    indexed = Indexed.of(drawing)
+    bands = indexed.bands if indexed else Bands(drawing)
+
+    def draw(top: int, bottom: int) -> NDArray[np.uint8]:
+        return (
+            indexed.draw(top, bottom)
+            if indexed
+            else straight_colour(bands.draw(top, bottom), opaque=drawing.background.opaque)
+        )
+
+    form = _PALETTE if indexed else _RGB if drawing.background.opaque else _RGBA
     per_metre = max(1, round(drawing.paper.dpi * 1000 / INCH))
     file.write(
         b"\x89PNG\r\n\x1a\n" + _chunk(b"IHDR", struct.pack(">II5B", bands.width, bands.height, 8, form, 0, 0, 0))
     )
     file.write(_chunk(b"sRGB", b"\0") + _chunk(b"pHYs", struct.pack(">IIB", per_metre, per_metre, 1)))
-    if bands.ink:
-        shades = _shades(bands.ink, drawing.background)
+    if indexed:
+        shades = indexed.palette
         file.write(_chunk(b"PLTE", shades[:, :3].tobytes()))
         if not drawing.background.opaque:
             file.write(_chunk(b"tRNS", shades[:, 3].tobytes()))
     if drawing.recipe:
         file.write(_chunk(b"tEXt", b"mazeart\0" + drawing.recipe.encode("ascii")))
     low, high, opening = 1, 0, b"\x78\x5e"
-    for piece in tracked(_pieces(bands), "Drawing", len(bands.spans)):
+    for piece in tracked(_pieces(draw, bands.spans), "Drawing", len(bands.spans)):
         file.write(_chunk(b"IDAT", opening + piece.deflated))
         # The Adler-32 of the whole, from those of its pieces.
         high = (high + (piece.checksum >> 16) + piece.size * (low - 1)) % _ADLER
@@ -58,29 +68,18 @@ def write_png(drawing: Drawing, file: BinaryIO) -> None:
     file.write(_chunk(b"IDAT", b"\x03\x00" + struct.pack(">HH", high, low)) + _chunk(b"IEND", b""))
 
 
-def _shades(ink: Colour, background: Colour) -> NDArray[np.uint8]:
-    """The ink over the background, at each coverage."""
-    cover = np.arange(256)[:, None] / 255
-    alpha = cover + (1 - cover) * background.alpha / 255
-    share = np.divide(cover, alpha, out=np.ones_like(cover), where=alpha > 0)
-    colour = share * ink[:3] + (1 - share) * background[:3]
-    return np.rint(np.hstack([colour, 255 * alpha])).astype(np.uint8)
-
-
-def _pieces(bands: Bands) -> Iterator[_Piece]:
+def _pieces(draw: _Draw, spans: list[tuple[int, int]]) -> Iterator[_Piece]:
     with ThreadPoolExecutor(threads) as pool:
         pending: deque[Future[_Piece]] = deque()
-        for span in bands.spans:
-            pending.append(pool.submit(_piece, bands, *span))
+        for span in spans:
+            pending.append(pool.submit(_piece, draw, *span))
             if len(pending) > 2 * threads:
                 yield pending.popleft().result()
         yield from (future.result() for future in pending)
 
 
-def _piece(bands: Bands, top: int, bottom: int) -> _Piece:
-    rows = bands.draw(top, bottom)
-    if not bands.ink:
-        rows = straight_colour(rows, opaque=bands.background.opaque)
+def _piece(draw: _Draw, top: int, bottom: int) -> _Piece:
+    rows = draw(top, bottom)
     lines = np.empty((len(rows), rows.shape[1] + 1), np.uint8)
     lines[:, 0], lines[:, 1:] = 0, rows
     packer = zlib_ng.compressobj(2, zlib_ng.DEFLATED, -15)

@@ -58,7 +58,12 @@ class Clearance:
         doorways = corridors.doorways()
         (starts, start_reach), (ends, end_reach) = self._on_walls(doorways.start), self._on_walls(doorways.end)
         openings = Segments.lines(starts, ends)
-        spacing = float(np.clip(corridors.necks()[0].gap / self._scene.unit * 2, _FINEST, _COARSEST)) * self._scene.unit
+        spacing = (
+            float(
+                np.clip((corridors.necks()[0].gap or self._scene.unit / 8) / self._scene.unit * 2, _FINEST, _COARSEST)
+            )
+            * self._scene.unit
+        )
         inside = tightest(self.walls, corridors.stops(), openings, spacing, self.at_least)
         return min([inside, *(openings.lengths - start_reach - end_reach)])
 

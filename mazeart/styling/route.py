@@ -41,7 +41,8 @@ class Route:
         width = corridors.route_width() if asked is None else asked
         if not isinstance(corridors, Walled) or self._maze.clearance is not None:
             return width
-        if width <= (free := scene.passages or corridors.necks()[0].gap - corridors.thickness):
+        gap = corridors.necks()[0].gap if corridors.necks_are_exact else self._maze.corridor
+        if width <= (free := scene.passages or gap - corridors.thickness):
             return width
         width = min(width, max(free * _FULLEST, _FINEST * self._maze.corridor))
         if asked is not None:

@@ -19,8 +19,9 @@ from truchet.geometry.shapes import SHAPES
 
 _USUAL = 0.46
 """The automatic size, as a share of the largest that the art could hold."""
-_PADDING, _LEADING = 0.09, 1.2
+_PADDING, _LEADING = 0.07, 1.2
 """Round what is written, as a share of the clearing's width; and between its lines, in ems."""
+_SHIFTS = np.linspace(-0.12, 0.12, 7)
 
 
 def _roomiest(outline: Outline) -> complex:
@@ -45,6 +46,14 @@ def _largest(shape: Any, room: Any, centre: complex) -> float:
         fits = room.contains(shapely.transform(shape, lambda xy, by=scale: xy * by + [centre.real, centre.imag]))
         low, high = (scale, high) if fits else (low, scale)
     return low
+
+
+def _best_fit(shape: Any, room: Any, middle: complex) -> tuple[float, complex]:
+    """The scale and the place, a little above or below the middle if that gives much more room."""
+    centres = middle + 1j * (room.bounds[3] - room.bounds[1]) * _SHIFTS
+    scales = np.array([_largest(shape, room, centre) for centre in centres.tolist()])
+    best = int((scales * (1 - np.abs(_SHIFTS) / 2)).argmax())
+    return float(scales[best]), complex(centres[best])
 
 
 def with_clearing(bounds: Bounds, inset: Inset | None, sheet: Sheet, placement: Placement, rim: float) -> Bounds:
@@ -88,7 +97,7 @@ def inscribed(scene: Scene, inset: Inset | None, bounds: Bounds | None) -> Scene
         with blaming(setting="inset.picture"):
             drawn = Silhouette(logo(Path(inset.picture)))
         shape = drawn.placed(1, -drawn.box.centre)
-        return replace(scene, logo=shape.rings.placed(_largest(shape.area.convex_hull, room, centre), centre))
+        return replace(scene, logo=shape.rings.placed(*_best_fit(shape.area.convex_hull, room, centre)))
     texts, font = [line.strip() for line in inset.text.strip().splitlines()], inset.font or SEMIBOLD
     with blaming(setting="inset.font"):
         face = open_font(font)
@@ -102,7 +111,7 @@ def inscribed(scene: Scene, inset: Inset | None, bounds: Bounds | None) -> Scene
     ]
     if not corners:
         raise InputError("has no letters that can be drawn; change it, or its font", "inset.text")
-    size = _largest(shapely.multipoints(as_pairs(np.concatenate(corners))).convex_hull, room, centre)
+    size, centre = _best_fit(shapely.multipoints(as_pairs(np.concatenate(corners))).convex_hull, room, centre)
     return replace(
         scene,
         words=tuple(Words(t, centre + a * size, size, font) for t, a in zip(texts, anchors.tolist(), strict=True)),

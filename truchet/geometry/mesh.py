@@ -95,7 +95,7 @@ class Mesh(NamedTuple):
         """Down the middle of the floor of the triangles `wanted`, wherever it is wider than `least`."""
         first, b, c = self.corners.T
         b, c = b - first, c - first
-        reach = 0.5j * (b * np.abs(c) ** 2 - c * np.abs(b) ** 2) / -(b.conj() * c).imag
+        reach = 0.5j * (b * np.abs(c) ** 2 - c * np.abs(b) ** 2) / (b.conj() * c).imag
         links, spans = self._ways(least)
         links, spans = links[wanted[links].all(axis=1)], spans[wanted[links].all(axis=1)]
         roomy = np.zeros(len(first), bool)
@@ -107,12 +107,17 @@ class Mesh(NamedTuple):
             if not twig.any():
                 break
             roomy[tip[twig]], links, spans = False, links[~twig], spans[~twig]
+        # Neighbours in one square of a lattice become one vertex, at the roomiest of them.
         centres = first + reach
-        short = np.abs(centres[links[:, 0]] - centres[links[:, 1]]) < least / 2
-        _, node = components(len(first), links[short])
-        kept, chosen = np.unique(node[roomy], return_index=True)
+        square = np.round(centres / least + (0.31 + 0.27j))
+        short = square[links[:, 0]] == square[links[:, 1]]
+        node, widest_first = (
+            components(len(first), links[short])[1],
+            np.flatnonzero(roomy)[np.argsort(-np.abs(reach[roomy]), kind="stable")],
+        )
+        kept, chosen = np.unique(node[widest_first], return_index=True)
         ends = np.searchsorted(kept, node[links[~short]]).astype(np.int32)
-        return Network(centres[roomy][chosen], ends, np.zeros(len(ends)))
+        return Network(centres[widest_first[chosen]], ends, np.zeros(len(ends)))
 
     def shared_out(self, walls: Network, seeds: Points) -> tuple[Network, Indices]:
         """Edges round the floor that is nearest on foot to each seed, and the seed on the right of each dart, or -1."""

@@ -188,3 +188,9 @@ def chains_through(partner: Indices) -> Chains:
     both_ways = follow(at_opposites(partner))
     opposite = both_ways.labels()[both_ways.order[both_ways.offsets[:-1]] ^ 1]
     return both_ways.only(np.arange(len(opposite)) < opposite)
+
+
+def part_of(network: Network, vertices: Flags) -> Network:
+    """Just these vertices, numbered afresh, and the edges between them."""
+    edges = network.only(vertices[network.ends[:, 0]] & vertices[network.ends[:, 1]])
+    return Network(network.vertices[vertices], (np.cumsum(vertices, dtype=np.int32) - 1)[edges.ends], edges.sweep)

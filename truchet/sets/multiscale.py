@@ -125,7 +125,7 @@ def _inwards(points: Points) -> Points:
 
 def _keys(points: Points, level: int) -> Indices:
     """Whole-number names for points of the lattice of half tiles at `level`; -1 for other points."""
-    scaled = points * 2 ** (level + 1) + (4 + 4j) * 2**level
+    scaled = (points + (2 + 2j)) * 2.0 ** (level + 1)
     x, y = np.rint(scaled.real).astype(np.int64), np.rint(scaled.imag).astype(np.int64)
     return np.where(np.abs(scaled - (x + 1j * y)) < 1e-5, (x << 30) + y, -1)
 
@@ -147,13 +147,18 @@ def _wings(tiling: Tiling) -> Iterator[_Wings]:
 
 def _stopped(points: Points, side: Points, wings: list[_Wings]) -> Points:
     """Points moved out, towards `side`, to the lane round the widest wing there."""
-    octant = np.rint(np.angle(side) / (np.pi / 4)).astype(np.int64) % 8
-    moved = points.copy()
+    moved, corner = points.copy(), np.flatnonzero(_keys(points, len(wings) - 2) >= 0) if wings else np.zeros(0, int)
+    octant = np.rint(np.angle(side[corner]) / (np.pi / 4)).astype(np.int64) % 8
+    outward = _QUADRANTS[octant // 2] * np.where(octant % 2, _DIAGONAL, 1)
     for wing in reversed(wings):
-        keys = _keys(points, wing.level)
-        found = np.isin(keys * 4 + octant // 2, _keys(wing.centre, wing.level) * 4 + wing.quadrant) & (keys >= 0)
-        outward = _QUADRANTS[octant[found] // 2] * np.where(octant[found] % 2, _DIAGONAL, 1)
-        moved[found] = points[found] + outward * 0.5 ** (wing.level + 1)
+        keys, winged = (
+            _keys(points[corner], wing.level - 2),
+            np.sort(_keys(wing.centre, wing.level - 2) * 4 + wing.quadrant),
+        )
+        corner, octant, outward, keys = (each[keys >= 0] for each in (corner, octant, outward, keys))
+        wanted = keys * 4 + octant // 2
+        found = np.append(winged, -1)[np.searchsorted(winged, wanted)] == wanted
+        moved[corner[found]] = points[corner[found]] + outward[found] * 0.5 ** (wing.level + 1)
     return moved
 
 

@@ -63,6 +63,7 @@ class BoundedGrid:
     def standing(self, passages: Flags, ends: tuple[End, ...]) -> Flags:
         """The sides that are walls."""
         opened = np.isin(self.gates.points, [end.opening for end in ends if end.opening is not None])
+        passages = passages if self.grid.opens_with is None else passages[self.grid.opens_with]
         return np.asarray(~passages & ~np.append(opened, False)[self.gate])
 
 

@@ -42,6 +42,8 @@ class Grid:
     """Gives the centre line from cell to cell through each of some sides, unless they are straight."""
     doors: Flags | None = None
     """Where cells have been cut, the only sides that may be opened."""
+    opens_with: Indices | None = None
+    """There, too, the door that each side is part of, or else itself."""
 
     @classmethod
     def of_faces(cls, centres: Points, vertices: Points, corners: Indices, counts: Indices, corridor: float) -> "Grid":

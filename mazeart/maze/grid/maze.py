@@ -19,6 +19,8 @@ from truchet.geometry.shaping import rounded
 
 _AT_GATE = 0.3
 """A point this near to the middle of an outer side means that side's cell, though it lies on the wall."""
+_AMONG_CUT_CELLS = (0.2, 0.13)
+"""Half of the tightest corridor and of a route in it, by which turns are rounded where cells are irregular."""
 _ROUNDING = 0.5
 
 
@@ -46,7 +48,7 @@ class GridMaze(Walled):
     def __init__(self, bounded: BoundedGrid, passages: Flags, style: WallStyle, line_width: float) -> None:
         self.bounded, self.grid, self.passages, self.style = bounded, bounded.grid, passages, style
         self.thickness = self.grid.corridor - line_width if style.draws_passages else line_width
-        self.necks_are_exact, self.spacing = not style.rounded, self.grid.spacing
+        self.necks_are_exact, self.spacing = not style.rounded and self.grid.doors is None, self.grid.spacing
         self.sharp = self.grid.square and not style.rounded
         self._maze = Maze(bounded.graph(passages), End(0), (End(0),), self.grid.corridor)
 
@@ -87,7 +89,7 @@ class GridMaze(Walled):
         if abs(gates.points - point).min(initial=np.inf) < _AT_GATE:
             return int(gates.cells[abs(gates.points - point).argmin()])
         near = np.abs(grid.sides.vertices - point) < 4
-        walls = grid.sides.only(~self.passages & near[grid.sides.ends[:, 0]]).segments
+        walls = grid.sides.only(self.bounded.standing(self.passages, ()) & near[grid.sides.ends[:, 0]]).segments
         return cell_at(point, grid.centres, walls, grid.box, self.thickness)
 
     def areas(self, maze: Maze) -> tuple[Network, Indices]:
@@ -99,7 +101,7 @@ class GridMaze(Walled):
     @cached_property
     def _necks(self) -> list[Neck]:
         grid = self.grid
-        if grid.even:
+        if grid.even or not grid.neck:
             return [Neck(grid.neck)]
         sides = grid.sides.only(self.passages).segments
         ways = bottleneck(len(grid.centres), rows_of(grid.cells, self.passages), np.abs(sides.end - sides.start))
@@ -110,6 +112,8 @@ class GridMaze(Walled):
 
     def route_line(self, maze: Maze, darts: Indices, width: float) -> Paths:
         # Square walls, and passages of any shape, have a sharp corner on the inside of each turn.
+        if self.grid.doors is not None:
+            return maze.route_line(darts, _AMONG_CUT_CELLS)
         cornered = self.sharp or self.style.draws_passages
         return maze.route_line(darts, ((self.grid.corridor - self.thickness) / 2, width / 2) if cornered else None)
 

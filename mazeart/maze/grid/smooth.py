@@ -1,10 +1,12 @@
 """A grid cut on a true outline, with the slivers that this leaves merged into their neighbours."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from mazeart.base.errors import InputError
 from mazeart.maze.bridges import Bounds
 from mazeart.maze.ends import Gates
 from mazeart.maze.grid.carving import BoundedGrid
@@ -12,7 +14,7 @@ from mazeart.maze.grid.grids import Grid
 from truchet.arrays import Flags, Indices, Points, Reals, as_pairs, as_points, run_offsets
 from truchet.geometry.areas import as_area
 from truchet.geometry.cutting import Cut
-from truchet.geometry.forest import Merger, components, spanning_forest
+from truchet.geometry.forest import Merger, components, spanning_forest, sparse_links
 from truchet.geometry.network import Network
 from truchet.geometry.outline import Polygons
 from truchet.geometry.paths import Paths
@@ -25,6 +27,10 @@ _DOOR = 0.62
 """A side shorter than this share of a whole one's neck is opened only if there is no other way."""
 _BERTH = 0.2
 """How far the way to a door must keep from the cell's other walls."""
+_SQUARELY = 0.7
+"""The sine of the shallowest angle at which a straight way may meet its door."""
+_LIMB = 0.6
+"""A part of the shape thinner than this gets no cells of its own."""
 _BRIDGE, _STEP = 0.75, 0.1
 """The width of a bridge, and the longest piece of the outline, in cells."""
 
@@ -32,15 +38,16 @@ _BRIDGE, _STEP = 0.75, 0.1
 def smooth_grid(whole: Grid, bounds: Bounds) -> BoundedGrid:
     """`whole` must reach beyond the bounds on every side."""
     bounds = bounds.joined(_BRIDGE)
+    if bounds.outline.grown(-_LIMB / 2).area.is_empty:
+        raise InputError("is too thin to hold a single cell; raise maze.columns", bounds.setting)
     cut = Cut.of(whole.sides, Polygons(bounds.outline.area.segmentize(_STEP)))
     regions, inner = cut.regions(), len(cut.source)
     lengths, home = cut.network.segments.lengths, np.zeros(regions.count, np.int64)
     home[regions.sides[:inner]] = whole.cells[cut.source]
-    cell = _merged(
-        regions.sides[:inner],
-        lengths[:inner],
-        _areas(cut.network, regions.right) / np.median(_areas(whole.sides, whole.cells.ravel())),
-    )
+    floor = _areas(cut.network, regions.right)
+    cut_pieces = np.unique(regions.sides[inner:, 0])
+    floor[cut_pieces] = _walkable(_rooms(cut.network, regions.sides, cut_pieces)[cut_pieces], bounds.outline.area)
+    cell = _merged(regions.sides[:inner], lengths[:inner], floor / np.median(_areas(whole.sides, whole.cells.ravel())))
     cells = np.append(cell, -1)[regions.sides].astype(np.int32)
     kept = cells[:, 0] != cells[:, 1]
     sides, cells, lengths = cut.network.only(kept), cells[kept], lengths[kept]
@@ -48,18 +55,37 @@ def smooth_grid(whole: Grid, bounds: Bounds) -> BoundedGrid:
     centres[cell] = whole.centres[home]
     rooms = _rooms(sides, cells, at_rim)
     centres[at_rim] = _middles(rooms[at_rim])
-    grid = replace(
-        whole, centres=centres, sides=sides, cells=cells, even=False, route_room=0, ways=_through_sides, spacing=0.6
-    )
-    good = (lengths > _DOOR * whole.neck * (0.7 if whole.ways else 1)) & _in_sight(grid, rooms, sides.segments.at(0.5))
+    grid = replace(whole, centres=centres, sides=sides, cells=cells, even=False, route_room=0, spacing=0.6)
+    in_sight, joint = _in_sight(grid, rooms), _joints(sides, cells)
+    good = np.bincount(joint, lengths)[joint] > _DOOR * whole.neck * (0.7 if whole.ways else 1)
     doors = _doors(cells, lengths, good)
-    grid = replace(grid, doors=doors, neck=2 * _BERTH if good[doors].all() else 0)
+    opens_with = np.arange(len(cells))
+    opens_with[joint[doors]] = np.flatnonzero(doors)
+    bends = {}
+    for side in np.flatnonzero(doors & ~in_sight).tolist():
+        there, back = (
+            _way_within(rooms[cell], centres[cell], sides.only(np.array([side])).segments.at(0.5)[0])
+            for cell in cells[side]
+        )
+        bends[side] = np.append(there, back[-2::-1])
+    grid = replace(grid, doors=doors, opens_with=opens_with[joint], ways=partial(_through_sides, bends), neck=0)
     return _with_gates(grid, rooms, cut, bounds)
 
 
 def _areas(network: Network, right: Indices) -> Reals:
     swept = Paths.apart(network.segments).areas
     return np.asarray(np.bincount(right + 1, np.column_stack([swept, -swept]).ravel())[1:], float)
+
+
+def _walkable(pieces: Any, shape: Any) -> Reals:
+    """The area of each that is not in a limb too thin for a corridor, such as a leg or a point."""
+    import shapely
+
+    body = max(shapely.get_parts(shape.buffer(-_LIMB / 2, quad_segs=4)), key=lambda core: core.area)
+    thin = shapely.get_parts(shape.difference(body.buffer(_LIMB / 2 + 0.01, quad_segs=4)))
+    piece, limb = shapely.STRtree(thin).query(pieces, "intersects")
+    lost = np.bincount(piece, shapely.area(shapely.intersection(pieces[piece], thin[limb])), len(pieces))
+    return np.asarray(shapely.area(pieces) - lost)
 
 
 def _merged(pairs: Indices, lengths: Reals, shares: Reals) -> Indices:
@@ -108,12 +134,24 @@ def _sees(rooms: Any, centres: Points, targets: Points) -> Flags:
     return np.asarray(shapely.covers(shapely.buffer(rooms, -_BERTH), next(lines)) & shapely.covers(rooms, next(lines)))
 
 
-def _in_sight(grid: Grid, rooms: Any, middles: Points) -> Flags:
-    clear = grid.inner.copy()
+def _in_sight(grid: Grid, rooms: Any) -> Flags:
+    """The sides whose middles can be walked to in a straight line from both cells, well clear of their posts."""
+    clear, sides = grid.inner.copy(), grid.sides.segments
     for cells in grid.cells.T:
         cut = np.flatnonzero(grid.inner & rooms.astype(bool)[cells])
-        clear[cut] &= _sees(rooms[cells[cut]], grid.centres[cells[cut]], middles[cut])
+        centres, middles = grid.centres[cells[cut]], sides[cut].at(0.5)
+        squarely = np.abs(np.sin(np.angle((middles - centres) / (sides.end - sides.start)[cut]))) > _SQUARELY
+        clear[cut] &= squarely & _sees(rooms[cells[cut]], centres, middles)
     return clear
+
+
+def _joints(sides: Network, cells: Indices) -> Indices:
+    """For each side, the first of those that run on into it between the same two cells. They open as one."""
+    keys = np.column_stack([np.sort(cells, axis=1).repeat(2, axis=0), sides.origins])
+    posts, post = np.unique(keys, axis=0, return_inverse=True)
+    wall = components(len(posts), post.reshape(-1, 2))[1][post[::2]]
+    _, first, which = np.unique(wall, return_index=True, return_inverse=True)
+    return np.where(cells[:, 1] < 0, np.arange(len(cells)), first[which])
 
 
 def _doors(cells: Indices, lengths: Reals, good: Flags) -> Flags:
@@ -127,9 +165,44 @@ def _doors(cells: Indices, lengths: Reals, good: Flags) -> Flags:
     return doors
 
 
-def _through_sides(grid: Grid, sides: Flags) -> Paths:
+def _through_sides(bends: dict[int, Points], grid: Grid, sides: Flags) -> Paths:
+    """From centre to centre by the middle of each side, or by the points that `bends` has for it."""
     (one, other), middles = grid.centres[grid.cells[sides]].T, grid.sides.only(sides).segments.at(0.5)
-    return Paths.polylines(np.column_stack([one, middles, other]).ravel(), np.arange(len(middles)).repeat(3))
+    bent = np.flatnonzero(np.isin(numbers := np.flatnonzero(sides), list(bends)))
+    plain = np.setdiff1d(np.arange(len(middles)), bent)
+    points = np.concatenate([np.column_stack([one, middles, other])[plain].ravel(), *(bends[n] for n in numbers[bent])])
+    owner = np.concatenate([plain.repeat(3), *(np.full(len(bends[numbers[place]]), place) for place in bent)])
+    order = np.argsort(owner, kind="stable")
+    return Paths.polylines(points[order], owner[order])
+
+
+def _way_within(room: Any, centre: complex, door: complex) -> Points:
+    """The shortest way from a cell's centre to a door that it cannot see, keeping what distance it can from walls."""
+    import shapely
+    from scipy.sparse.csgraph import dijkstra
+
+    for berth in (_BERTH, _BERTH / 2, _BERTH / 8) if room else ():
+        corners = as_points(shapely.get_coordinates(room.buffer(-berth, quad_segs=2).simplify(berth / 5)))
+        step = as_points(
+            shapely.get_coordinates(shapely.shortest_line(room.buffer(-berth), shapely.Point(door.real, door.imag)))
+        )
+        points = np.concatenate([[centre, door], corners, step[:1]])
+        pairs = np.transpose(np.triu_indices(len(points), 1))
+        lines = shapely.linestrings(as_pairs(points[pairs]).reshape(-1, 2, 2))
+        floor = room.buffer(-0.7 * berth).union(
+            room.buffer(1e-3).intersection(shapely.Point(door.real, door.imag).buffer(1.2 * berth))
+        )
+        shapely.prepare(floor)
+        clear = shapely.covers(floor, lines)
+        before = dijkstra(sparse_links(len(points), pairs[clear], shapely.length(lines[clear]) + 1e-9), False, 1, True)[
+            1
+        ]
+        way = [0]
+        while before[way[-1]] >= 0:
+            way.append(before[way[-1]])
+        if way[-1] == 1:
+            return points[way]
+    return np.array([centre, door])
 
 
 def _with_gates(grid: Grid, rooms: Any, cut: Cut, bounds: Bounds) -> BoundedGrid:

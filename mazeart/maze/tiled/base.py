@@ -85,8 +85,13 @@ class TiledMaze(Walled):
     @cached_property
     def maze(self) -> Maze:
         start, end = (each if each.opening is not None else self._end_in(each.cell) for each in self._ends())
-        clearance = None if self.traits.even_corridors else self._clearance
+        clearance = None if self.traits.even_corridors and not self._lanes_are_traced else self._clearance
         return Maze(self._whole, start, (end,), self._typical_width(), clearance)
+
+    @property
+    def _lanes_are_traced(self) -> bool:
+        """Whether they are found from the walls, and so have kinks to be eased out."""
+        return self._brief.bounds is not None
 
     def _typical_width(self) -> float:
         return min(self.tiling.tile_set.narrowest, 0.55) if self.traits.even_corridors else max(self.unit * 0.4, 0.2)
@@ -107,11 +112,11 @@ class TiledMaze(Walled):
 
     @cached_property
     def _obstacles(self) -> Walls:
-        return Walls(self._hindrances().segments)
+        return Walls(self._hindrances())
 
-    def _hindrances(self) -> Paths:
+    def _hindrances(self) -> Segments:
         """What a route narrows for."""
-        return self.strands()
+        return self.strands().segments
 
     def _walls_to_see_by(self) -> Segments:
         """Those that stand before the ends are chosen."""
@@ -123,7 +128,8 @@ class TiledMaze(Walled):
         return curves.vertices[(curves.degrees > 0) & self.tiling.box.touches(curves.vertices)]
 
     def _clearance(self, points: Points) -> Reals:
-        return self._obstacles.distance(points) - self.thickness / 2
+        walls = self._obstacles if len(points) > 1 else Walls.near(self._hindrances(), complex(points[0]))
+        return walls.distance(points) - self.thickness / 2
 
     def _room_at(self, points: Points) -> Reals:
         """How wide an opening can be at each point of the border before it meets a curve."""

@@ -8,6 +8,8 @@ Every curve offers gaps. A spanning tree of the regions picks among them, and ea
 a lane on either side, its landings, by a way that passes squarely through it.
 """
 
+from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -25,6 +27,7 @@ from truchet.arrays import Flags, Indices, Points, Reals, as_pairs
 from truchet.chance import uniform
 from truchet.geometry.forest import components, spanning_forest
 from truchet.geometry.network import Network
+from truchet.geometry.outline import Rectangle
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
 from truchet.geometry.shaping import joints, with_gaps
@@ -32,8 +35,12 @@ from truchet.topology import Topology
 from truchet.trimmed import Trimmed
 
 _WIDEST = 0.5
-_RIM_GAP = 0.4
+_RIM_GAP = 0.55
 """In a shape, how far walls keep from the outline, in smallest tiles."""
+_WIDER_GAPS = (1, 1.15, 1.3, 1.5, 1.8)
+"""Tried in turn, where the outline happens to cut off a region too small for a door."""
+_SMALLEST = 0.15
+"""An outline cuts curves to any length, and those too short for a door of this width get none."""
 _SHARE = 0.52
 """Of the curve that it is cut in, so that some is left on each side."""
 _SEARCHES = (9, 48)
@@ -106,11 +113,12 @@ def _ways(gaps: Gaps, landings: Points) -> Points:
     return np.column_stack([landings[:, 0], sills, landings[:, 1]])
 
 
-def _cut(topology: Topology, seed: int) -> tuple[Gaps, Indices, Paths]:
+def _cut(topology: Topology, seed: int, least: float = 0) -> tuple[Gaps, Indices, Paths]:
     """The gaps, with the two lane vertices that each joins and its centre line."""
     lanes: Network = topology.lanes
     regions, region = components(len(lanes.vertices), lanes.ends)
     candidates, walls = _candidates(topology), Walls(topology.curves.segments)
+    candidates = candidates.only(np.flatnonzero(candidates.width > least)) if least else candidates
     spot = np.rint(as_pairs(candidates.point) * 1024).astype(np.int64)
     preference = uniform(seed, "doors", spot[:, 0], spot[:, 1]) - np.round(np.log2(candidates.width), 1)
     for looked_at in _SEARCHES:
@@ -217,37 +225,47 @@ class ShapedDoors(WithDoors):
 
     def __init__(self, brief: Brief) -> None:
         assert brief.bounds is not None
-        self._gap = max(_RIM_GAP * brief.tiling.smallest, 2 * brief.thickness)
-        super().__init__(brief._replace(bounds=(bounds := brief.bounds.joined(3 * self._gap))))
-        self._outline = bounds.outline
-
-    @cached_property
-    def topology(self) -> Trimmed:
-        whole = Topology(self.tiling)
-        return Trimmed(
-            self.tiling, self._outline, squared_off(whole.curves, self._outline, self._gap), lambda: whole.ink
-        )
+        self._gap = max(_RIM_GAP * brief.tiling.smallest, 2.2 * brief.thickness)
+        super().__init__(brief._replace(bounds=(bounds := brief.bounds.joined(1.8 * self._gap))))
+        self._outline, whole = bounds.outline, Topology(brief.tiling)
+        # At the tiling's own border, curves end as they always do.
+        edge = bounds if bounds.shaped else replace(bounds, outer=Rectangle(self.box.grown(1 + 2 * self._gap)))
+        for wider in _WIDER_GAPS:
+            self.topology = Trimmed(
+                whole.tiling,
+                self._outline,
+                squared_off(whole.curves, edge.outline, wider * self._gap),
+                lambda: whole.ink,
+            )
+            with suppress(*[InputError] * (wider != _WIDER_GAPS[-1])):
+                self._doors = _cut(self.topology, brief.seed, _SMALLEST * self.unit)
+                break
 
     def _ends(self) -> tuple[End, End]:
         """A gate faces a lane, and has a stretch of outline to itself."""
         places, walls, width = (
             self.topology.lanes.vertices,
             Walls(self.topology.curves.segments),
-            self._gap + self.thickness,
+            0.8 * self._gap + self.thickness / 2,
         )
         near = np.flatnonzero(~self._outline.clears(places, np.full(len(places), _WIDEST + self._gap)))
         points = self._outline.nearest(places[near])
         outward = (points - places[near]) / np.abs(points - places[near])
         room = np.minimum(2 * walls.distance(points), 2 * width)
         gates = Gates(near, points, outward, room).only((room > width) & ~walls.block(places[near], points))
-        return self._ends_among(
-            self._offered(gates.only(~self._outline.holds(gates.points + gates.outward * width)), self._outline)
-        )
+        posts = gates.points + np.array([[0.6j], [-0.6j]]) * gates.outward * gates.widths
+        straight = (np.abs(self._outline.distance(posts.ravel())).reshape(2, -1) < _ASLANT * gates.widths).all(axis=0)
+        facing_out = ~self._outline.holds(gates.points + gates.outward * width)
+        return self._ends_among(self._offered(gates.only(straight & facing_out), self._outline))
+
+    def _hindrances(self) -> Segments:
+        return Segments.concat([self.strands().segments, self.frame().segments])
 
     def frame(self) -> Paths:
         openings = self.maze.openings
+        assert isinstance(self.topology, Trimmed)
         ring, along = self._outline.way_round(np.array([end.opening for end in openings], complex))
         return with_gaps(self.topology.cut.rim, ring, along, np.array([end.width for end in openings]))
 
     def necks(self) -> list[Neck]:
-        return [*super().necks(), Neck(self._gap / 2, at_frame=True)]
+        return [*super().necks(), Neck(0, at_frame=True)]

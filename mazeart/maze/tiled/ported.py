@@ -21,7 +21,7 @@ from truchet.geometry.areas import as_lines
 from truchet.geometry.cutting import NUDGE
 from truchet.geometry.forest import components
 from truchet.geometry.mesh import Mesh
-from truchet.geometry.network import FINE, Network
+from truchet.geometry.network import FINE, Network, part_of
 from truchet.geometry.outline import Outline, Polygons, Rectangle
 from truchet.geometry.paths import Paths
 from truchet.geometry.regions import outlines_by_label
@@ -38,7 +38,7 @@ _BOLDEST = 0.32
 
 
 class Ported(TiledMaze):
-    is_maze = True
+    is_maze, _lanes_are_traced = True, False
 
     def __init__(self, brief: Brief) -> None:
         super().__init__(brief)
@@ -55,18 +55,17 @@ class Ported(TiledMaze):
         lanes, ports = self._base.lanes, np.flatnonzero(self._usable)
         clear = self.tiling.box.grown(-self.tiling.tile_set.lane_inset * self.unit)
         places = clear.clamp(self._ports.lanes.vertices[self._ports.vertex.ravel()[ports]])
-        keys, wanted = (np.round(points / (FINE * self.unit) + (0.25 + 0.25j)) for points in (lanes.vertices, places))
-        order = np.argsort(keys)
+        span = int(self.tiling.columns / (FINE * self.unit)) + 2
+        keys, wanted = (
+            np.rint(as_pairs(points) / (FINE * self.unit) + 0.25).astype(np.int64) @ [1, span]
+            for points in (lanes.vertices, places)
+        )
+        order = np.argsort(keys, kind="stable")
         vertex = order[np.searchsorted(keys[order], wanted).clip(max=len(order) - 1)]
         ports, vertex = ports[keys[vertex] == wanted], vertex[keys[vertex] == wanted]
         piece = components(len(lanes.vertices), lanes.ends)[1]
         mine = piece == np.bincount(piece[vertex]).argmax()
-        number, own = np.cumsum(mine, dtype=np.int32) - 1, lanes.only(mine[lanes.ends[:, 0]])
-        return (
-            Network(lanes.vertices[mine], number[own.ends], own.sweep),
-            ports[mine[vertex]],
-            number[vertex[mine[vertex]]],
-        )
+        return part_of(lanes, mine), ports[mine[vertex]], (np.cumsum(mine) - 1)[vertex[mine[vertex]]]
 
     @cached_property
     def _whole(self) -> Graph | Network:
@@ -78,7 +77,7 @@ class Ported(TiledMaze):
         if not self._brief.bounds:
             return self._base.curves
         regions, curves = self._base.regions, self._base.curves
-        corridor = regions.at(self._lanes[0].vertices[:1] + FINE * 1e-2 * (1 + 1j))[0]
+        corridor = regions.at(self._lanes[0].vertices[:1])[0]
         return curves.only(regions.sides[: len(curves), 1] == corridor)
 
     @cached_property
@@ -199,8 +198,8 @@ class Ported(TiledMaze):
     def _typical_width(self) -> float:
         return max(self.unit * 0.4, _BOLDEST) if self.traits.divides else super()._typical_width()
 
-    def _hindrances(self) -> Paths:
-        return Paths.concat([self.strands(), self.frame(), self.rim()])
+    def _hindrances(self) -> Segments:
+        return Segments.concat([self.topology.curves.segments, self.frame().segments, self.rim().segments])
 
     @cached_property
     def tightest(self) -> float:
@@ -254,8 +253,8 @@ class PortedLine(Ported):
     def rim(self) -> Paths:
         return Paths.empty()
 
-    def _hindrances(self) -> Paths:
-        return self.strands()
+    def _hindrances(self) -> Segments:
+        return self.strands().segments
 
 
 def _along_their_edges(curves: Network) -> Paths:

@@ -2,46 +2,60 @@
 
 import numpy as np
 
-from truchet.arrays import Flags, next_in_run
+from truchet.arrays import Flags
+from truchet.geometry.areas import as_lines
 from truchet.geometry.box import Box
 from truchet.geometry.cutting import Cut
 from truchet.geometry.network import FINE, Network
-from truchet.geometry.outline import Outline
+from truchet.geometry.outline import Outline, Polygons
 from truchet.geometry.paths import Paths
 from truchet.geometry.regions import distance_round
 from truchet.geometry.segments import Segments, wrapped
-from truchet.geometry.shaping import biarcs
+from truchet.geometry.shaping import biarcs, rounded
 
 CAP_ROOM = 0.5
 """How far beyond the tiles a single line may go to turn back."""
+GRAZE = 0.62
+"""How near a wall may come to the outline without meeting it, as a share of the usual gap."""
+_FULLEST = 1.6 * np.pi
+_HAIR = 0.01
 _STEEP = 0.55
 """The sine of the shallowest angle at which a wall may run on to the outline; others turn to meet it squarely."""
 
 
 def caps(strands: Paths, box: Box) -> Segments:
     """Arcs outside the box that close each stretch of corridor along it, so that the strands become one."""
-    open_strands = strands[~strands.closed].segments
-    ends = strands[~strands.closed].offsets
-    first, last = open_strands[ends[:-1]], open_strands[ends[1:] - 1]
+    strands = strands[~strands.closed]
+    first, last = strands.segments[strands.offsets[:-1]], strands.segments[strands.offsets[1:] - 1]
     # Ink lies on a strand's right, so the corridor runs anticlockwise along the border from where one leaves.
     places = np.append(distance_round(box, last.end), distance_round(box, first.start))
     order = np.argsort(-places, kind="stable")
     following = np.empty_like(order)
-    following[order] = order[next_in_run(np.array([0, len(order)]))]
+    following[order] = np.roll(order, -1)
     first = first[following[: len(last)] - len(last)]
     arcs, second = biarcs(last.end, last.heading(1), first.start, first.heading(0))
-    owner, room = np.append(np.arange(len(last)), np.flatnonzero(second)), box.grown(CAP_ROOM)
-    stray = np.isin(
-        np.arange(len(last)),
-        owner[
-            ~room.holds(arcs.at(0.5)) | ~room.holds(arcs.end) | ~room.holds(arcs.at(0.25)) | ~room.holds(arcs.at(0.75))
-        ],
+    owner, stations = (
+        np.append(np.arange(len(last)), np.flatnonzero(second)),
+        [arcs.at(t) for t in np.linspace(0.1, 0.9, 5)],
     )
-    chord = (first.start - last.end)[stray]
-    turns_corner = np.abs(chord.real * chord.imag) > FINE
-    sweep = np.where(turns_corner, 1.25 * np.pi, np.minimum(4 * np.arctan(1.8 * CAP_ROOM / np.abs(chord)), np.pi))
-    plain = Segments(last.end[stray], first.start[stray], -sweep)
-    return Segments.concat([arcs[~stray[owner]], plain])
+    sound = np.all([box.grown(CAP_ROOM).holds(at) & ~box.holds(at) for at in stations], axis=0) & (
+        np.abs(arcs.sweep) < _FULLEST
+    )
+    stray = np.unique(owner[~sound])
+    detours = (
+        _round_the_box(box, a, b) for a, b in zip(last.end[stray].tolist(), first.start[stray].tolist(), strict=True)
+    )
+    return Segments.concat([arcs[~np.isin(owner, stray)], *detours])
+
+
+def _round_the_box(box: Box, start: complex, end: complex) -> Segments:
+    """Anticlockwise between two points of the border, a little way outside it, where no plain arc will do."""
+    ends, lap, beside = np.array([start, end]), 2 * (box.width + box.height), box.grown(CAP_ROOM / 2)
+    inward = box.grown(-FINE).clamp(ends) - ends
+    out = beside.clamp(ends - inward / FINE)
+    back, *corners = (distance_round(box, ends[:1]) - distance_round(box, np.append(end, box.corners))) % lap
+    passed = np.argsort(corners)[: int(np.sum(np.less(corners, back)))]
+    return rounded(Paths.polyline(np.array([start, out[0], *beside.corners[passed], out[1], end]))).segments
 
 
 def without_crumbs(curves: Network, outline: Outline, shortest: float) -> Network:
@@ -55,12 +69,24 @@ def without_crumbs(curves: Network, outline: Outline, shortest: float) -> Networ
     return inner.only(np.sort(chains.only(~crumb).order >> 1))
 
 
+def _with_grazes(within: Outline, curves: Network, limit: Outline) -> Outline:
+    """Grown to hold each curve that leaves it only briefly, without reaching the limit."""
+    import shapely
+
+    beyond = Cut.of(curves, Polygons(limit.area.difference(within.area))).inner
+    trips = beyond.paths(beyond.strands())
+    back = within.grown(_HAIR).holds(trips.starts) & within.grown(_HAIR).holds(trips.ends)
+    return Polygons(
+        shapely.union_all([within.area, *shapely.buffer(shapely.convex_hull(as_lines(trips[back], _HAIR / 4)), _HAIR)])
+    )
+
+
 def squared_off(curves: Network, outline: Outline, gap: float) -> Network:
     """Curves that keep `gap` from an outline, except to cross it: they leave no sliver and no hairline beside it."""
     within = outline.grown(-gap)
     if within.area.is_empty:
         return curves.only(slice(0))
-    kept = without_crumbs(curves, within, 3 * gap)
+    kept = without_crumbs(curves, _with_grazes(within, curves, outline.grown(-GRAZE * gap)), 2.5 * gap)
     darts = np.flatnonzero((kept.origins >= len(curves.vertices)) & (kept.degrees[kept.origins] == 1))
     tips, onward = kept.vertices[kept.origins[darts]], -np.exp(1j * kept.headings()[darts])
     squarely = outline.nearest(tips) - tips

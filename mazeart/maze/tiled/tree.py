@@ -4,6 +4,7 @@ Each tile keeps its own motif if that closes no cycle. The others take the most 
 Then, while any tile has parts on it that are still apart, it takes a motif that joins them.
 """
 
+from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
@@ -77,7 +78,9 @@ class _Growth:
     def __init__(self, tiling: Tiling, ports: Ports, seed: int, usable: Flags, apart: Indices) -> None:
         self._wired, own = wirings(tiling.tile_set), tiling.variant
         self.kind = 2 * tiling.level.astype(np.int64) + ports.colouring
-        self._table = np.where(ports.node < 0, _ABSENT, np.where(usable, ports.node, _SHUT))
+        self._table = np.where(
+            usable, ports.node, np.where((ports.node < 0) & usable.any(axis=1, keepdims=True), _ABSENT, _SHUT)
+        )
         self._nodes, self._parent = self._table.tolist(), list(range(ports.node_count))
         self.variant: list[int] = apart.tolist()
         self._shares = np.bincount(own, minlength=len(self._wired[0].groupings)).tolist()
@@ -115,7 +118,8 @@ class _Growth:
                 found[variant] = _Choice(variant, joins)
         return found
 
-    def _visit(self, tiles: Indices) -> Iterator[tuple[int, list[int], dict[int, _Choice]]]:
+    def _visit(self, tiles: Indices) -> Iterator[tuple[int, list[int], tuple[int, ...]]]:
+        """Each tile, the part that each of its ports is in by now, and which of those are the same."""
         parent = self._parent
         for tile in tiles.tolist():
             roots = []
@@ -124,7 +128,7 @@ class _Growth:
                     parent[node] = node = parent[parent[node]]
                 roots.append(node)
             pattern = tuple([root if root < 0 else roots.index(root) for root in roots])
-            yield tile, roots, self._choices(self._kinds[tile] % 2, self.variant[tile], pattern)
+            yield tile, roots, pattern
 
     def _apply(self, tile: int, roots: list[int], choice: _Choice) -> None:
         self.variant[tile], parent = choice.variant, self._parent
@@ -139,8 +143,8 @@ class _Growth:
     def take(self, tiles: Indices, wanted: Indices) -> Indices:
         """Give the tiles the variants wanted. Gives those that could not have them."""
         refused, variants = [], wanted.tolist()
-        for tile, roots, choices in self._visit(tiles):
-            if choice := choices.get(variants[tile]):
+        for tile, roots, pattern in self._visit(tiles):
+            if choice := self._choices(self._kinds[tile] % 2, self.variant[tile], pattern).get(variants[tile]):
                 self._apply(tile, roots, choice)
             else:
                 refused.append(tile)
@@ -148,14 +152,24 @@ class _Growth:
 
     def join(self, tiles: Indices, permitted: Flags, *, settle: bool = False) -> None:
         """Give each tile the permitted variant that joins the most; to `settle`, even one that joins nothing."""
-        permits = permitted.tolist()
-        for tile, roots, choices in self._visit(tiles):
-            offered = [choice for choice in choices.values() if permits[self._kinds[tile]][choice.variant]]
-            most = max((len(choice.joins) for choice in offered), default=-1)
-            if most >= 1 - settle:
-                best = [choice for choice in offered if len(choice.joins) == most]
-                left = self._draws[tile] * sum(self._shares[choice.variant] + 1 for choice in best)
-                self._apply(tile, roots, next(c for c in best if (left := left - self._shares[c.variant] - 1) < 0))
+
+        @cache
+        def best(kind: int, current: int, pattern: tuple[int, ...]) -> tuple[list[_Choice], list[float]]:
+            """With where each one's share of the chances ends: they go by how common the user has made them."""
+            offered = [
+                choice
+                for choice in self._choices(kind % 2, current, pattern).values()
+                if permitted[kind, choice.variant]
+            ]
+            most = max((len(choice.joins) for choice in offered), default=0)
+            found = [choice for choice in offered if len(choice.joins) == most >= 1 - settle]
+            shares = np.cumsum([self._shares[choice.variant] + 1 for choice in found])
+            return found, (shares / shares.max(initial=1)).tolist()
+
+        for tile, roots, pattern in self._visit(tiles):
+            found, shares = best(self._kinds[tile], self.variant[tile], pattern)
+            if found:
+                self._apply(tile, roots, found[bisect(shares, self._draws[tile])])
 
     def still_apart(self, tiles: Indices) -> Indices:
         """Those of the tiles that have ports in different parts."""
