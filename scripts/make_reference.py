@@ -55,7 +55,19 @@ def reference() -> str:
         "",
     ]
     lines += _table("## Presets", schema)
-    for name in ("Page", "Caption", "Truchet", "Maze", "Sudoku", "Inset", "Style", "Solution", "Plot"):
+    for name in (
+        "Page",
+        "Caption",
+        "Truchet",
+        "Maze",
+        "Sudoku",
+        "Inset",
+        "Reveal",
+        "Picture",
+        "Style",
+        "Solution",
+        "Plot",
+    ):
         lines += _table(f"### [{name.lower()}]", schema["$defs"][name])
     lines += _table("### Gradients", schema["$defs"]["Gradient"])
     for heading, name in (

@@ -52,7 +52,9 @@ class Trimmed(Topology):
         )
         lanes = mesh.centre_lines(self.outline.holds(mesh.corners.mean(axis=1)), least * self.tiling.smallest)
         # Each region keeps the piece that most of its vertices are in: a pocket would pass for a region of its own.
-        piece, region = components(len(lanes.vertices), lanes.ends)[1], self.regions.at(lanes.vertices)
+        region = self.regions.at(lanes.vertices)
+        lanes = lanes.only(region[lanes.ends[:, 0]] == region[lanes.ends[:, 1]])
+        piece = components(len(lanes.vertices), lanes.ends)[1]
         pairs, counts = np.unique(np.column_stack([region, piece]), axis=0, return_counts=True)
         chosen, (regions, pieces) = (
             np.zeros(self.regions.count + 1, np.int64),

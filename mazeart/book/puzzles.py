@@ -62,7 +62,7 @@ def _settings(chapter: Chapter, slot: Box, share: float) -> dict[str, Any]:
     style |= {key: value for key, value in given.items() if value != usual[key]}
     return {
         kind: options,
-        "inset": msgspec.to_builtins(chapter.inset),
+        **{name: msgspec.to_builtins(getattr(chapter, name)) for name in ("inset", "reveal", "picture")},
         "style": style,
         "page": {"size": f"{slot.width:f}x{slot.height:f}mm", "margin": 0},
     }

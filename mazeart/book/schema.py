@@ -5,7 +5,20 @@ from typing import Annotated
 from msgspec import Meta
 
 from mazeart.base.checking import Section
-from mazeart.preset.schema import FORMAT, Count, Inset, Length, Maze, Seed, Style, Sudoku, Truchet, about
+from mazeart.preset.schema import (
+    FORMAT,
+    Count,
+    Inset,
+    Length,
+    Maze,
+    Picture,
+    Reveal,
+    Seed,
+    Style,
+    Sudoku,
+    Truchet,
+    about,
+)
 
 PerPage = Annotated[int, Meta(ge=1, le=16)]
 
@@ -31,6 +44,8 @@ class Chapter(Section, frozen=True, kw_only=True):
     truchet: Truchet | None = None
     sudoku: Sudoku | None = None
     inset: Inset | None = None
+    reveal: Reveal | None = None
+    picture: Picture | None = None
     style: Style | None = None
 
     @property

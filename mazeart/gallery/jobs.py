@@ -29,7 +29,7 @@ _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
 }
 _FIELDS = (
     "valid perfect solvable cells passages components cycles dead_ends solution_length unreachable "
-    "tiles regions strands loops tiles_turned doors narrowest_mm"
+    "tiles regions strands loops tiles_turned doors narrowest_mm reveal_covered reveal_inside crossings"
 )
 
 

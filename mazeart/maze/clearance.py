@@ -28,7 +28,7 @@ _MARGIN = 4
 """By how many cells or tiles windows overlap: more than any room is wide."""
 _GRAIN = 1e-5
 """Points nearer than this are one."""
-_SLACK = 1e-3
+_SLACK, _REFINEMENTS = 1e-3, 4
 _SHUT = -1e9
 
 
@@ -161,12 +161,8 @@ def _crosses(start: Points, end: Points) -> Flags:
     return np.asarray(((start.imag > 0) != (end.imag > 0)) & (np.abs(across - 0.5) < 0.5))
 
 
-def _sampled(walls: InkedWalls, spacing: float) -> tuple[Points, Reals, Indices]:
-    """Points along the walls, the reach of the ink at each, and the pairs that a wall joins."""
-    parts = walls.segments
-    wanted = np.maximum(parts.lengths / spacing, np.abs(parts.sweep) * 2.5)
-    # An even number puts a point in the middle of each curve, where it comes nearest to its neighbour.
-    fine = walls.divided(np.where(wanted < 0.5, 1, 2 * np.ceil(wanted / 2 - 1e-9)).astype(np.int64))
+def _sampled(fine: InkedWalls) -> tuple[Points, Reals, Indices]:
+    """The ends of the walls' pieces, the reach of the ink at each, and the pairs that a piece joins."""
     ends = np.column_stack([fine.segments.start, fine.segments.end]).ravel()
     x, y = (np.rint((part - part.min(initial=np.inf)) / _GRAIN + 0.137).astype(np.int64) for part in as_pairs(ends).T)
     number, count = renumbered(y * (x.max(initial=0) + 1) + x)
@@ -177,8 +173,17 @@ def _sampled(walls: InkedWalls, spacing: float) -> tuple[Points, Reals, Indices]
 
 
 def _triangulated(walls: InkedWalls, stops: Points, spacing: float) -> _Floor:
-    points, reach, joined = _sampled(walls, spacing)
-    mesh = Mesh.of(points, joined, Box.around(np.append(points, stops)).grown(_MARGIN))
+    wanted = np.maximum(walls.segments.lengths / spacing, np.abs(walls.segments.sweep) * 2.5)
+    # An even number puts a point in the middle of each curve, where it comes nearest to its neighbour.
+    counts = np.where(wanted < 0.5, 1, 2 * np.ceil(wanted / 2 - 1e-9)).astype(np.int64)
+    for _ in range(_REFINEMENTS):
+        points, reach, joined = _sampled(walls := walls.divided(counts))
+        mesh = Mesh.of(points, joined, Box.around(np.append(points, stops)).grown(_MARGIN))
+        # A piece that is no side of a triangle would let through a disc as wide as it is long, less its ink.
+        counts = np.where(walls.segments.lengths > walls.reach.sum(axis=1) + _SLACK * spacing, 4, 1)
+        counts[mesh.wall[mesh.wall >= 0] >> 1] = 1
+        if counts.max(initial=1) == 1:
+            break
     points, apex, (one, other), reach = mesh.points, mesh.triangles, mesh.side_ends, np.append(reach, np.zeros(4))
     walled = mesh.wall >= 0
     widths = np.abs(points[one] - points[other]) - reach[one] - reach[other]

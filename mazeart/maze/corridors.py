@@ -9,10 +9,15 @@ import numpy as np
 from mazeart.base.errors import InputError
 from mazeart.maze.clearance import Stops
 from mazeart.maze.model import End, Maze
+from mazeart.maze.reveal import shares
 from truchet.arrays import Indices
 from truchet.geometry.network import Network
+from truchet.geometry.outline import Outline
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
+
+_BOLD = 0.84
+"""Of the room between the walls, what a route that paints a figure takes."""
 
 
 class Neck(NamedTuple):
@@ -34,6 +39,12 @@ class Corridors(ABC):
     """The smallest tile, or a cell."""
     in_pixels = False
     """Whether routes are measured in pixels instead of cells."""
+    figure: Outline | None = None
+    """What its route paints."""
+    lies_on_paper = False
+    """Whether, of two colours, its corridors are all the paper's."""
+    has_rooms = False
+    """Whether its cells are far wider than the ways between them."""
 
     @property
     @abstractmethod
@@ -56,7 +67,7 @@ class Corridors(ABC):
         return max(self.maze.corridor - self.thickness, 0.15 * self.maze.corridor)
 
     def route_width(self) -> float:
-        return min(0.55 * self.free_width(), 0.34 * self.maze.corridor)
+        return _BOLD * self.free_width() if self.figure else min(0.55 * self.free_width(), 0.34 * self.maze.corridor)
 
     def wash_width(self) -> float:
         return 0.8 * self.free_width() * (1 if self.maze.clearance is None else 0.5)
@@ -67,6 +78,16 @@ class Corridors(ABC):
     def facts(self) -> dict[str, int | None]:
         """What the report should add."""
         return {}
+
+    def revealed(self) -> dict[str, float]:
+        """How well its own route paints its figure, if it has one."""
+        if self.figure is None:
+            return {}
+        maze, on_route = self.maze, np.zeros(len(self.maze.graph), bool)
+        on_route[
+            np.append(maze.start, maze.graph.origins[maze.graph.shortest_route(maze.start, maze.goals[0]) ^ 1])
+        ] = True
+        return shares(on_route, self.figure.holds(maze.graph.positions))
 
     def as_text(self, maze: Maze, route: Indices | None) -> str:
         raise InputError(NOT_TEXT)

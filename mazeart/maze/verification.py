@@ -31,11 +31,19 @@ class Report:
     """For a tiling: tiles, regions, strands, loops, tiles_turned and doors."""
     narrowest_mm: float | None = None
     """The tightest place that must be passed, between the walls as inked: 0 if ink shuts it."""
+    crossings: int = 0
+    """Places where one passage, or one strand, goes under another."""
+    reveal_covered: float | None = None
+    """The share of a hidden figure's cells that are on the route."""
+    reveal_inside: float | None = None
+    """The share of the route that is in the figure."""
 
     def as_dict(self) -> dict[str, Any]:
         fields = asdict(self)
         del fields["tiling"]
-        return fields | self.tiling
+        return {
+            name: value for name, value in fields.items() if value is not None or not name.startswith("reveal")
+        } | self.tiling
 
     def __str__(self) -> str:
         figures = ((name, value) for name, value in self.as_dict().items() if type(value) in (int, float))

@@ -14,6 +14,7 @@ from mazeart.preset.loading import Preset
 from mazeart.solvers import solve
 from mazeart.solvers.trace import Task
 from mazeart.styling import overlays
+from mazeart.styling.contrast import lost_route
 from mazeart.styling.floors import shaded
 from mazeart.styling.route import Route
 from mazeart.styling.scene import Scene
@@ -67,6 +68,16 @@ class Attempt:
 
     def under_walls(self, medium: Medium) -> list[Layer]:
         """The start's region and the finish's, if they do not meet."""
+        if (
+            self.solved
+            and self.corridors.figure
+            and self.corridors.has_rooms
+            and medium.overpaints
+            and self._options.width is None
+        ):
+            # A line that fits the necks would be too thin to paint the figure, so the route floods its rooms.
+            labels = np.where(np.isin(np.arange(len(self.maze.graph)), self.cells), 0, -1)
+            return [Layer.of("route", *shaded(self._styler, self.maze, labels, [self._colour]))]
         if self.trace.outcome != "unreachable":
             return []
         maze, style, piece = self.maze, self.preset.style, self.maze.graph.pieces[1]
@@ -84,6 +95,10 @@ class Attempt:
             size = 0.42 * self.corridors.free_width()
             layers.append(overlays.tremaux_marks(self.maze, trace, self._styler.colours.ink, size))
         return layers
+
+    def lost_on(self, floor: Sequence[Layer]) -> str:
+        """What to say if the route would hardly show on it."""
+        return lost_route(self._styler, floor, self.route.line, self._colour)
 
     def frames(self) -> Iterator[list[Layer]]:
         """The search as it grows."""

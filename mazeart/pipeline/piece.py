@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import msgspec
 import numpy as np
@@ -26,7 +26,7 @@ from mazeart.pipeline.ink_check import InkCheck
 from mazeart.preset import schema
 from mazeart.preset.automatic import Tiled
 from mazeart.preset.loading import Preset
-from mazeart.preset.relevance import idle_settings, likely_slips, unseen_colours
+from mazeart.preset.relevance import idle_settings, likely_slips, unseen_colours, vanishing_picture
 from mazeart.solvers import SOLVERS, applies
 from mazeart.styling.layers import Styled, markers, styled
 from mazeart.styling.scene import Scene
@@ -72,7 +72,12 @@ class Piece:
     def of(cls, preset: Preset, tiling: Tiling | None = None) -> "Piece":
         piece = cls(preset, partial(scene_of, preset, tiling), has_recipe=tiling is None)
         tiled = Tiled.of(preset, tiling) if preset.truchet else None
-        for sentence in (*idle_settings(preset, tiled), *unseen_colours(preset), *likely_slips(preset)):
+        for sentence in (
+            *idle_settings(preset, tiled),
+            *unseen_colours(preset),
+            *likely_slips(preset),
+            *vanishing_picture(preset, tiled),
+        ):
             log.warning("%s: %s", preset.origin, sentence)
         return piece
 
@@ -105,7 +110,9 @@ class Piece:
         maze = self.maze(start, end)
         with reporting(self.preset.origin):
             report = self.graph_report if maze is self.maze() else verify(maze.graph, maze.start, maze.goals)
-            return self._ink.amended(replace(report, tiling=self.corridors.facts()))
+            return self._ink.amended(
+                replace(report, tiling=self.corridors.facts(), **cast(Any, self.corridors.revealed()))
+            )
 
     @cached_property
     def graph_report(self) -> Report:
@@ -179,7 +186,10 @@ class Piece:
     def solved(self, attempt: Attempt, medium: Medium = SCREEN, *, also_show: Sequence[str] = ()) -> Drawing:
         with reporting(self.preset.origin):
             under, over = attempt.under_walls(medium), attempt.over_walls(also_show)
-        return self.compose(under, over + self.markers(attempt.maze, medium), recipe=attempt.preset, medium=medium)
+        drawing = self.compose(under, over + self.markers(attempt.maze, medium), recipe=attempt.preset, medium=medium)
+        if medium.overpaints and (lost := attempt.lost_on(self._styled[medium].floor)):
+            log.warning("%s: %s", self.preset.origin, lost)
+        return drawing
 
     def markers(self, maze: Maze, medium: Medium = SCREEN) -> list[Layer]:
         return markers(self.styler(medium), maze)

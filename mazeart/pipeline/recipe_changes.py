@@ -80,9 +80,9 @@ def _counts(preset: Preset) -> tuple[int, int]:
 
     maze, room = preset.maze, Sheet(preset).room
     if preset.truchet:
-        return (0, 0) if (tiled := Tiled.of(preset)).shaped else grid_size(tiled, room)
+        return (0, 0) if (tiled := Tiled.of(preset)).shaped or preset.reveal else grid_size(tiled, room)
     return (
         grid_counts(maze, room, shaped=False)
-        if maze and not (maze.file or maze.shape or maze.mask or maze.text)
+        if maze and not (maze.file or preset.reveal or maze.shape or maze.mask or maze.text)
         else (0, 0)
     )

@@ -8,7 +8,7 @@ export const make = (tag, properties = {}, ...children) => {
 
 // Sliders cover the useful part of these ranges; the box beside them takes any value.
 const SLIDER_LIMITS = { columns: 100, rows: 100, lines: 12, dpi: 600, min_length: 1000 };
-const SECTIONS = ["truchet", "maze", "sudoku", "style", "inset", "solution", "page", "caption", "plot"];
+const SECTIONS = ["truchet", "maze", "sudoku", "style", "inset", "reveal", "picture", "solution", "page", "caption", "plot"];
 
 function asText(value, nested = false) {
   if (value === null || value === undefined) return "";

@@ -51,7 +51,7 @@ class Tiled:
     def fill(self) -> str:
         style = self.settings.style
         wants_lines = (
-            style.stroke != "ink" or style.lines > 1 or self.mode.one_stroke
+            style.stroke != "ink" or style.lines > 1 or self.mode.one_stroke or self.sized
         ) and self.traits.strands != "edges"
         return style.fill or ("two-colour" if self.traits.filled and not wants_lines else "none")
 
@@ -80,9 +80,24 @@ class Tiled:
         return float(necks[necks >= min(HAIRLINE, necks.max())].min())
 
     @property
+    def sized(self) -> bool:
+        """Whether a picture sets the sizes of the tiles, so that lines of one width draw its tones."""
+        return bool(self.options.image) and self.options.steer == "size" and self.traits.divides
+
+    @property
+    def inked(self) -> bool:
+        """Whether the fill is of one of its two colours."""
+        return self.fill in ("two-colour", "picture", "ramp")
+
+    @property
     def weighted(self) -> bool:
         """Whether a picture sets the weight of the lines."""
-        return bool(self.options.image) and self.options.steer == "weight" and self.traits.follows_picture == "lines"
+        return (
+            bool(self.options.image)
+            and self.options.steer == "weight"
+            and self.traits.follows_picture == "lines"
+            and self.settings.style.fill != "picture"
+        )
 
     @property
     def unlined(self) -> bool:
@@ -90,7 +105,7 @@ class Tiled:
         style = self.settings.style
         if style.line_width is not None or style.lines > 1 or self.weighted:
             return False
-        return self.fill == "two-colour" and style.stroke == "ink" and not self.mode.opens_walls
+        return self.inked and style.stroke == "ink" and not self.mode.opens_walls
 
     @property
     def automatic_width(self) -> bool:

@@ -25,7 +25,7 @@ def unseen_colours(settings: Settings) -> Iterator[str]:
     """A sentence for each colour that would be lost against the background."""
     style, background = settings.style, Colour.parse(settings.style.background)
     on_background = {"style.ink": style.ink} if style.stroke == "ink" and not style.fill_colour else {}
-    on_background |= {"solution.colour": settings.solution.colour} if settings.solution else {}
+    on_background |= {"solution.colour": settings.solution.colour} if settings.solution and settings.sudoku else {}
     for key, name in on_background.items() if background.opaque and style.fill not in ("regions", "distance") else ():
         if sum(abs(mine - theirs) for mine, theirs in zip(Colour.parse(name)[:3], background[:3], strict=True)) < 150:
             yield f"{key} ({name}) will hardly show on the background; choose another"
@@ -33,11 +33,40 @@ def unseen_colours(settings: Settings) -> Iterator[str]:
 
 def likely_slips(settings: Settings) -> Iterator[str]:
     """A sentence for each setting that works, but hardly as was meant."""
-    size, tiling = settings.page.size.strip(), settings.truchet
+    size = settings.page.size.strip()
     if re.fullmatch(r"[0-9.\s]+[xX×*][0-9.\s]+", size) and max(paper_size(size, 1)) <= 60:
         yield f'page.size is in millimetres; for inches write "{size}in"'
-    if tiling and tiling.image and settings.style.fill in ("regions", "distance"):
-        yield f'style.fill = "{settings.style.fill}" colours over the tones of truchet.image; leave it out to see them'
+
+
+def vanishing_picture(settings: Settings, tiled: Tiled | None) -> Iterator[str]:
+    """A sentence if the picture would not be seen, with the setting that would show it."""
+    style, section = settings.style, "truchet" if tiled else "maze"
+    image, fill = getattr(getattr(settings, section), "image", None), tiled.fill if tiled else style.fill
+    if not image or "picture" in (style.stroke, fill):
+        return
+    if fill in ("regions", "distance", "depth"):
+        yield f'style.fill = "{fill}" colours over the tones of {section}.image; leave it out to see them'
+    elif tiled and (cure := _to_show(tiled)):
+        yield f"truchet.image will hardly show with these settings; use {cure}"
+
+
+def _to_show(tiled: Tiled) -> str:
+    filled, options = tiled.fill != "none", tiled.options
+    if tiled.sized or tiled.weighted:
+        return 'style.fill = "none", since only the lines follow it' * filled
+    if tiled.traits.follows_picture == "bend":
+        return 'style.fill = "two-colour"' * (not filled)
+    if tiled.traits.follows_picture == "lines":
+        return ""
+    motifs = options.weights if isinstance(options.weights, dict) else tiled.traits.subsets[options.subset]
+    if tiled.mode.is_maze or not filled:
+        return 'truchet.steer = "size"' + ' with style.fill = "none"' * (
+            tiled.settings.style.fill not in (None, "none")
+        )
+    # Only these leave most of a tile in one colour.
+    return 'truchet.steer = "size", or a subset with light motifs, such as "curves"' * (
+        not {"dots", "frown"} & set(motifs)
+    )
 
 
 def _uses_ink(settings: Settings, tiled: Tiled | None, fill: str) -> bool:
@@ -57,12 +86,16 @@ def _rules(settings: Settings, tiled: Tiled | None) -> Iterator[tuple[str, objec
     tiling, maze, style, solution = settings.truchet, settings.maze, settings.style, settings.solution
     corridors = maze or (tiled and (tiled.mode.is_maze or solution))
     fill = tiled.fill if tiled else style.fill or "none"
-    coloured = fill in ("regions", "distance") or style.stroke == "strands"
+    coloured = fill in ("regions", "distance", "ramp", "depth") or style.stroke in ("strands", "ramp", "length")
     worded = settings.caption.title or settings.caption.subtitle
     yield "caption.font caption.size caption.align caption.colour", worded, "a title or a subtitle"
     yield "style.lines style.ends", tiling, "a tiling"
     yield "style.ribbon", tiling and style.lines > 1, "a tiling with style.lines above 1"
-    yield "style.palette", coloured, 'fill = "regions" or "distance", or stroke = "strands"'
+    yield "style.palette", coloured, "a fill or a stroke that takes its colours, such as regions or strands"
+    yield "style.ramp", "ramp" in (fill, style.stroke), 'a fill or a stroke that is "ramp"'
+    yield "picture.crop picture.focus picture.gamma", (tiling and tiling.image) or (maze and maze.image), "an image"
+    yield "reveal.font", settings.reveal and settings.reveal.text, "reveal.text"
+    yield "maze.algorithm", not settings.reveal, "a maze with no [reveal], whose texture must be the same all over"
     yield "style.start_colour style.finish_colour", corridors and style.markers, "a maze with markers"
     yield "style.fill_colour", fill == "two-colour", 'fill = "two-colour"'
     yield "style.ink", _uses_ink(settings, tiled, fill), "lines, a fill or a caption in that colour"
@@ -75,18 +108,18 @@ def _rules(settings: Settings, tiled: Tiled | None) -> Iterator[tuple[str, objec
         open_border = not tiled.mode.is_maze and tiling.border == "cut" and not (tiled.framed or settings.page.cover)
         yield "style.ends", open_border and not tiled.unlined, "lines that end at an open border"
         yield "truchet.font", tiling.text, "truchet.text"
+        yield "truchet.split", not tiled.sized, 'a steer that is not "size"'
         yield "truchet.border", multiscale, "multiscale tiles"
         yield "truchet.bias truchet.weights truchet.empty", by_chance, "a tiling with no layout"
         yield (
             "truchet.steer",
-            tiling.image and tiled.traits.follows_picture == "lines",
+            tiling.image and (tiled.traits.follows_picture == "lines" or tiled.sized),
             "an image and line tiles",
         )
         yield "truchet.start truchet.end truchet.min_length", tiled.mode.is_maze, "truchet.maze to be set"
     if maze:
-        generated = (
-            "maze.grid maze.columns maze.rows maze.algorithm maze.braid maze.shape maze.mask maze.text maze.min_length"
-        )
+        generated = "maze.grid maze.columns maze.rows maze.algorithm maze.braid"
+        generated += " maze.image maze.shape maze.mask maze.text maze.min_length"
         yield generated, not maze.file, "a generated maze, not maze.file"
         yield (
             "style.stroke",

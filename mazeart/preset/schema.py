@@ -123,7 +123,10 @@ class Truchet(EndSettings, frozen=True, kw_only=True):
         dict[str, tuple[str, ...]] | None, about('Custom: the curves of each motif, as bend = ["arc N E", "arc S W"].')
     ] = None
     image: Annotated[str | None, about("A picture that steers the tiles.", "file")] = None
-    steer: Annotated[Literal["weight", "empty"], about("What the picture changes in line tiles.")] = "weight"
+    steer: Annotated[
+        Literal["weight", "empty", "size"],
+        about("What the picture changes: weight or empty in line tiles, or size in multiscale."),
+    ] = "weight"
     maze: Annotated[ModeName, about("How to make it a valid maze.")] = "none"
     frame: Annotated[
         bool | None, about("Draw the border. Automatic: for turn and doors, and for lines cut on a shape.")
@@ -142,6 +145,7 @@ class Maze(EndSettings, frozen=True, kw_only=True):
     newest: Annotated[Share, about("Growing tree: the chance of growing from the newest cell.")] = 0.5
     braid: Annotated[Share, about("The share of dead ends opened into loops.")] = 0.0
     outline: Annotated[Literal["cells", "smooth"], about("A shape's edge: whole cells, or its true outline.")] = "cells"
+    image: Annotated[str | None, about("A picture that sets the weight of the walls.", "file")] = None
     file: Annotated[str | None, about("A text maze to draw, instead of generating one.", "file")] = None
     walls: Annotated[
         Literal["lines", "rounded", "passages"], about("Draw the walls, or the passages as thick lines.")
@@ -159,6 +163,27 @@ class Inset(Section, frozen=True, kw_only=True):
         str | None, about("Instead of words: a logo, as a picture or an SVG, in one colour.", "file")
     ] = None
     colour: Annotated[str | None, about("Of the words or the logo. Automatic: the ink.", "colour")] = None
+
+
+class Reveal(ShapeSettings, frozen=True, kw_only=True):
+    """A figure that the solution paints. A word or a shape is fitted inside; a mask lies over the whole art."""
+
+
+class Picture(Section, frozen=True, kw_only=True):
+    """How truchet.image or maze.image is read."""
+
+    crop: Annotated[tuple[Share, ...], about("The part to use: left, top, right and bottom, as shares.")] = (
+        0.0,
+        0.0,
+        1.0,
+        1.0,
+    )
+    focus: Annotated[
+        tuple[Share, Share], about("What is kept where the art has another shape: [0.5, 0] is the top.")
+    ] = (0.5, 0.5)
+    gamma: Annotated[
+        float, Meta(ge=0.1, le=10), about("Above 1 lightens the middle tones, and below 1 darkens them.")
+    ] = 1.0
 
 
 class Sudoku(Section, frozen=True, kw_only=True):
@@ -180,13 +205,15 @@ class Style(Section, frozen=True, kw_only=True):
         Length | None, about("A length, or a percentage of the smallest tile or cell. 0 draws no lines.", "width")
     ] = None
     fill: Annotated[
-        Literal["none", "two-colour", "regions", "distance"] | None,
+        Literal["none", "two-colour", "regions", "distance", "picture", "ramp", "depth"] | None,
         about("Automatic: two-colour for triangle and multiscale tiles, otherwise none."),
     ] = None
     fill_colour: Annotated[str | None, about("For two-colour. Automatic: the ink, tinted for doors.", "colour")] = None
     stroke: Annotated[
-        Literal["ink", "strands"], about("Strands: each strand, or connected wall, in a palette colour.")
+        Literal["ink", "strands", "picture", "ramp", "length"],
+        about("Lines in the ink, the picture's colours, or the palette by strand, position or length."),
     ] = "ink"
+    ramp: Annotated[Gradient, about("How the palette runs across the art, for a ramp.")] = Gradient()
     lines: Annotated[int, Meta(ge=1, le=64), about("Draw each strand as a ribbon of so many parallel lines.")] = 1
     ribbon: Annotated[Length | None, about("The width of a ribbon. Automatic: to suit the tiles.", "width")] = None
     ends: Annotated[Literal["cut", "round"], about("How a tiling's lines end at its border.")] = "cut"
@@ -234,6 +261,8 @@ class Settings(Section, frozen=True, kw_only=True):
     maze: Maze | None = None
     sudoku: Sudoku | None = None
     inset: Inset | None = None
+    reveal: Reveal | None = None
+    picture: Picture | None = None
     style: Style = Style()
     solution: Solution | None = None
     plot: Plot = Plot()

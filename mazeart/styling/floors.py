@@ -4,14 +4,19 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from mazeart.base.blending import blend
 from mazeart.base.colours import Colour
 from mazeart.drawing.model import Fill, Mark, Raster
 from mazeart.drawing.mosaic import mosaic
 from mazeart.maze.corridors import Walled
 from mazeart.maze.model import Maze
 from mazeart.styling.lines import is_lined
+from mazeart.styling.paints import ACROSS, BY_PLACE
 from mazeart.styling.styler import Styler
 from truchet.arrays import Indices
+from truchet.geometry.forest import sparse_links
+from truchet.geometry.mesh import Mesh
+from truchet.geometry.network import FINE, Network
 
 
 def shaded(styler: Styler, maze: Maze, labels: Indices, colours: Sequence[Colour]) -> list[Mark]:
@@ -55,11 +60,50 @@ def _distance(styler: Styler) -> list[Mark]:
     return shaded(styler, styler.corridors.maze, steps, colours)
 
 
+def _depth(styler: Styler) -> list[Mark]:
+    """By how many lines part each region from the edge."""
+    from scipy.sparse.csgraph import dijkstra
+
+    assert styler.scene.regions is not None
+    network, right, _ = styler.scene.regions()
+    depth = (
+        np.nan_to_num(
+            dijkstra(sparse_links(right.max() + 2, right.reshape(-1, 2) + 1), False, 0, unweighted=True), posinf=0
+        ).astype(np.int64)
+        - 1
+    )
+    colours, outline = (
+        blend(styler.colours.palette, max(int(depth.max()) + 1, 2)),
+        not (styler.medium.overpaints or is_lined(styler)),
+    )
+    return mosaic(network, depth[right + 1], colours, seam=styler.seam, outline=outline)
+
+
+def _by_place(styler: Styler) -> list[Mark]:
+    """The darker of the two colours, cut into facets too small to see, each painted for its place."""
+    scene, ink = styler.scene, styler.scene.ink()
+    if not len(ink):
+        return []
+    step = max(scene.extent.width, scene.extent.height) / ACROSS
+    step = min(step, max(scene.unit, step) / 2) if scene.fill == "picture" else step
+    mesh, walls = Mesh.along(
+        Network.on_lattice(ink.segments, complex(FINE, FINE) * scene.unit / 16), step, studded=True
+    )
+    inked = np.flatnonzero(mesh.on_the_right())
+    colours, found = BY_PLACE[scene.fill](styler, mesh.corners[inked].mean(axis=1))
+    labels = np.full(len(mesh.triangles), -1)
+    labels[inked] = found
+    outline = not (styler.medium.overpaints or is_lined(styler))
+    return mosaic(*mesh.outlined(walls, labels), colours, seam=styler.seam, outline=outline)
+
+
 FILLS: dict[str, Callable[[Styler], list[Mark]]] = {
     "none": lambda styler: [],
     "two-colour": _two_colour,
     "regions": _regions,
     "distance": _distance,
+    "depth": _depth,
+    **dict.fromkeys(BY_PLACE, _by_place),
 }
 
 

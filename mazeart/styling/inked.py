@@ -46,7 +46,11 @@ class Clearance:
         if self._scene.passages:
             # Here the ink is the way, and it fails by running into the next one.
             width = float(self._styler.inked(self._scene.passages))
-            return width if width < self._corridors.spacing else 0
+            weight, graph = self._scene.lines[0].weight, self._corridors.maze.graph
+            thinnest = (
+                float(self._styler.inked(self._scene.passages * weight(graph.positions).min())) if weight else width
+            )
+            return thinnest if width < self._corridors.spacing else 0
         return min(neck.gap - self.reach() - self.reach(frame=neck.at_frame) for neck in necks)
 
     @cached_property

@@ -1,6 +1,6 @@
 """Strands, frames and walls as strokes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -8,13 +8,18 @@ import numpy as np
 from mazeart.base.colours import BLACK, Colour
 from mazeart.drawing import linework
 from mazeart.drawing.model import Mark, Stroke
+from mazeart.maze.clearance import InkedWalls
+from mazeart.styling.paints import ACROSS, BY_PLACE, along_palette
 from mazeart.styling.scene import Lines
 from mazeart.styling.styler import Styler
+from truchet.arrays import Points, Reals
 from truchet.geometry.cutting import lines_inside
 from truchet.geometry.paths import Paths
 from truchet.geometry.shaping import offset, straightened
 
 _HAIRLINE = 1e-3
+_STRETCHES = 256
+"""The most changes of colour along one strand."""
 _WEIGHINGS = 2.5
 """How often the weight of a line is read, in a tile's length of it."""
 
@@ -32,12 +37,60 @@ def is_lined(styler: Styler) -> bool:
 
 def line_marks(styler: Styler) -> list[Mark]:
     drawn = (lines for lines in styler.scene.lines if width_of(styler, lines))
-    return [stroke(styler, lines, paths, colour) for lines in drawn for colour, paths in _by_colour(styler, lines)]
+    strokes = (
+        (lines, stroke(styler, lines, paths, colour)) for lines in drawn for colour, paths in _by_colour(styler, lines)
+    )
+    return [mark for lines, each in strokes for mark in (varied(styler, each) if _varies(styler, lines) else [each])]
+
+
+def _varies(styler: Styler, lines: Lines) -> bool:
+    """A frame is no strand to have a length, and butt ends would show each change of colour as a seam."""
+    return lines.cap != "butt" and (
+        styler.style.stroke in BY_PLACE or (styler.style.stroke == "length" and lines.role != "frame")
+    )
+
+
+def varied(styler: Styler, drawn: Stroke) -> list[Mark]:
+    """In stretches of one colour each, whose caps overlap."""
+    paths, extent = drawn.paths, styler.scene.extent
+    if not len(paths):
+        return []
+    step = (
+        max(extent.width, extent.height) / ACROSS
+        if styler.style.stroke in BY_PLACE
+        else np.maximum(paths.lengths / _STRETCHES, drawn.width / 3)[paths.owner]
+    )
+    if styler.style.stroke == "picture":
+        step = np.minimum(step, styler.scene.unit / 2)
+    counts = np.ceil(paths.segments.lengths / step).clip(1).astype(np.int64)
+    taper = None if drawn.taper is None else InkedWalls(paths.segments, drawn.taper).divided(counts).reach
+    paths = paths.divided(counts)
+    if styler.style.stroke in BY_PLACE:
+        colours, colour = BY_PLACE[styler.style.stroke](styler, paths.segments.at(0.5))
+    else:
+        colours, colour = along_palette(styler, _shares_along(paths))
+    return [
+        replace(
+            drawn,
+            paths=paths.subset(colour == each),
+            colour=colours[each],
+            taper=None if taper is None else taper[colour == each],
+        )
+        for each in np.unique(colour).tolist()
+    ]
+
+
+def _shares_along(paths: Paths) -> Reals:
+    """Of each segment's middle. A loop goes there and back, so that it has no join."""
+    lengths, owner = paths.segments.lengths, paths.owner
+    before = np.cumsum(lengths) - lengths
+    share = (before - before[paths.offsets[owner]] + lengths / 2) / paths.lengths[owner]
+    return np.asarray(np.where(paths.closed[owner], 1 - np.abs(2 * share - 1), share))
 
 
 def _by_colour(styler: Styler, lines: Lines) -> Iterator[tuple[Colour, Paths]]:
     paths, colours = lines.paths(), styler.colours.contrasting()
-    if styler.style.stroke == "ink" or not is_lined(styler) or (lines.role == "frame" and not lines.pieces):
+    if styler.style.stroke != "strands" or not is_lined(styler) or (lines.role == "frame" and not lines.pieces):
         yield styler.colours.ink, paths
         return
     seed = styler.settings.seed
@@ -55,12 +108,17 @@ def stroke(styler: Styler, lines: Lines, paths: Paths, colour: Colour = BLACK) -
         paths = lines_inside(paths, border) if border and not clipped else paths
     drawn = Stroke(paths, colour, width_of(styler, lines), lines.cap, border if clipped else None)
     if lines.weight:
-        paths = paths.divided(paths.segments.lengths * _WEIGHINGS)
-        taper = np.column_stack([lines.weight(ends) for ends in (paths.segments.start, paths.segments.end)])
-        return replace(drawn, paths=paths, taper=taper)
+        return weighted(drawn, lines.weight)
     paths = straightened(paths)
     return replace(
         drawn, paths=offset(paths, -outset_of(styler, lines)) if paths and outset_of(styler, lines) else paths
+    )
+
+
+def weighted(drawn: Stroke, weight: Callable[[Points], Reals]) -> Stroke:
+    paths = drawn.paths.divided(drawn.paths.segments.lengths * _WEIGHINGS)
+    return replace(
+        drawn, paths=paths, taper=np.column_stack([weight(ends) for ends in (paths.segments.start, paths.segments.end)])
     )
 
 

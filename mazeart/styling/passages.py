@@ -6,6 +6,8 @@ from mazeart.base.colours import Colour
 from mazeart.drawing.model import Fill, Mark, Stroke
 from mazeart.styling import overlays
 from mazeart.styling.floors import distance_steps
+from mazeart.styling.lines import varied, weighted
+from mazeart.styling.paints import BY_PLACE
 from mazeart.styling.styler import Styler
 from truchet.arrays import Indices
 from truchet.geometry.paths import Paths
@@ -17,6 +19,8 @@ def _cell_colours(styler: Styler) -> tuple[list[Colour], Indices]:
     if styler.scene.fill == "distance":
         colours, steps = distance_steps(styler)
         return colours, np.maximum(steps, 0)
+    if paint := BY_PLACE.get(styler.scene.fill):
+        return paint(styler, graph.positions)
     if styler.scene.fill == "regions" or styler.style.stroke == "strands":
         return palette, graph.pieces[1] % len(palette)
     return [styler.colours.ink], np.zeros(len(graph), np.int64)
@@ -24,12 +28,14 @@ def _cell_colours(styler: Styler) -> tuple[list[Colour], Indices]:
 
 def passage_marks(styler: Styler) -> list[Mark]:
     maze, width, (colours, colour) = styler.corridors.maze, styler.scene.passages, _cell_colours(styler)
-    graph, marks = maze.graph, list[Mark]()
+    graph, marks, weight = maze.graph, list[Mark](), styler.scene.lines[0].weight
     of_passage = colour[graph.ends].max(axis=1, initial=0)
     for number, ink in enumerate(colours):
         ends = (end for end in maze.openings if colour[end.cell] == number)
         stubs = Segments.of(*((graph.positions[e.cell], (e.opening or 0) - e.outward * width / 2) for e in ends))
         lines = Paths.concat([overlays.passages(graph, np.flatnonzero(of_passage == number)), Paths.apart(stubs)])
         lone = graph.positions[(graph.degrees == 0) & (colour == number)]
-        marks += [Stroke(lines, ink, width), Fill(Paths.circles(lone, width / 2), ink)]
+        drawn = weighted(Stroke(lines, ink, width), weight) if weight and len(lines) else Stroke(lines, ink, width)
+        plain = styler.scene.fill != "none" or styler.style.stroke in ("ink", "strands")
+        marks += [*([drawn] if plain else varied(styler, drawn)), Fill(Paths.circles(lone, width / 2), ink)]
     return marks

@@ -42,7 +42,8 @@ class Route:
         if not isinstance(corridors, Walled) or self._maze.clearance is not None:
             return width
         gap = corridors.necks()[0].gap if corridors.necks_are_exact else self._maze.corridor
-        if width <= (free := scene.passages or gap - corridors.thickness):
+        passage = self._clearance.at_least if self._clearance and scene.passages else 0
+        if width <= (free := passage or gap - corridors.thickness):
             return width
         width = min(width, max(free * _FULLEST, _FINEST * self._maze.corridor))
         if asked is not None:

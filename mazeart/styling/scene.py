@@ -102,6 +102,8 @@ class Scene:
     """Wall that is an area and not a line."""
     one_stroke: bool = False
     """Whether the point of it is that a pen never lifts."""
+    picture: Callable[[Points], Reals] | None = None
+    """The red, green and blue of the picture that it follows, at each place."""
     words: tuple[Words, ...] = ()
     logo: Paths = field(default_factory=Paths.empty)
     photo: Photo | None = None

@@ -8,9 +8,15 @@ from truchet import Tiling
 
 def scene_of(settings: Settings, tiling: Tiling | None = None) -> Scene:
     made = settings.truchet or (settings.maze and not settings.maze.file)
-    for section in ("inset",):
+    for section in ("inset", "reveal"):
         if getattr(settings, section) and not made:
             raise InputError("needs a tiling or a generated maze; remove it", section)
+    image = made and getattr(settings.truchet or settings.maze, "image", None)
+    for setting in ("stroke", "fill"):
+        if getattr(settings.style, setting) == "picture" and not image and not settings.sudoku:
+            raise InputError(
+                "needs a picture to take its colours from; set truchet.image or maze.image", f"style.{setting}"
+            )
     # Each is imported on use, as a poster's time is mostly start-up.
     if settings.truchet:
         from mazeart.subjects.tiling.scene import tiling_scene

@@ -14,7 +14,7 @@ from mazeart.preset.schema import Inset
 from mazeart.styling.scene import Scene, Words
 from mazeart.styling.sheet import Sheet
 from truchet.arrays import as_pairs
-from truchet.geometry.outline import Curves, Outline, Silhouette
+from truchet.geometry.outline import Curves, Outline, Polygons, Silhouette
 from truchet.geometry.shapes import SHAPES
 
 _USUAL = 0.46
@@ -48,9 +48,9 @@ def _largest(shape: Any, room: Any, centre: complex) -> float:
     return low
 
 
-def _best_fit(shape: Any, room: Any, middle: complex) -> tuple[float, complex]:
+def best_fit(shape: Any, room: Any) -> tuple[float, complex]:
     """The scale and the place, a little above or below the middle if that gives much more room."""
-    centres = middle + 1j * (room.bounds[3] - room.bounds[1]) * _SHIFTS
+    centres = _roomiest(Polygons(room)) + 1j * (room.bounds[3] - room.bounds[1]) * _SHIFTS
     scales = np.array([_largest(shape, room, centre) for centre in centres.tolist()])
     best = int((scales * (1 - np.abs(_SHIFTS) / 2)).argmax())
     return float(scales[best]), complex(centres[best])
@@ -85,10 +85,7 @@ def inscribed(scene: Scene, inset: Inset | None, bounds: Bounds | None) -> Scene
     if inset.text and inset.picture:
         raise InputError("cannot be used together with text; remove one of them", "inset.picture")
     wall = max(lines.span + lines.width for lines in scene.lines)
-    room, centre = (
-        bounds.clearing.area.buffer(-_PADDING * bounds.clearing.box.width - wall / 2),
-        _roomiest(bounds.clearing),
-    )
+    room = bounds.clearing.area.buffer(-_PADDING * bounds.clearing.box.width - wall / 2)
     if room.is_empty:
         raise InputError("is too small to hold anything; make it larger", "inset.size")
     if inset.picture:
@@ -97,7 +94,7 @@ def inscribed(scene: Scene, inset: Inset | None, bounds: Bounds | None) -> Scene
         with blaming(setting="inset.picture"):
             drawn = Silhouette(logo(Path(inset.picture)))
         shape = drawn.placed(1, -drawn.box.centre)
-        return replace(scene, logo=shape.rings.placed(*_best_fit(shape.area.convex_hull, room, centre)))
+        return replace(scene, logo=shape.rings.placed(*best_fit(shape.area.convex_hull, room)))
     texts, font = [line.strip() for line in inset.text.strip().splitlines()], inset.font or SEMIBOLD
     with blaming(setting="inset.font"):
         face = open_font(font)
@@ -111,7 +108,7 @@ def inscribed(scene: Scene, inset: Inset | None, bounds: Bounds | None) -> Scene
     ]
     if not corners:
         raise InputError("has no letters that can be drawn; change it, or its font", "inset.text")
-    size, centre = _best_fit(shapely.multipoints(as_pairs(np.concatenate(corners))).convex_hull, room, centre)
+    size, centre = best_fit(shapely.multipoints(as_pairs(np.concatenate(corners))).convex_hull, room)
     return replace(
         scene,
         words=tuple(Words(t, centre + a * size, size, font) for t, a in zip(texts, anchors.tolist(), strict=True)),

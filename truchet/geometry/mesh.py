@@ -42,15 +42,19 @@ class Mesh(NamedTuple):
         return cls(points, found.simplices, found.neighbors, np.where(darts[dart] == sides, dart, -1))
 
     @classmethod
-    def along(cls, walls: Network, spacing: float) -> tuple["Mesh", Network]:
-        """With the walls divided until each piece is a side of a triangle, and those pieces."""
+    def along(cls, walls: Network, spacing: float, *, studded: bool = False) -> tuple["Mesh", Network]:
+        """With the walls divided until each piece is a side of a triangle, and those pieces.
+
+        If `studded`, open floor gets points too, so that no triangle is much larger than the spacing.
+        """
         used, ends = np.unique(walls.ends, return_inverse=True)
         walls = Network(walls.vertices[used], ends.reshape(-1, 2), walls.sweep)
         counts = np.ceil(np.maximum(walls.segments.lengths / spacing, np.abs(walls.sweep) * 3)).clip(1).astype(np.int64)
         for _ in range(_REFINEMENTS):
             walls = _divided(walls, counts)
+            studs = _studs(walls.vertices, spacing) if studded else np.zeros(0, complex)
             mesh, counts = (
-                cls.of(walls.vertices, walls.ends, Box.around(walls.vertices).grown(1)),
+                cls.of(np.append(walls.vertices, studs), walls.ends, Box.around(walls.vertices).grown(1)),
                 np.full(len(walls), 2),
             )
             counts[mesh.wall[mesh.wall >= 0] >> 1] = 1
@@ -128,12 +132,35 @@ class Mesh(NamedTuple):
         source = dijkstra(steps, directed=False, indices=np.unique(homes), min_only=True, return_predecessors=True)[2]
         seed_in = np.full(len(centres) + 1, -1)
         seed_in[homes] = np.arange(len(seeds))
-        label = np.append(seed_in[np.maximum(source, -1)], -1)
+        return self.outlined(walls, seed_in[np.maximum(source, -1)])
+
+    def on_the_right(self) -> Flags:
+        """The triangles whose nearest wall has them on its right."""
+        from scipy.sparse.csgraph import dijkstra
+
+        dart, steps = self.wall.max(axis=1), sparse_links(len(self.wall), self._ways(0)[0])
+        source = dijkstra(steps, False, np.flatnonzero(dart >= 0), return_predecessors=True, min_only=True)[2]
+        return np.asarray(np.append(dart, -1)[np.maximum(source, -1)] % 2 == 0)
+
+    def outlined(self, walls: Network, labels: Indices) -> tuple[Network, Indices]:
+        """The edges between triangles of different labels, and the label on the right of each dart."""
+        label = np.append(labels, -1)
         triangle, _ = at = np.nonzero(label[:-1, None] > label[self.neighbours])
         (one, other), dart = self.side_ends, self.wall[at]
         sweep = np.where(dart < 0, 0, walls.sweep[dart >> 1] * (1 - 2 * (dart & 1)))
         right = np.column_stack([label[triangle], label[self.neighbours[at]]]).ravel()
         return Network(self.points, np.column_stack([one[at], other[at]]), sweep), right
+
+
+def _studs(posts: Points, spacing: float) -> Points:
+    """A lattice, less its points that are near a post."""
+    from scipy.spatial import KDTree
+
+    box = Box.around(posts)
+    points = (np.arange(box.left, box.right, spacing) + 1j * np.arange(box.top, box.bottom, spacing)[:, None]).ravel()
+    return np.asarray(
+        points[np.isinf(KDTree(as_pairs(posts)).query(as_pairs(points), distance_upper_bound=0.8 * spacing)[0])]
+    )
 
 
 def _divided(network: Network, counts: Indices) -> Network:

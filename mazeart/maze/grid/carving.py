@@ -69,7 +69,7 @@ class BoundedGrid:
 
 def carve(grid: Grid, algorithm: str, seed: int, *, braid: float = 0, newest: float = 0.5) -> Flags:
     """Which sides of the grid are passages."""
-    inner = grid.inner if grid.doors is None else grid.doors
+    inner = grid.openable
     carving = Carving(len(grid.centres), rows_of(grid.cells, inner), seed, newest)
     chosen = GENERATORS[algorithm](carving) if algorithm in GENERATORS else _by_rows(grid, carving, algorithm)
     passages = np.zeros(len(inner), bool)

@@ -72,6 +72,15 @@ class Grid:
         return np.asarray(self.cells[:, 1] >= 0)
 
     @property
+    def tightest(self) -> float:
+        """No way through is narrower."""
+        return self.neck if self.even else min(self.neck, self.spacing)
+
+    @property
+    def openable(self) -> Flags:
+        return self.inner if self.doors is None else self.doors
+
+    @property
     def square(self) -> bool:
         return self.columns > 0 and self.doors is None
 
@@ -200,6 +209,11 @@ class GridKind(NamedTuple):
     """How many it has, given the columns and rows."""
     fewest_columns: int = 1
     """That join up over more than two rows."""
+
+    @property
+    def cell_side(self) -> float:
+        """Of a square as large as a cell."""
+        return 1 if self.round else float(np.sqrt(self.pitch.real * self.pitch.imag))
 
 
 GRIDS = {

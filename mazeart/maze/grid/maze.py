@@ -11,9 +11,13 @@ from mazeart.maze.ends import EndRequest, choose_ends
 from mazeart.maze.grid.carving import BoundedGrid
 from mazeart.maze.grid.text import as_posts
 from mazeart.maze.model import End, Maze
+from mazeart.maze.reveal import painted
 from mazeart.maze.visibility import cell_at
 from truchet.arrays import Flags, Indices, rows_of
+from truchet.chance import uniform
+from truchet.geometry.forest import spanning_forest
 from truchet.geometry.network import Network
+from truchet.geometry.outline import Outline
 from truchet.geometry.paths import Paths
 from truchet.geometry.shaping import rounded
 
@@ -33,6 +37,8 @@ class WallStyle:
     rounded: bool = False
     draws_passages: bool = False
     """Whether the lines are the passages, with bare paper for walls."""
+    weighted: bool = False
+    """Whether a picture sets their weight, which rounds their ends."""
 
 
 WALL_STYLES = {
@@ -49,7 +55,7 @@ class GridMaze(Walled):
         self.bounded, self.grid, self.passages, self.style = bounded, bounded.grid, passages, style
         self.thickness = self.grid.corridor - line_width if style.draws_passages else line_width
         self.necks_are_exact, self.spacing = not style.rounded and self.grid.doors is None, self.grid.spacing
-        self.sharp = self.grid.square and not style.rounded
+        self.sharp = self.grid.square and not (style.rounded or style.weighted)
         self._maze = Maze(bounded.graph(passages), End(0), (End(0),), self.grid.corridor)
 
     @classmethod
@@ -64,6 +70,19 @@ class GridMaze(Walled):
         made = cls(bounded, passages, style, line_width)
         start, end = choose_ends(made.maze.graph, bounded.gates, bounded.grid.box, *ends, made.locate, "maze")
         made._maze = replace(made.maze, entrance=start, exits=(end,))
+        return made
+
+    def painting(self, figure: Outline, seed: int, line_width: float) -> "GridMaze":
+        """A maze with these ends whose route paints the figure. Every side that can be open must be so here."""
+        graph, passages = self._maze.graph, np.zeros_like(self.passages)
+        paths = painted(
+            graph.positions, graph.ends, figure.holds(graph.positions), self._maze.start, self._maze.goals[0], seed
+        ).paths
+        passages[self.passages] = spanning_forest(
+            len(graph), graph.ends, uniform(seed, "mend", np.arange(len(paths))) - paths
+        )
+        made = GridMaze(self.bounded, passages, self.style, line_width)
+        made._maze, made.figure = made.maze.between(self._maze.entrance, self._maze.exits), figure
         return made
 
     @property

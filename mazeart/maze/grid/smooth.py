@@ -13,10 +13,10 @@ from mazeart.maze.grid.carving import BoundedGrid
 from mazeart.maze.grid.grids import Grid
 from truchet.arrays import Flags, Indices, Points, Reals, as_pairs, as_points, run_offsets
 from truchet.geometry.areas import as_area
-from truchet.geometry.cutting import Cut
+from truchet.geometry.cutting import NUDGE, Cut
 from truchet.geometry.forest import Merger, components, spanning_forest, sparse_links
 from truchet.geometry.network import Network
-from truchet.geometry.outline import Polygons
+from truchet.geometry.outline import Outline, Polygons
 from truchet.geometry.paths import Paths
 from truchet.geometry.regions import outlines_by_label
 from truchet.geometry.segments import Segments
@@ -29,6 +29,8 @@ _BERTH = 0.2
 """How far the way to a door must keep from the cell's other walls."""
 _SQUARELY = 0.7
 """The sine of the shallowest angle at which a straight way may meet its door."""
+_PINCH = 0.42
+"""The narrowest gap that is left between a wall and the outline."""
 _LIMB = 0.6
 """A part of the shape thinner than this gets no cells of its own."""
 _BRIDGE, _STEP = 0.75, 0.1
@@ -48,6 +50,7 @@ def smooth_grid(whole: Grid, bounds: Bounds) -> BoundedGrid:
     cut_pieces = np.unique(regions.sides[inner:, 0])
     floor[cut_pieces] = _walkable(_rooms(cut.network, regions.sides, cut_pieces)[cut_pieces], bounds.outline.area)
     cell = _merged(regions.sides[:inner], lengths[:inner], floor / np.median(_areas(whole.sides, whole.cells.ravel())))
+    cell = _unpinched(cell, cut.inner, regions.sides[:inner], bounds.outline)
     cells = np.append(cell, -1)[regions.sides].astype(np.int32)
     kept = cells[:, 0] != cells[:, 1]
     sides, cells, lengths = cut.network.only(kept), cells[kept], lengths[kept]
@@ -105,6 +108,27 @@ def _merged(pairs: Indices, lengths: Reals, shares: Reals) -> Indices:
             size[host] += size[mine]
             around[host] = around.get(host, []) + around[mine]
     return np.unique([merger.find(piece) for piece in range(len(size))], return_inverse=True)[1]
+
+
+def _unpinched(cell: Indices, sides: Network, pairs: Indices, outline: Outline) -> Indices:
+    """With cells merged over each side that passes close to the outline without meeting it, and so makes a neck."""
+    near = np.flatnonzero(~outline.clears(sides.segments.at(0.5), sides.segments.lengths / 2 + _PINCH))
+    sides, pairs = sides.only(near), pairs[near]
+    gaps = np.abs(
+        outline.distance(np.column_stack([sides.segments.at(t) for t in np.linspace(0, 1, 9)]).ravel())
+    ).reshape(-1, 9)
+    dips = ((gaps[:, 1:-1] < np.minimum(gaps[:, :-2], gaps[:, 2:]) + 1e-6) & (gaps[:, 1:-1] < _PINCH)).any(axis=1)
+    at_post, next_to_post = gaps[:, [0, -1]], gaps[:, [1, -2]]
+    while True:
+        standing = cell[pairs[:, 0]] != cell[pairs[:, 1]]
+        # A post is a neck unless one of its walls leads on towards the outline.
+        leads_on = np.zeros(len(sides.vertices), bool)
+        leads_on[sides.ends[standing[:, None] & ((next_to_post < at_post) | (at_post < 9 * NUDGE))]] = True
+        posts = standing[:, None] & (at_post < _PINCH) & ~leads_on[sides.ends]
+        one_each = np.nonzero(posts)[0][np.unique(sides.ends[posts], return_index=True)[1]]
+        if not len(pinching := np.append(np.flatnonzero(standing & dips), one_each)):
+            return cell
+        cell = components(int(cell.max()) + 1, cell[pairs[pinching]])[1][cell]
 
 
 def _rooms(sides: Network, cells: Indices, which: Indices) -> Any:

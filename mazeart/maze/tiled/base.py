@@ -39,6 +39,8 @@ class Brief(NamedTuple):
     """Of the walls as drawn."""
     ends: tuple[EndRequest, EndRequest]
     bounds: Bounds | None = None
+    figure: Outline | None = None
+    """For the route to paint."""
 
 
 class TiledMaze(Walled):
@@ -49,6 +51,7 @@ class TiledMaze(Walled):
 
     def __init__(self, brief: Brief) -> None:
         self._brief, self.thickness, self.unit = brief, brief.thickness, brief.tiling.smallest
+        self.figure = brief.figure
         self.traits = brief.tiling.tile_set.traits
         self.by_corners = self.traits.corner_cells and not brief.bounds
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from mazeart.maze.tiled.base import Brief, TiledMaze
 from mazeart.maze.tiled.doors import ShapedDoors, WithDoors
 from mazeart.maze.tiled.ported import Ported, PortedLine
+from mazeart.maze.tiled.revealing import revealing
 from mazeart.maze.tiled.turning import SingleLine, Turned
 from truchet.ports import lacking_motif
 from truchet.tiling import TileSet
@@ -27,12 +28,16 @@ class Mode(NamedTuple):
     """Whether it is one closed curve, which turns back beyond the tiles."""
 
 
+def _is_plain(brief: Brief) -> bool:
+    return brief.tiling.tile_set.traits.corner_cells and not (brief.bounds or brief.figure)
+
+
 def _turned(brief: Brief) -> TiledMaze:
-    return (Turned if brief.tiling.tile_set.traits.corner_cells and not brief.bounds else Ported)(brief)
+    return Turned(brief) if _is_plain(brief) else revealing(Ported, brief)
 
 
 def _single_line(brief: Brief) -> TiledMaze:
-    return (SingleLine if brief.tiling.tile_set.traits.corner_cells and not brief.bounds else PortedLine)(brief)
+    return SingleLine(brief) if _is_plain(brief) else revealing(PortedLine, brief)
 
 
 def _with_doors(brief: Brief) -> TiledMaze:

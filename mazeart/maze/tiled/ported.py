@@ -1,5 +1,6 @@
 """A perfect maze, or a single line, from any tiles that have ports, in a rectangle or in a shape."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -38,23 +39,26 @@ _BOLDEST = 0.32
 
 
 class Ported(TiledMaze):
-    is_maze, _lanes_are_traced = True, False
+    is_maze, _lanes_are_traced, lies_on_paper = True, False, True
 
-    def __init__(self, brief: Brief) -> None:
+    def __init__(self, brief: Brief, fixed: Indices | None = None, ends: Sequence[tuple[End, complex]] = ()) -> None:
+        """`fixed` gives each tile a variant whose joins must be kept. `ends` are a draft's, and their places."""
+        self._given_ends, self.painted = ends, dict[str, float]()
         super().__init__(brief)
+        self.has_rooms = self.traits.corner_cells
         self.by_corners, tiling = self.traits.corner_cells, brief.tiling
-        self._ports = ports = Ports.of(tiling)
-        self._usable = usable_ports(tiling, ports, brief.bounds, brief.thickness) if brief.bounds else ports.node >= 0
-        self._base = Topology(turned(tiling, ports, brief.seed, self._usable))
-        self._inside = self._usable.any(axis=1)
+        self.ports = ports = Ports.of(tiling)
+        self.usable = usable_ports(tiling, ports, brief.bounds, brief.thickness) if brief.bounds else ports.node >= 0
+        self._base = Topology(turned(tiling, ports, brief.seed, self.usable, fixed))
+        self._inside = self.usable.any(axis=1)
         self.tiles_turned = int((self._base.tiling.variant != tiling.variant)[self._inside].sum())
 
     @cached_property
     def _lanes(self) -> tuple[Network, Indices, Indices]:
         """Those of the corridor; the ports that lie on a vertex of them, by their flat places; and those vertices."""
-        lanes, ports = self._base.lanes, np.flatnonzero(self._usable)
+        lanes, ports = self._base.lanes, np.flatnonzero(self.usable)
         clear = self.tiling.box.grown(-self.tiling.tile_set.lane_inset * self.unit)
-        places = clear.clamp(self._ports.lanes.vertices[self._ports.vertex.ravel()[ports]])
+        places = clear.clamp(self.ports.lanes.vertices[self.ports.vertex.ravel()[ports]])
         span = int(self.tiling.columns / (FINE * self.unit)) + 2
         keys, wanted = (
             np.rint(as_pairs(points) / (FINE * self.unit) + 0.25).astype(np.int64) @ [1, span]
@@ -137,6 +141,27 @@ class Ported(TiledMaze):
             end for end in self.maze.openings if self._closed or not self.tiling.box.touches(np.array([end.opening]))[0]
         ]
 
+    def _ends_among(self, gates: Gates) -> tuple[End, End]:
+        if not self._given_ends:
+            return super()._ends_among(gates)
+        _, _, vertex = self._lanes
+        start, end = (
+            end._replace(cell=int(vertex[np.abs(self._lanes[0].vertices[vertex] - place).argmin()]))
+            for end, place in self._given_ends
+        )
+        return start, end
+
+    def revealed(self) -> dict[str, float]:
+        return self.painted or super().revealed()
+
+    def node_at(self, cell: int) -> int:
+        """The room that is nearest to a cell on foot."""
+        _, ports, vertex = self._lanes
+        return int(self.ports.node.ravel()[ports[self._unreduced.distances(cell)[vertex].argmin()]])
+
+    def marker_radius(self) -> float:
+        return min([super().marker_radius(), *(0.5 * end.width for end in self.maze.openings)])
+
     def _walls_to_see_by(self) -> Segments:
         return self._curves.segments
 
@@ -157,7 +182,7 @@ class Ported(TiledMaze):
         """Straight ways out from the rooms of ports, that break through just one wall and pass close to no other."""
         lanes, ports, vertex = self._lanes
         vertex, first = np.unique(vertex, return_index=True)
-        places, radii = lanes.vertices[vertex], self._ports.radii.ravel()[ports[first]]
+        places, radii = lanes.vertices[vertex], self.ports.radii.ravel()[ports[first]]
         points = self._outline.nearest(places)
         depth = np.abs(points - places)
         near = np.flatnonzero(
@@ -204,8 +229,8 @@ class Ported(TiledMaze):
     @cached_property
     def tightest(self) -> float:
         tiling = self.tiling
-        necks = np.array([wiring.necks for wiring in wirings(tiling.tile_set)])[self._ports.colouring, tiling.variant]
-        return float(min((necks * 0.5 ** tiling.level.astype(float))[self._inside].min(), 2 * self._ports.radii.min()))
+        necks = np.array([wiring.necks for wiring in wirings(tiling.tile_set)])[self.ports.colouring, tiling.variant]
+        return float(min((necks * 0.5 ** tiling.level.astype(float))[self._inside].min(), 2 * self.ports.radii.min()))
 
     def necks(self) -> list[Neck]:
         posts = [Neck(end.width * 0.7, at_frame=True) for end in self.maze.openings]

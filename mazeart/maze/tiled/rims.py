@@ -83,6 +83,8 @@ def _with_grazes(within: Outline, curves: Network, limit: Outline) -> Outline:
 
 def squared_off(curves: Network, outline: Outline, gap: float) -> Network:
     """Curves that keep `gap` from an outline, except to cross it: they leave no sliver and no hairline beside it."""
+    import shapely
+
     within = outline.grown(-gap)
     if within.area.is_empty:
         return curves.only(slice(0))
@@ -93,6 +95,11 @@ def squared_off(curves: Network, outline: Outline, gap: float) -> Network:
     # An arc from the curve's own heading bends round to meet the outline, where it is steep enough to do so.
     sweep = 2 * wrapped(np.angle(squarely) - np.angle(onward))
     sweep = np.where(np.cos(sweep / 2) > _STEEP, sweep / 2, 0)
+    # Two that make for the same corner would cross, so the second stops where it is.
+    lines = as_lines(Paths.apart(Segments(tips, tips + 1.05 * squarely, sweep)), _HAIR)
+    one, other = shapely.STRtree(lines).query(lines, "dwithin", gap / 3)
+    free = np.setdiff1d(np.arange(len(darts)), other[one < other])
+    darts, tips, squarely, sweep = darts[free], tips[free], squarely[free], sweep[free]
     beyond = len(kept.vertices) + np.arange(len(darts))
     ends = np.vstack([kept.ends, np.column_stack([kept.origins[darts], beyond])]).astype(np.int32)
     return Network(np.append(kept.vertices, tips + 1.05 * squarely), ends, np.append(kept.sweep, sweep))

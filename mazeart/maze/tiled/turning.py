@@ -19,7 +19,7 @@ from truchet.topology import Topology
 
 class Turned(TiledMaze):
     is_maze = True
-    necks_are_exact = True
+    necks_are_exact = lies_on_paper = True
 
     def __init__(self, brief: Brief) -> None:
         super().__init__(brief)

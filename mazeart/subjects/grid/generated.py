@@ -1,5 +1,9 @@
 """From a preset's [maze] to a carved grid."""
 
+import math
+from typing import TYPE_CHECKING
+
+import msgspec
 import numpy as np
 
 from mazeart.base.errors import InputError, blaming, log
@@ -16,9 +20,14 @@ from mazeart.subjects.ends import CORNER_TO_CORNER, end_requests, long_enough
 from mazeart.subjects.figures import Figure, figure_of
 from mazeart.subjects.grid.scene import GridFit, checked_sheet, fitted, grid_scene
 from mazeart.subjects.inset import inscribed, with_clearing
+from mazeart.subjects.reveal import Hidden, warn_if_faint
+from mazeart.subjects.widths import never_shut
 from truchet.geometry.box import Box
 from truchet.geometry.outline import Curves, Rectangle
 from truchet.geometry.paths import Paths
+
+if TYPE_CHECKING:
+    from mazeart.subjects.tones import Tones
 
 _CELLS_PER_EM, _FEWEST_PER_EM = 30, 9
 _RIM = 1.5
@@ -35,17 +44,57 @@ def generated_scene(settings: schema.Settings) -> Scene:
     options, sheet = settings.maze, checked_sheet(settings)
     figure = figure_of(options, "maze")
     smooth = options.outline == "smooth" and (figure or settings.inset)
+    hidden = Hidden.of(settings.reveal, figure.outline if figure else _own_edge(options, sheet.room).outer)
+    options = _enough_for(hidden, options)
     bounded, fit, bounds = (_smooth if smooth else _by_cells)(settings, options, figure, sheet)
-    usual = CORNER_TO_CORNER
+    grid, tones, usual = bounded.grid, _tones(settings, options, fit.extent), CORNER_TO_CORNER
     if GRIDS[options.grid].round and not figure:
         usual = ("centre", "top") if options.start == "centre" else ("top", "centre")
+    if hidden and bounds:
+        hidden, measure = hidden.over(bounds.outer), "rows" if GRIDS[options.grid].round else "columns"
+        count = _counts(options, figure, sheet)[measure == "rows"]
+        hidden.check(hidden.host.box.width / GRIDS[options.grid].cell_side, count, f"maze.{measure}")
+        usual = hidden.usual_ends or CORNER_TO_CORNER
     ends = end_requests(options, fit.placement, usual)
 
     def build(seed: int) -> Scene:
-        passages = carve(bounded.grid, options.algorithm, seed, braid=options.braid, newest=options.newest)
-        return grid_scene(settings, fit, GridMaze.between_places(bounded, passages, fit.style, fit.line_width, ends))
+        passages = (
+            grid.openable
+            if hidden
+            else carve(grid, options.algorithm, seed, braid=options.braid, newest=options.newest)
+        )
 
-    return inscribed(long_enough(build, settings.seed, options.min_length, "maze"), settings.inset, bounds)
+        def at_most(widest: float) -> Scene:
+            own = fit._replace(line_width=min(fit.line_width, widest))
+            corridors = GridMaze.between_places(bounded, passages, own.style, own.line_width, ends)
+            return grid_scene(
+                settings, own, corridors.painting(hidden.outline, seed, own.line_width) if hidden else corridors, tones
+            )
+
+        return never_shut(at_most, settings) if smooth and settings.style.line_width is None else at_most(np.inf)
+
+    scene = long_enough(build, settings.seed, options.min_length, "maze")
+    warn_if_faint(scene)
+    return inscribed(scene, settings.inset, bounds)
+
+
+def _enough_for(hidden: Hidden | None, options: schema.Maze) -> schema.Maze:
+    """With automatic columns that suit the figure."""
+    if hidden is None or options.columns or options.rows:
+        return options
+    kind = GRIDS[options.grid]
+    columns = hidden.cells_across() * kind.cell_side / (1 if kind.round else kind.pitch.real)
+    return msgspec.structs.replace(options, columns=math.ceil(columns))
+
+
+def _tones(settings: schema.Settings, options: schema.Maze, extent: Box) -> "Tones | None":
+    if not options.image:
+        return None
+    from mazeart.subjects.tones import Tones, warn_if_coarse
+
+    if not (options.columns or options.rows):
+        warn_if_coarse(round(extent.width), 1, "maze.columns")
+    return Tones(settings, "maze.image", options.image, extent, 1)
 
 
 def _by_cells(settings: schema.Settings, options: schema.Maze, figure: Figure | None, sheet: Sheet) -> _Laid:
@@ -55,10 +104,12 @@ def _by_cells(settings: schema.Settings, options: schema.Maze, figure: Figure | 
         with blaming(setting=figure.setting):
             inside = cells_in(figure.outline, whole, scale)
     bounded = BoundedGrid.of(whole, inside)
-    fit = fitted(settings, sheet, bounded.grid.box, whole.corridor)
-    if not settings.inset:
+    fit = fitted(settings, sheet, bounded.grid.box, whole.corridor, whole.tightest)
+    if not (settings.inset or settings.reveal):
         return bounded, fit, None
     bounds = figure.within(whole.box, scale) if figure else _own_edge(options, whole.box)
+    if not settings.inset:
+        return bounded, fit, bounds
     bounds = with_clearing(bounds, settings.inset, sheet, fit.placement, _RIM + _CLEARED)
     assert bounds.clearing is not None
     clearing = bounds.clearing.grown(_CLEARED).holds(whole.centres)
@@ -82,7 +133,7 @@ def _smooth(settings: schema.Settings, options: schema.Maze, figure: Figure | No
 
 
 def _own_edge(options: schema.Maze, box: Box) -> Bounds:
-    disc = Curves(Paths.circles(np.array([box.centre]), box.width / 2))
+    disc = Curves(Paths.circles(np.array([box.centre]), min(box.width, box.height) / 2))
     return Bounds(disc if GRIDS[options.grid].round else Rectangle(box), "inset")
 
 

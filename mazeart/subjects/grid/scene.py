@@ -1,7 +1,8 @@
 """A maze on a grid, on its page."""
 
 from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -18,9 +19,14 @@ from truchet.geometry.paths import Paths
 from truchet.geometry.regions import outlines_by_label
 from truchet.geometry.shaping import straightened
 
+if TYPE_CHECKING:
+    from mazeart.subjects.tones import Tones
+
 _WIDEST = 0.9
 """Of a corridor."""
 _TINT = 0.85
+_DARKEST, _DARKEST_PASSAGE = 0.68, 0.85
+"""Of a corridor: the automatic width of lines, where a picture is darkest."""
 _CORNER_REACH = 0.71
 """How far beyond the grid a wall's corner may stand, in widths of the wall."""
 
@@ -38,14 +44,21 @@ def checked_sheet(settings: Settings) -> Sheet:
     sheet = Sheet(settings)
     if settings.style.fill == "two-colour" and WALL_STYLES[settings.maze.walls].draws_passages:
         raise InputError('would hide the passages; use fill = "none", or walls = "lines"', "style.fill")
+    if settings.style.fill == "depth":
+        raise InputError('needs regions inside regions, which a maze has not; use fill = "distance"', "style.fill")
+    if settings.reveal and settings.maze.braid:
+        raise InputError("would give other routes than the one that paints the figure; remove it", "maze.braid")
     if settings.page.cover:
         raise InputError("would cut corridors off the maze; remove it", "page.cover")
     return sheet
 
 
-def fitted(settings: Settings, sheet: Sheet, extent: Box, corridor: float) -> GridFit:
+def fitted(settings: Settings, sheet: Sheet, extent: Box, corridor: float, neck: float = 1) -> GridFit:
     assert settings.maze is not None
     style, asked = WALL_STYLES[settings.maze.walls], settings.style.line_width
+    if settings.maze.image and not settings.maze.file:
+        corridor = min(corridor, neck)
+        style = replace(style, weighted=True, share=_DARKEST_PASSAGE if style.draws_passages else _DARKEST)
     line = f"{100 * corridor * style.share:f}%" if asked is None else asked
     placement = sheet.place(extent, line, share=_CORNER_REACH)
     if not 0 < (width := sheet.in_units(line, placement)) < _WIDEST * corridor:
@@ -56,7 +69,7 @@ def fitted(settings: Settings, sheet: Sheet, extent: Box, corridor: float) -> Gr
     return GridFit(sheet, extent, placement, style, width)
 
 
-def grid_scene(settings: Settings, fit: GridFit, corridors: GridMaze) -> Scene:
+def grid_scene(settings: Settings, fit: GridFit, corridors: GridMaze, tones: "Tones | None" = None) -> Scene:
     grid = corridors.grid
 
     def floor() -> Paths:
@@ -75,6 +88,7 @@ def grid_scene(settings: Settings, fit: GridFit, corridors: GridMaze) -> Scene:
         corridors.walls,
         fit.line_width,
         "square" if corridors.sharp else "round",
+        weight=tones.weight if tones else None,
         pieces=lambda: linework.piece_ranks(corridors.walls(as_drawn=False)),
     )
     return Scene(
@@ -89,4 +103,5 @@ def grid_scene(settings: Settings, fit: GridFit, corridors: GridMaze) -> Scene:
         ink=floor,
         tint=_TINT,
         regions=regions,
+        picture=tones.colours if tones else None,
     )

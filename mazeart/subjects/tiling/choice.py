@@ -8,11 +8,13 @@ import numpy as np
 
 from mazeart.base.errors import InputError
 from mazeart.base.limits import limits
+from mazeart.base.units import millimetres
 from mazeart.maze.bridges import Bounds
 from mazeart.preset import schema
 from mazeart.preset.automatic import Tiled
 from mazeart.styling.sheet import filling_count
 from mazeart.subjects.figures import Figure
+from mazeart.subjects.reveal import Hidden
 from truchet import Gradient, TileSet, Tiling, from_layout, generate
 from truchet.arrays import Reals
 from truchet.choosing import Weights
@@ -23,6 +25,7 @@ Edge = Callable[[Field], Field]
 """Makes tiles divide along an outline."""
 _FINER_SHAPE, _FINER_WORD = 1.5, 1.4
 """How many times the usual columns a shape gets, and each em of a word."""
+_FINEST_PEN = 0.1
 _TOUCHING = 0.8
 """A tile whose centre is within this share of its side from the edge has the edge in it, or all but."""
 
@@ -61,7 +64,17 @@ def weights_of(tiled: Tiled) -> Weights | None:
     return None if options.weights is None else [field(weight, "weights", np.inf) for weight in options.weights]
 
 
-def grid_size(tiled: Tiled, room: Box, figure: Figure | None = None) -> tuple[int, int]:
+def darkest_share(tiled: Tiled) -> float:
+    """The width of a portrait's line, in smallest tiles: over half of their area, and of their narrowest corridor."""
+    return 0.2 if tiled.depth % 2 or not tiled.mode.is_maze else 0.11
+
+
+def cell_side(tiled: Tiled) -> float:
+    """In tiles: the side of a square that holds one of a turned maze's rooms."""
+    return math.sqrt(2) if len(tiled.traits.anchors) == 4 else 0.5 ** (tiled.depth / 2)
+
+
+def grid_size(tiled: Tiled, room: Box, figure: Figure | None = None, hidden: Hidden | None = None) -> tuple[int, int]:
     """Columns and rows. One left out is as many as fit the room, or as cover it."""
     options, tile_set, cover = tiled.options, tiled.tile_set, tiled.settings.page.cover
     if options.layout is not None:
@@ -71,7 +84,12 @@ def grid_size(tiled: Tiled, room: Box, figure: Figure | None = None) -> tuple[in
     beyond = 2 * (0.5 if tiled.mode.one_stroke else (options.border == "lobes") / 6)
     if columns is None and rows is None:
         columns = tiled.traits.columns
-        if figure:
+        if tiled.sized:
+            pen = millimetres(tiled.settings.plot.pen_width, tiled.settings.page.dpi)
+            columns = max(1, int(room.width * darkest_share(tiled) / max(pen, _FINEST_PEN) / 2**tiled.depth))
+        elif hidden:
+            columns = math.ceil(hidden.cells_across() * cell_side(tiled))
+        elif figure:
             columns = math.ceil(columns * (_FINER_WORD * figure.outline.box.width if figure.lines else _FINER_SHAPE))
     if figure:
         room, cover, beyond = figure.outline.box, True, 0

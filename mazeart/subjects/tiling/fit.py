@@ -9,13 +9,13 @@ from mazeart.drawing.model import Placement
 from mazeart.preset.automatic import Tiled
 from mazeart.styling.inked import SAFE_SHARE
 from mazeart.styling.sheet import Sheet
+from mazeart.subjects.tiling.choice import darkest_share
+from mazeart.subjects.widths import SHUTTING
 from truchet import Tiling
 from truchet.geometry.box import Box
 
 FRAME_OUTSET = 0.4
 """Round bare fills the frame lies outside, overlapping just enough to leave no seam. In frame widths."""
-SHUTTING = 0.9
-"""Ink that takes this share of a corridor's width has as good as shut it."""
 
 
 class Fit(NamedTuple):
@@ -54,7 +54,7 @@ def fitted(tiled: Tiled, sheet: Sheet, tiling: Tiling, widest: float, shape: Box
 def _extent(tiled: Tiled, tiling: Tiling) -> Box:
     box = tiling.tile_set.box(tiling.columns, tiling.rows)
     if tiled.mode.one_stroke:  # It turns back half a tile beyond the border, and may have a rim beyond that.
-        return box.grown(1 if tiled.fill == "two-colour" or tiled.framed else 0.5)
+        return box.grown(1 if tiled.inked or tiled.framed else 0.5)
     return tiling.box if tiled.framed else box.grown((tiling.border == "lobes") / 6)
 
 
@@ -66,8 +66,10 @@ def _automatic_share(tiled: Tiled) -> float:
         share = min(narrowest * (0.5 if maze else 0.72), 0.42)
     elif tiled.weighted:
         share = min(narrowest * (0.7 if maze else 0.92), 0.56)
+    elif tiled.sized and not tiled.unlined:
+        share = darkest_share(tiled)
     elif tiled.unlined:
         share = 0
     elif tiled.fill != "none":
         share = max(share * (0.7 if maze else 0.4), 0.04)
-    return SAFE_SHARE * narrowest if maze and share >= SHUTTING * narrowest else share
+    return SAFE_SHARE * narrowest if maze and not tiled.sized and share >= SHUTTING * narrowest else share

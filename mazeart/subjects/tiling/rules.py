@@ -2,7 +2,8 @@
 
 from mazeart.base.errors import InputError
 from mazeart.preset.automatic import Tiled
-from mazeart.subjects.tiling.fit import SHUTTING, Fit
+from mazeart.subjects.tiling.fit import Fit
+from mazeart.subjects.widths import SHUTTING
 from truchet import Tiling
 from truchet.tiling import EMPTY
 
@@ -22,7 +23,11 @@ def check_combination(tiled: Tiled) -> None:
          f'a "{options.maze}" maze needs its border closed; leave frame out, or use maze = "single-line"'),
         (settings.page.cover and mode.is_maze, "page.cover",
          'would cut corridors off the maze; remove it, or use maze = "none"'),
-        (fill == "two-colour" and not tile_set.two_colour, "style.fill",
+        (options.steer == "size" and not traits.divides, "truchet.steer",
+         f'{name} tiles have only one size; use tiles = "multiscale", or steer = "weight"'),
+        (settings.reveal and not mode.turns, "reveal",
+         'needs a maze with just one route; set truchet.maze = "turn"'),
+        (tiled.inked and not tile_set.two_colour, "style.fill",
          f'{name} tiles can have one region on both sides of a line; use fill = "regions", or tiles = "triangle"'),
         (fill == "distance" and not mode.is_maze and not traits.corner_cells, "style.fill",
          'distance needs a maze to spread through; set truchet.maze = "doors", or use fill = "regions"'),
@@ -45,7 +50,7 @@ def check_tiling(tiled: Tiled, tiling: Tiling, fit: Fit) -> None:
         raise InputError(
             f'"{tiled.options.maze}" cannot have empty tiles; remove them, or use maze = "doors"', "truchet.maze"
         )
-    if not line and (fill == "none" or mode.opens_walls or style.stroke == "strands"):
+    if not line and (fill == "none" or mode.opens_walls or style.stroke != "ink"):
         raise InputError("0 draws no lines, and this design needs them; give a width, such as 10%", "style.line_width")
     if style.lines > 1 and line * style.lines >= thickness:
         most = thickness / style.lines * scale

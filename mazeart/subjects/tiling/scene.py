@@ -14,16 +14,16 @@ from mazeart.maze.tiled.base import Brief, TiledMaze
 from mazeart.maze.tiled.rims import without_crumbs
 from mazeart.preset.automatic import Tiled
 from mazeart.preset.schema import Settings
-from mazeart.styling.inked import SAFE_SHARE, Clearance
 from mazeart.styling.scene import Lines, Partition, Scene
 from mazeart.styling.sheet import Sheet
-from mazeart.styling.styler import Styler
-from mazeart.subjects.ends import end_requests, long_enough
+from mazeart.subjects.ends import CORNER_TO_CORNER, end_requests, long_enough
 from mazeart.subjects.figures import Figure, figure_of
 from mazeart.subjects.inset import inscribed, with_clearing
-from mazeart.subjects.tiling.choice import chosen_tiling, following, grid_size
-from mazeart.subjects.tiling.fit import FRAME_OUTSET, SHUTTING, Fit, fitted
+from mazeart.subjects.reveal import Hidden, warn_if_faint
+from mazeart.subjects.tiling.choice import Edge, cell_side, chosen_tiling, following, grid_size
+from mazeart.subjects.tiling.fit import FRAME_OUTSET, Fit, fitted
 from mazeart.subjects.tiling.rules import check_combination, check_room, check_tiling
+from mazeart.subjects.widths import never_shut
 from truchet import Tiling, Topology
 from truchet.arrays import Indices
 from truchet.geometry.box import Box
@@ -31,7 +31,7 @@ from truchet.geometry.outline import Outline, Rectangle
 from truchet.geometry.paths import Paths
 
 if TYPE_CHECKING:
-    from mazeart.subjects.tiling.steering import Tones
+    from mazeart.subjects.tones import Tones
 
 _DOORS_TINT = 0.72
 _RIM = 2.5
@@ -45,15 +45,29 @@ def tiling_scene(settings: Settings, given: Tiling | None = None) -> Scene:
     sheet, tiled = Sheet(settings), Tiled.of(settings, given)
     check_combination(tiled)
     figure = figure_of(tiled.options, "truchet")
-    size = (given.columns, given.rows) if given else grid_size(tiled, sheet.room, figure)
+    hidden = Hidden.of(settings.reveal, figure.outline if figure else Rectangle(sheet.room))
+    size = (given.columns, given.rows) if given else grid_size(tiled, sheet.room, figure, hidden)
     tones, bounds = _tones(tiled, size), _bounds(tiled, sheet, figure, size)
+    if hidden:
+        hidden = hidden.over(bounds.outer if bounds else Rectangle(tiled.tile_set.box(*size)))
+        hidden.check(hidden.host.box.width / cell_side(tiled), size[0], "truchet.columns")
 
     def build(seed: int) -> Scene:
-        tiling = given or (tones.steer if tones else chosen_tiling)(tiled, size, seed, following(bounds))
-        return _never_shut(partial(_scene, tiled, sheet, tiling, seed, tones, bounds), tiled)
+        tiling = given or _tiling(tiled, size, tones, seed, following(bounds))
+        at_most = partial(_scene, tiled, sheet, tiling, seed, tones, bounds, hidden)
+        return never_shut(at_most, settings) if tiled.mode.is_maze and tiled.automatic_width else at_most(np.inf)
 
     scene = long_enough(build, settings.seed, tiled.options.min_length if tiled.mode.is_maze else 1, "truchet")
+    warn_if_faint(scene)
     return inscribed(scene, settings.inset, bounds)
+
+
+def _tiling(tiled: Tiled, size: tuple[int, int], tones: "Tones | None", seed: int, edge: Edge) -> Tiling:
+    if tones is None:
+        return chosen_tiling(tiled, size, seed, edge)
+    from mazeart.subjects.tiling.steering import steered
+
+    return steered(tiled, size, tones, seed, edge)
 
 
 def _bounds(tiled: Tiled, sheet: Sheet, figure: Figure | None, size: tuple[int, int]) -> Bounds | None:
@@ -76,28 +90,27 @@ def _shape_box(bounds: Bounds | None) -> Box | None:
 def _tones(tiled: Tiled, size: tuple[int, int]) -> "Tones | None":
     if not tiled.options.image:
         return None
-    from mazeart.subjects.tiling.steering import Tones
+    from mazeart.subjects.tones import Tones, warn_if_coarse
 
-    return Tones(tiled, size)
-
-
-def _never_shut(build: Callable[[float], Scene], tiled: Tiled) -> Scene:
-    """An automatic width that would all but shut a corridor gives way to one that leaves it plain to see."""
-    scene = build(np.inf)
-    if not (tiled.mode.is_maze and tiled.automatic_width):
-        return scene
-    clearance = Clearance(Styler(scene, tiled.settings))
-    if clearance.exceeds((1 - SHUTTING) / SHUTTING * 2 * clearance.reach()):
-        return scene
-    return build(SAFE_SHARE * clearance.bare / scene.unit)
+    if tiled.options.columns is None and tiled.options.rows is None and tiled.options.layout is None:
+        warn_if_coarse(size[0], 2**tiled.depth / (2 if tiled.sized else 1), "truchet.columns", with_pen=tiled.sized)
+    return Tones(tiled.settings, "truchet.image", tiled.options.image, tiled.tile_set.box(*size), 0.5**tiled.depth)
 
 
 def _scene(
-    tiled: Tiled, sheet: Sheet, tiling: Tiling, seed: int, tones: "Tones | None", bounds: Bounds | None, widest: float
+    tiled: Tiled,
+    sheet: Sheet,
+    tiling: Tiling,
+    seed: int,
+    tones: "Tones | None",
+    bounds: Bounds | None,
+    hidden: Hidden | None,
+    widest: float,
 ) -> Scene:
     fit = fitted(tiled, sheet, tiling, widest, _shape_box(bounds))
     check_tiling(tiled, tiling, fit)
-    corridors = tiled.mode.build(Brief(tiling, seed, fit.thickness, end_requests(tiled.options, fit.placement), bounds))
+    ends = end_requests(tiled.options, fit.placement, (hidden.usual_ends if hidden else None) or CORNER_TO_CORNER)
+    corridors = tiled.mode.build(Brief(tiling, seed, fit.thickness, ends, bounds, hidden.outline if hidden else None))
     check_room(tiled, fit, corridors.tightest)
     strands, *frame = _lines(tiled, fit, corridors, bounds)
     return Scene(
@@ -111,6 +124,7 @@ def _scene(
         ink=lambda: corridors.topology.ink,
         tint=_DOORS_TINT * tiled.mode.opens_walls,
         regions=lambda: _partition(corridors.topology, tiled.settings.seed, loose=tiled.mode.one_stroke),
+        picture=tones.colours if tones else None,
         one_stroke=tiled.mode.one_stroke,
     )
 

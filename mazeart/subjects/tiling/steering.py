@@ -1,66 +1,45 @@
-"""Letting a picture steer a tiling.
-
-Tone is how much ink a place should get, from 0 to 1. With light ink on a dark page, that is the
-picture's brightness; otherwise its darkness.
-"""
+"""Letting a picture choose the tiles."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps
-from scipy import ndimage
 
-from mazeart.base.errors import InputError, blaming
+from mazeart.base.errors import InputError
 from mazeart.base.limits import limits
 from mazeart.preset.automatic import Tiled
-from mazeart.readers.images import on_white, open_picture
-from mazeart.styling.scheme import ColourScheme
 from mazeart.subjects.tiling.choice import Edge, chosen_tiling, field, weights_of, with_border
+from mazeart.subjects.tones import Tones
 from truchet import Tiling, generate
-from truchet.arrays import Points, Reals
+from truchet.arrays import Indices, Reals
 from truchet.chance import uniform
 from truchet.fields import Field, Sites, read
 from truchet.tiling import EMPTY
 
 # The share of a multiscale tile that its figure covers.
 _FIGURE = {"arcs": 0.524, "bar": 0.421, "cross": 0.556, "dots": 0.175, "star": 0.651, "frown": 0.349, "tee": 0.536}
-_THINNEST = 0.1
-"""Of a line whose weight follows a picture, as a share of its full width."""
+_DETAIL = 0.35
+"""How much a tile's unevenness counts as darkness, so that it divides for an eye in a pale face."""
 
 
-class Tones:
-    """A picture cropped from its centre to cover a tiling."""
+def steered(tiled: Tiled, size: tuple[int, int], tones: Tones, seed: int, edge: Edge) -> Tiling:
+    return (_by_size if tiled.sized else _STEERING[tiled.traits.follows_picture])(tiled, size, tones, seed, edge)
 
-    def __init__(self, tiled: Tiled, size: tuple[int, int]) -> None:
-        box, colours = tiled.tile_set.box(*size), ColourScheme.of(tiled.settings.style)
-        smallest = 0.5**tiled.depth
-        with blaming(setting="truchet.image"):
-            grey = on_white(open_picture(Path(tiled.options.image or ""))).convert("L")
-        self._scale = min(4 / smallest, 2048 / max(box.width, box.height))
-        size = (max(1, round(box.width * self._scale)), max(1, round(box.height * self._scale)))
-        grey = ImageOps.autocontrast(ImageOps.fit(grey, size, Image.Resampling.BOX), cutoff=1)
-        bright = np.asarray(grey, np.float64) / 255
-        self._tones = bright if sum(colours.ink[:3]) > sum(colours.paper[:3]) else 1 - bright
 
-    def _read(self, values: Reals, points: Points, side: float) -> Reals:
-        smooth = ndimage.uniform_filter(values, max(1, round(side * self._scale)) | 1, mode="nearest")
-        where = [points.imag * self._scale - 0.5, points.real * self._scale - 0.5]
-        return np.asarray(ndimage.map_coordinates(smooth, where, order=1, mode="nearest"))
+def _dither(x: Reals | Indices, y: Reals | Indices, seed: int) -> Reals:
+    """Thresholds from a low-discrepancy sequence, which spread evenly."""
+    return np.asarray((x * 0.7548776662 + y * 0.5698402910 + uniform(seed, "dither")) % 1)
 
-    def at(self, points: Points, side: float) -> Reals:
-        """The mean tone of a square round each point."""
-        return self._read(self._tones, points, side)
 
-    def detail(self, points: Points, side: float) -> Reals:
-        """How much the tone varies there, as a standard deviation."""
-        return np.sqrt(np.maximum(self._read(self._tones**2, points, side) - self.at(points, side) ** 2, 0))
+def _by_size(tiled: Tiled, size: tuple[int, int], tones: Tones, seed: int, edge: Edge) -> Tiling:
+    """Each level has twice the line of the last, so a tile divides as often as gives its tone."""
 
-    def weight(self, points: Points) -> Reals:
-        return _THINNEST + (1 - _THINNEST) * self.at(points, 0.6)
+    def split(sites: Sites) -> Reals:
+        last = sites.side * 2**tiled.depth <= 2
+        tone = tones.at(sites.centres, sites.side) + (0 if last else _DETAIL * tones.detail(sites.centres, sites.side))
+        wanted, place = (1 + (2**tiled.depth - 1) * tone) * sites.side, sites.centres / sites.side
+        return np.asarray(wanted - 1 > _dither(place.real, place.imag, seed), float)
 
-    def steer(self, tiled: Tiled, size: tuple[int, int], seed: int, edge: Edge) -> Tiling:
-        return _STEERING[tiled.traits.follows_picture](tiled, size, self, seed, edge)
+    return chosen_tiling(tiled, size, seed, lambda _: edge(split))
 
 
 def _by_bend(tiled: Tiled, size: tuple[int, int], tones: Tones, seed: int, edge: Edge) -> Tiling:
@@ -75,11 +54,9 @@ def _by_bend(tiled: Tiled, size: tuple[int, int], tones: Tones, seed: int, edge:
 def _by_lines(tiled: Tiled, size: tuple[int, int], tones: Tones, seed: int, edge: Edge) -> Tiling:
     """Tiles are left out of the light parts, unless it is the weight of the lines that follows the picture."""
     tiling = chosen_tiling(tiled, size, seed, edge)
-    if tiled.weighted:
+    if tiled.options.steer != "empty":
         return tiling
-    # Thresholds from a low-discrepancy sequence spread the empty tiles evenly.
-    threshold = (tiling.x * 0.7548776662 + tiling.y * 0.5698402910 + uniform(seed, "dither")) % 1
-    kept = tones.at(tiling.centres, 1) > threshold
+    kept = tones.at(tiling.centres, 1) > _dither(tiling.x, tiling.y, seed)
     return replace(tiling, variant=np.where(kept, tiling.variant, EMPTY).astype(np.int8))
 
 

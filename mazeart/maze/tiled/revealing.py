@@ -1,0 +1,61 @@
+"""A turned tiling whose route paints a figure."""
+
+import numpy as np
+
+from mazeart.maze.reveal import painted, shares
+from mazeart.maze.tiled.base import Brief
+from mazeart.maze.tiled.ported import Ported
+from truchet.arrays import Indices
+from truchet.ports import merged, wirings
+
+
+def revealing(kind: type[Ported], brief: Brief) -> Ported:
+    """The maze is made twice: first for its ends, and then round a route between them."""
+    draft = kind(brief)
+    if brief.figure is None:
+        return draft
+    ports, ends = draft.ports, (draft.maze.entrance, *draft.maze.exits)
+    places = np.zeros(ports.node_count + 1, complex)
+    places[ports.node] = ports.places
+    tile, port, links = _ways(draft)
+    rooms = np.isin(np.arange(ports.node_count), links)
+    figure, (start, goal) = brief.figure.holds(places[:-1]) & rooms, (draft.node_at(end.cell) for end in ends)
+    route, paths = painted(places[:-1], links, figure, start, goal, brief.seed)
+    made = kind(
+        brief,
+        _joining(draft, tile[paths], port[paths]),
+        [
+            (end, complex(draft.maze.places[end.cell] if end.opening is not None else places[node]))
+            for end, node in zip(ends, (start, goal), strict=True)
+        ],
+    )
+    if not made.by_corners:  # Its cells are junctions, which say little of where the route goes.
+        made.painted = shares(np.isin(np.arange(ports.node_count), [start, *links[route].ravel()]), figure)
+    return made
+
+
+def _ways(draft: Ported) -> tuple[Indices, Indices, Indices]:
+    """From each usable port to the next one round its tile, once for each pair of rooms."""
+    node, usable = draft.ports.node, draft.usable
+    count = node.shape[1]
+    tile, port = np.nonzero(
+        (usable & np.roll(usable, -1, axis=1) & (node != np.roll(node, -1, axis=1)))[:, : count - (count == 2)]
+    )
+    links = np.column_stack([node[tile, port], node[tile, (port + 1) % count]])
+    once = np.unique(np.sort(links, axis=1).astype(np.int64) @ [draft.ports.node_count, 1], return_index=True)[1]
+    return tile[once], port[once], links[once].astype(np.int32)
+
+
+def _joining(draft: Ported, tile: Indices, port: Indices) -> Indices:
+    """For each tile, the variant that joins just these ports to their next."""
+    wired, count = wirings(draft.tiling.tile_set), draft.ports.node.shape[1]
+    joins = np.bincount(tile, 2**port, len(draft.tiling)).astype(np.int64)
+
+    def variant(code: int) -> int:
+        grouping = wired[code % 2].apart
+        for each in (each for each in range(count) if code >> (each + 1) & 1):
+            grouping = merged(grouping, each, (each + 1) % count)
+        return wired[code % 2].groupings.index(grouping)
+
+    codes, which = np.unique(2 * joins + draft.ports.colouring, return_inverse=True)
+    return np.array([variant(code) for code in codes.tolist()])[which]

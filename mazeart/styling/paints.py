@@ -1,0 +1,55 @@
+"""Colour that varies from place to place, in steps too fine to see. A pen gets a few colours instead."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from mazeart.base.blending import blend, nearest
+from mazeart.base.colours import Colour
+from mazeart.styling.styler import Styler
+from truchet.arrays import Indices, Points, Reals
+from truchet.fields import Gradient, Sites
+
+Painting = tuple[list[Colour], Indices]
+"""Colours, and which of them each thing has."""
+_STEPS, _PICTURE_COLOURS, _PICTURE_PENS = 128, 160, 5
+ACROSS = 160
+"""How many times colour can change across the art."""
+
+
+def along_palette(styler: Styler, shares: Reals) -> Painting:
+    colours = blend(styler.colours.palette, _STEPS) if styler.medium.overpaints else styler.colours.palette
+    return for_pens(styler, (colours, (shares * len(colours)).astype(np.int64).clip(0, len(colours) - 1)))
+
+
+def for_pens(styler: Styler, painting: Painting) -> Painting:
+    """Colours that will share a pen are one, so that it does not lift between them."""
+    if styler.medium.overpaints or not styler.settings.plot.pens:
+        return painting
+    pens = [Colour.parse(name) for name in styler.settings.plot.pens]
+    return pens, nearest(painting[0], pens)[painting[1]]
+
+
+def by_ramp(styler: Styler, points: Points) -> Painting:
+    ramp = styler.style.ramp
+    field = Gradient(ramp.gradient, ramp.start, ramp.end, ramp.angle, ramp.centre, ramp.scale)
+    return along_palette(styler, field(Sites(points, 1, styler.scene.extent, styler.settings.seed)))
+
+
+def by_picture(styler: Styler, points: Points) -> Painting:
+    from PIL import Image
+
+    assert styler.scene.picture is not None
+    count = _PICTURE_COLOURS if styler.medium.overpaints or styler.settings.plot.pens else _PICTURE_PENS
+    # The colours are chosen from the whole picture, so that all that is painted from it agrees.
+    box, shares = styler.scene.extent, (np.arange(ACROSS) + 0.5) / ACROSS
+    whole = styler.scene.picture((box.origin + shares * box.width + 1j * box.height * shares[:, None]).ravel())
+    palette = Image.fromarray(np.rint(whole[None]).astype(np.uint8)).quantize(count)
+    found = Image.fromarray(np.rint(styler.scene.picture(points)[None]).astype(np.uint8)).quantize(
+        palette=palette, dither=Image.Dither.NONE
+    )
+    colours = [Colour(*row) for row in np.reshape(palette.getpalette() or [], (-1, 3)).tolist()]
+    return for_pens(styler, (colours, np.asarray(found, np.int64)[0]))
+
+
+BY_PLACE: dict[str, Callable[[Styler, Points], Painting]] = {"ramp": by_ramp, "picture": by_picture}

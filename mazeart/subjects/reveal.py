@@ -1,0 +1,90 @@
+"""Laying a [reveal] figure over a maze, and the number of cells that it needs."""
+
+import math
+from typing import NamedTuple
+
+from mazeart.base.errors import InputError, log
+from mazeart.preset.schema import Reveal
+from mazeart.styling.scene import Scene
+from mazeart.subjects.figures import Figure, figure_of
+from mazeart.subjects.inset import best_fit
+from truchet.geometry.outline import Outline, Silhouette
+
+_TRACKING, _MARGIN = 0.07, 0.06
+"""Between letters, in ems; and round a word or a shape, as a share of the art's shorter side."""
+_BOLD = 0.9
+"""The figure's strokes are as wide as the largest disc that can reach this share of it."""
+_TOO_FINE, _FINE, _AMPLE = 2.4, 3.6, 5.2
+"""Strokes, in cells: below the first a route cannot go up one and back, and the last is what is chosen."""
+_FEWEST_CELLS = 44
+"""Across the art, for a figure's outline to be smooth."""
+_PLAIN = 0.8
+"""A figure is plain to see when the route covers so much of it, and so much of the route is in it."""
+
+
+class Hidden(NamedTuple):
+    """A figure, laid over some art."""
+
+    figure: Figure
+    host: Outline
+    outline: Outline
+
+    @classmethod
+    def of(cls, reveal: Reveal | None, host: Outline) -> "Hidden | None":
+        if reveal is None:
+            return None
+        if (figure := figure_of(reveal, "reveal", _TRACKING)) is None:
+            raise InputError("needs one of text, shape and mask; add one", "reveal")
+        return cls(figure, host, host).over(host)
+
+    def over(self, host: Outline) -> "Hidden":
+        shape, box = self.figure.outline, host.box
+        if isinstance(shape, Silhouette):  # Its margins say where it goes.
+            height, width = shape.pixels.shape
+            scale = min(box.width / width, box.height / height)
+            return Hidden(self.figure, host, shape.placed(scale, box.centre - complex(width, height) * scale / 2))
+        centred, room = shape.placed(1, -shape.box.centre), host.area.buffer(-_MARGIN * min(box.width, box.height))
+        if room.is_empty or not (fit := best_fit(centred.area.convex_hull, room))[0]:
+            raise InputError(
+                "has no room inside the maze's shape; use a fuller shape, or reveal.mask", self.figure.setting
+            )
+        return Hidden(self.figure, host, centred.placed(*fit))
+
+    @property
+    def stroke(self) -> float:
+        """As a share of the art's width."""
+        area, low, high = self.outline.area.simplify(self.host.box.width / 1000), 0.0, self.host.box.width
+        for _ in range(11):
+            width = (low + high) / 2
+            kept = area.buffer(-width / 2, quad_segs=3).buffer(width / 2, join_style="mitre", mitre_limit=1.5)
+            low, high = (width, high) if kept.intersection(area).area >= _BOLD * area.area else (low, width)
+        return max(low / self.host.box.width, 1e-4)
+
+    def cells_across(self) -> float:
+        return max(_AMPLE / self.stroke, _FEWEST_CELLS)
+
+    def check(self, across: float, count: int, setting: str) -> None:
+        """The art is `across` cells wide, which the `count` of that setting gave."""
+        stroke = self.stroke * across
+        needed = math.ceil(count * (_FINE + 1) / stroke)
+        problem = f"has strokes only {stroke:.1f} cells wide; it needs {setting} = {needed} or more"
+        if stroke < _TOO_FINE:
+            raise InputError(problem, self.figure.setting)
+        if stroke < _FINE:
+            log.warning("%s %s to be plain", self.figure.setting, problem)
+
+    @property
+    def usual_ends(self) -> tuple[str, str] | None:
+        """A word is read from left to right."""
+        return ("left", "right") if self.figure.lines == 1 else None
+
+
+def warn_if_faint(scene: Scene) -> None:
+    shares = scene.corridors.revealed() if scene.corridors else {}
+    if shares and min(shares.values()) < _PLAIN:
+        covered, inside = (round(100 * share) for share in shares.values())
+        log.warning(
+            "the route covers only %d%% of the reveal figure, and is %d%% inside it; use more columns, or nearer ends",
+            covered,
+            inside,
+        )

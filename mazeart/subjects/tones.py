@@ -1,0 +1,100 @@
+"""A picture laid over the art, read for its tones and its colours.
+
+Tone is how much ink a place should get, from 0 to 1. With light ink on a dark page, that is the
+picture's brightness; otherwise its darkness.
+"""
+
+import math
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps
+from scipy import ndimage
+
+from mazeart.base.errors import InputError, blaming, log
+from mazeart.preset.schema import Picture, Settings
+from mazeart.readers.images import on_white, open_picture
+from mazeart.styling.scheme import ColourScheme
+from truchet.arrays import Points, Reals
+from truchet.geometry.box import Box
+
+_PER_TILE, _MOST_PIXELS = 4, 2048
+_THINNEST = 0.1
+"""Of a line whose weight follows a picture, as a share of its full width."""
+_FACE = 80
+"""How many details across a picture of someone must show, for them to be known."""
+_FLAT = 12
+"""Grey levels. A picture with a smaller range is blank."""
+
+
+class Tones:
+    """It is cropped as [picture] asks, and then to the shape of the art, which it covers."""
+
+    def __init__(self, settings: Settings, setting: str, path: str, box: Box, smallest: float) -> None:
+        options, colours = settings.picture or Picture(), ColourScheme.of(settings.style)
+        with blaming(setting=setting):
+            self._image = _cropped(on_white(open_picture(Path(path))), options)
+        self._origin, self._scale = box.origin, min(_PER_TILE / smallest, _MOST_PIXELS / max(box.width, box.height))
+        self._size, self._options = (
+            (max(1, round(box.width * self._scale)), max(1, round(box.height * self._scale))),
+            options,
+        )
+        grey = self._fitted("L")
+        if np.ptp(np.asarray(grey)) < _FLAT and "picture" not in (settings.style.stroke, settings.style.fill):
+            log.warning(
+                "%s is all one tone where it lies on the art, so it will not show; change it, or picture.crop", setting
+            )
+        bright = (np.asarray(ImageOps.autocontrast(grey, cutoff=1), np.float64) / 255) ** (1 / options.gamma)
+        self._tones = bright if sum(colours.ink[:3]) > sum(colours.paper[:3]) else 1 - bright
+
+    def _fitted(self, mode: str) -> Image.Image:
+        return ImageOps.fit(self._image.convert(mode), self._size, Image.Resampling.BOX, centering=self._options.focus)
+
+    def _read(self, values: Reals, points: Points, side: float) -> Reals:
+        smooth = ndimage.uniform_filter(values, max(1, round(side * self._scale)) | 1, mode="nearest")
+        own = (points - self._origin) * self._scale
+        return np.asarray(ndimage.map_coordinates(smooth, [own.imag - 0.5, own.real - 0.5], order=1, mode="nearest"))
+
+    def at(self, points: Points, side: float) -> Reals:
+        """The mean tone of a square round each point."""
+        return self._read(self._tones, points, side)
+
+    def detail(self, points: Points, side: float) -> Reals:
+        """How much the tone varies there, as a standard deviation."""
+        return np.sqrt(np.maximum(self._read(self._tones**2, points, side) - self.at(points, side) ** 2, 0))
+
+    def weight(self, points: Points) -> Reals:
+        return _THINNEST + (1 - _THINNEST) * self.at(points, 0.6)
+
+    @cached_property
+    def _channels(self) -> Reals:
+        return np.asarray(255 * (np.asarray(self._fitted("RGB"), np.float32) / 255) ** (1 / self._options.gamma))
+
+    def colours(self, points: Points) -> Reals:
+        """A row of red, green and blue for each point."""
+        return np.column_stack([self._read(self._channels[..., channel], points, 0) for channel in range(3)])
+
+
+def _cropped(image: Image.Image, options: Picture) -> Image.Image:
+    if len(options.crop) != 4:
+        raise InputError(
+            "needs four shares: left, top, right and bottom; write such as [0.1, 0, 0.9, 0.8]", "picture.crop"
+        )
+    left, top, right, bottom = (round(share * side) for share, side in zip(options.crop, image.size * 2, strict=True))
+    if right <= left or bottom <= top:
+        raise InputError("leaves nothing of the picture; put right beyond left, and bottom below top", "picture.crop")
+    return image.crop((left, top, right, bottom))
+
+
+def warn_if_coarse(columns: int, fineness: float, setting: str, *, with_pen: bool = False) -> None:
+    """Of automatic columns, each of which shows so many details."""
+    if columns * fineness < _FACE:
+        means = ", with larger paper or a finer plot.pen_width" * with_pen
+        log.warning(
+            "%d columns are too few for a face; for one, set %s to %d or more%s",
+            columns,
+            setting,
+            math.ceil(_FACE / fineness),
+            means,
+        )
