@@ -100,6 +100,17 @@ def tightest(walls: InkedWalls, stops: Stops, openings: Segments, spacing: float
     return min(bottleneck(int(is_cell.sum()), *between_cells), float(room[is_cell].min()))
 
 
+def tightest_in_tree(walls: InkedWalls, stops: Points, box: Box, spacing: float) -> float:
+    """The narrowest way between stops in the box. Where corridors make no loop, it must be passed."""
+    segments, stops = walls.segments, stops[box.holds(stops)]
+    near = np.abs(segments.start - box.centre) < segments.lengths + 1.5 * box.width
+    if len(stops) < 2 or not near.any():
+        return np.inf
+    floor = _triangulated(walls.only(near), stops, spacing).cut(stops, segments[:0], box.grown(box.width / 4))
+    _, pairs, widths = floor.between_stops()
+    return float(widths[spanning_forest(len(stops), pairs, -widths)].min(initial=np.inf))
+
+
 def _indoors(stops: Stops, openings: Segments) -> Stops:
     """With a cell just inside each opening, in place of any that lie in it. The inside is on their right."""
     for start, end in zip(openings.start.tolist(), openings.end.tolist(), strict=True):

@@ -11,6 +11,7 @@ from mazeart.maze.clearance import Stops
 from mazeart.maze.model import End, Maze
 from mazeart.maze.reveal import shares
 from truchet.arrays import Indices
+from truchet.geometry.box import Box
 from truchet.geometry.network import Network
 from truchet.geometry.outline import Outline
 from truchet.geometry.paths import Paths
@@ -26,6 +27,8 @@ class Neck(NamedTuple):
     gap: float
     at_frame: bool = False
     """Whether one of them is the frame."""
+    within: Box | None = None
+    """Where to find it, in a maze without loops."""
 
 
 class Corridors(ABC):
@@ -44,7 +47,7 @@ class Corridors(ABC):
     lies_on_paper = False
     """Whether, of two colours, its corridors are all the paper's."""
     has_rooms = False
-    """Whether its cells are far wider than the ways between them."""
+    """Whether its corridors swell so far between their necks that no line can fill them."""
 
     @property
     @abstractmethod

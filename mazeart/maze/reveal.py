@@ -22,11 +22,10 @@ from truchet.geometry.chains import follow
 from truchet.geometry.forest import components, sparse_links
 from truchet.geometry.network import at_opposites
 
-_LONGEST_FACE = 6
 _DEAR, _HEMMED = 5, 12
 """What a step costs the first route outside the figure; and where it could cut the maze in two."""
 _SMALLEST_PIECE = 3
-_FRINGE, _STRAY = -0.3, -1.5
+_FRINGE, _STRAY = -0.6, -1.5
 """What the route gains by a cell just outside the figure, and by one farther out; a cell inside is worth 1."""
 _WARMTH, _SHAKES = 0.3, 1_600_000
 """How readily a path gives up a little, which frays the figure's edge and frees trapped cells; and the rounds of
@@ -43,9 +42,11 @@ class Painted(NamedTuple):
     """Those, and the decoys'."""
 
 
-def painted(places: Points, links: Indices, figure: Flags, start: int, goal: int, seed: int) -> Painted:
-    """`links` are all those that could be opened, and must be flat."""
-    paths = _Paths(places, links, seed)
+def painted(
+    places: Points, links: Indices, figure: Flags, start: int, goal: int, seed: int, longest_face: int = 6
+) -> Painted:
+    """`links` are all those that could be opened, and must be flat. A longer face is a hole, or the outside."""
+    paths = _Paths(places, links, seed, longest_face)
     paths.lay(_first_route(places, links, figure, paths.hemmed, start, goal, seed), [start, goal])
     beside = np.zeros(len(places), bool)
     beside[links[figure[links[:, 0]] != figure[links[:, 1]]]] = True
@@ -132,12 +133,12 @@ def _hearts(places: Points, links: Indices, figure: Flags, start: int, goal: int
 class _Paths:
     """Paths that share no cell. Faces are columns, padded with a last link and a last cell that are never used."""
 
-    def __init__(self, places: Points, links: Indices, seed: int) -> None:
+    def __init__(self, places: Points, links: Indices, seed: int, longest_face: int) -> None:
         graph, self._links, self._seed, self._round = Graph(places, links), links, seed, 0
         walks = follow(at_opposites(graph.exits.anticlockwise()))
         self.hemmed = np.zeros(len(places), bool)
-        self.hemmed[graph.origins[walks.only(walks.counts > _LONGEST_FACE).order]] = True
-        faces = walks.only((walks.counts <= _LONGEST_FACE) & (walks.counts > 2))
+        self.hemmed[graph.origins[walks.only(walks.counts > longest_face).order]] = True
+        faces = walks.only((walks.counts <= longest_face) & (walks.counts > 2))
         darts = np.full((int(faces.counts.max(initial=1)), len(faces.counts)), 2 * len(links), np.int32)
         darts[ranges(0, faces.counts), np.repeat(np.arange(len(faces.counts)), faces.counts)] = faces.order
         cells = np.append(graph.origins, len(places)).astype(np.int32)[darts]

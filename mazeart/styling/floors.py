@@ -14,7 +14,7 @@ from mazeart.styling.lines import is_lined
 from mazeart.styling.paints import ACROSS, BY_PLACE
 from mazeart.styling.styler import Styler
 from truchet.arrays import Indices
-from truchet.geometry.forest import sparse_links
+from truchet.geometry.forest import components, sparse_links
 from truchet.geometry.mesh import Mesh
 from truchet.geometry.network import FINE, Network
 
@@ -61,22 +61,19 @@ def _distance(styler: Styler) -> list[Mark]:
 
 
 def _depth(styler: Styler) -> list[Mark]:
-    """By how many lines part each region from the edge."""
+    """By how many lines part each region from the one with the longest edge."""
     from scipy.sparse.csgraph import dijkstra
 
     assert styler.scene.regions is not None
     network, right, _ = styler.scene.regions()
-    depth = (
-        np.nan_to_num(
-            dijkstra(sparse_links(right.max() + 2, right.reshape(-1, 2) + 1), False, 0, unweighted=True), posinf=0
-        ).astype(np.int64)
-        - 1
-    )
-    colours, outline = (
-        blend(styler.colours.palette, max(int(depth.max()) + 1, 2)),
-        not (styler.medium.overpaints or is_lined(styler)),
-    )
-    return mosaic(network, depth[right + 1], colours, seam=styler.seam, outline=outline)
+    sides, count = right.reshape(-1, 2), int(right.max(initial=0)) + 1
+    links = sides[sides.min(axis=1) >= 0]
+    by_size = np.argsort(-np.bincount(right[right >= 0], minlength=count), kind="stable")
+    roots = by_size[np.unique(components(count, links)[1][by_size], return_index=True)[1]]
+    depth = dijkstra(sparse_links(count, links), False, roots, unweighted=True, min_only=True).astype(np.int64)
+    colours = blend(styler.colours.palette, max(int(depth.max()) + 1, 2))
+    outline = not (styler.medium.overpaints or is_lined(styler))
+    return mosaic(network, np.append(depth, -1)[right], colours, seam=styler.seam, outline=outline)
 
 
 def _by_place(styler: Styler) -> list[Mark]:

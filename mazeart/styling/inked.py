@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mazeart.maze.clearance import InkedWalls, tightest
+from mazeart.maze.clearance import InkedWalls, tightest, tightest_in_tree
 from mazeart.maze.corridors import Walled
 from mazeart.styling.lines import outset_of, stroke, width_of
 from mazeart.styling.scene import Lines
@@ -18,6 +18,8 @@ SAFE_SHARE = 0.6
 """Ink that takes this share of the tightest gap leaves it plain to see, even at a ribbon's corners."""
 _MITRE = np.sqrt(2)
 """How much farther a ribbon may reach at a corner."""
+_NEAR_ENOUGH = 0.05
+"""A place is taken as the tightest if none can be tighter by this share of its gap."""
 _FRAME_STEP = 0.2
 _FINEST, _COARSEST = 0.04, 0.4
 """Walls are sampled at least as finely as their tightest gap, within these shares of a tile."""
@@ -59,15 +61,15 @@ class Clearance:
         corridors, plain = self._corridors, all(lines.count == 1 and not lines.weight for lines in self._scene.lines)
         if self._scene.passages or (corridors.necks_are_exact and plain):
             return self.at_least
+        neck, unit = corridors.necks()[0], self._scene.unit
+        spacing = float(np.clip(2 * (neck.gap or unit / 8), _FINEST * unit, _COARSEST * unit))
+        if neck.within:
+            found = tightest_in_tree(self.walls, corridors.stops().points, neck.within, spacing)
+            if found <= 0 or (self.at_least > 0 and abs(found - self.at_least) < _NEAR_ENOUGH * neck.gap):
+                return found
         doorways = corridors.doorways()
         (starts, start_reach), (ends, end_reach) = self._on_walls(doorways.start), self._on_walls(doorways.end)
         openings = Segments.lines(starts, ends)
-        spacing = (
-            float(
-                np.clip((corridors.necks()[0].gap or self._scene.unit / 8) / self._scene.unit * 2, _FINEST, _COARSEST)
-            )
-            * self._scene.unit
-        )
         inside = tightest(self.walls, corridors.stops(), openings, spacing, self.at_least)
         return min([inside, *(openings.lengths - start_reach - end_reach)])
 

@@ -18,6 +18,8 @@ _TOO_FINE, _FINE, _AMPLE = 2.4, 3.6, 5.2
 """Strokes, in cells: below the first a route cannot go up one and back, and the last is what is chosen."""
 _FEWEST_CELLS = 44
 """Across the art, for a figure's outline to be smooth."""
+_OUTWEIGHS, _BETWEEN_PIECES = 16, 0.15
+"""Cells of the figure to each that leads to it; and an allowance for its gaps, as a share of the art's width."""
 _PLAIN = 0.8
 """A figure is plain to see when the route covers so much of it, and so much of the route is in it."""
 
@@ -61,7 +63,10 @@ class Hidden(NamedTuple):
         return max(low / self.host.box.width, 1e-4)
 
     def cells_across(self) -> float:
-        return max(_AMPLE / self.stroke, _FEWEST_CELLS)
+        """Enough for its strokes, and for it to outweigh the ways that lead to it."""
+        width, by_strokes = self.host.box.width, max(_AMPLE / self.stroke, _FEWEST_CELLS)
+        lead = 1 + _BETWEEN_PIECES - self.outline.box.width / width
+        return min(max(by_strokes, _OUTWEIGHS * lead * width**2 / self.outline.area.area), 2 * by_strokes)
 
     def check(self, across: float, count: int, setting: str) -> None:
         """The art is `across` cells wide, which the `count` of that setting gave."""
@@ -84,7 +89,7 @@ def warn_if_faint(scene: Scene) -> None:
     if shares and min(shares.values()) < _PLAIN:
         covered, inside = (round(100 * share) for share in shares.values())
         log.warning(
-            "the route covers only %d%% of the reveal figure, and is %d%% inside it; use more columns, or nearer ends",
+            "reveal is faint: the route covers %d%% of it, and is %d%% inside it; use more columns, or nearer ends",
             covered,
             inside,
         )

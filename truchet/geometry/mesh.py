@@ -123,11 +123,12 @@ class Mesh(NamedTuple):
         ends = np.searchsorted(kept, node[links[~short]]).astype(np.int32)
         return Network(centres[widest_first[chosen]], ends, np.zeros(len(ends)))
 
-    def shared_out(self, walls: Network, seeds: Points) -> tuple[Network, Indices]:
+    def shared_out(self, walls: Network, seeds: Points, floor: Flags) -> tuple[Network, Indices]:
         """Edges round the floor that is nearest on foot to each seed, and the seed on the right of each dart, or -1."""
         from scipy.sparse.csgraph import dijkstra
 
         links, centres, homes = self._ways(0)[0], self.corners.mean(axis=1), self.holding(seeds)
+        links = links[floor[links].all(axis=1)]
         steps = sparse_links(len(centres), links, np.abs(centres[links[:, 0]] - centres[links[:, 1]]))
         source = dijkstra(steps, directed=False, indices=np.unique(homes), min_only=True, return_predecessors=True)[2]
         seed_in = np.full(len(centres) + 1, -1)

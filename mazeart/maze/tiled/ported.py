@@ -17,8 +17,9 @@ from mazeart.maze.tiled.corners import corner_areas
 from mazeart.maze.tiled.rims import CAP_ROOM, caps
 from mazeart.maze.tiled.tree import turned
 from mazeart.maze.visibility import Walls
-from truchet.arrays import Indices, Points, as_pairs
+from truchet.arrays import Indices, Points, Reals, as_pairs
 from truchet.geometry.areas import as_lines
+from truchet.geometry.box import Box
 from truchet.geometry.cutting import NUDGE
 from truchet.geometry.forest import components
 from truchet.geometry.mesh import Mesh
@@ -34,18 +35,19 @@ from truchet.trimmed import Trimmed
 
 _CHANNEL = 0.7
 """The width of a way through the outer wall, as a share of the room that it leads to."""
+_SEARCHED = 3
+"""How many of the smallest tiles round the tightest one hold all its necks, and a stop beyond each."""
 _BOLDEST = 0.32
 """The width that a corridor among tiles of several sizes is taken to have, unless the tiles are all larger."""
 
 
 class Ported(TiledMaze):
-    is_maze, _lanes_are_traced, lies_on_paper = True, False, True
+    is_maze, _lanes_are_traced, lies_on_paper, has_rooms = True, False, True, True
 
     def __init__(self, brief: Brief, fixed: Indices | None = None, ends: Sequence[tuple[End, complex]] = ()) -> None:
         """`fixed` gives each tile a variant whose joins must be kept. `ends` are a draft's, and their places."""
         self._given_ends, self.painted = ends, dict[str, float]()
         super().__init__(brief)
-        self.has_rooms = self.traits.corner_cells
         self.by_corners, tiling = self.traits.corner_cells, brief.tiling
         self.ports = ports = Ports.of(tiling)
         self.usable = usable_ports(tiling, ports, brief.bounds, brief.thickness) if brief.bounds else ports.node >= 0
@@ -218,7 +220,9 @@ class Ported(TiledMaze):
         if self.by_corners and not self._brief.bounds:
             return corner_areas(self._base, maze.graph.positions)
         mesh, walls = Mesh.along(self.topology.regions.network, self.unit / 3)
-        return mesh.shared_out(walls, maze.graph.positions)
+        centres = mesh.corners.mean(axis=1)
+        floor = self._outline.holds(centres) if self._brief.bounds else np.ones(len(centres), bool)
+        return mesh.shared_out(walls, maze.graph.positions, floor)
 
     def _typical_width(self) -> float:
         return max(self.unit * 0.4, _BOLDEST) if self.traits.divides else super()._typical_width()
@@ -227,14 +231,23 @@ class Ported(TiledMaze):
         return Segments.concat([self.topology.curves.segments, self.frame().segments, self.rim().segments])
 
     @cached_property
-    def tightest(self) -> float:
+    def _tile_necks(self) -> Reals:
         tiling = self.tiling
         necks = np.array([wiring.necks for wiring in wirings(tiling.tile_set)])[self.ports.colouring, tiling.variant]
-        return float(min((necks * 0.5 ** tiling.level.astype(float))[self._inside].min(), 2 * self.ports.radii.min()))
+        return np.where(self._inside, necks * 0.5 ** tiling.level.astype(float), np.inf)
+
+    @cached_property
+    def tightest(self) -> float:
+        return float(min(self._tile_necks.min(), 2 * self.ports.radii.min()))
 
     def necks(self) -> list[Neck]:
+        inner, at_frame = super().necks()
+        centres = self.tiling.centres
+        # Of the tightest tiles, the one that is farthest from the frame.
+        spot = centres[(self._tile_necks + 1e-9 * np.abs(centres - self.tiling.box.centre)).argmin()]
         posts = [Neck(end.width * 0.7, at_frame=True) for end in self.maze.openings]
-        return super().necks()[: 2 - self._closed] + posts
+        inner = inner._replace(within=Box.around(np.array([spot])).grown(_SEARCHED * self.unit))
+        return [inner, at_frame][: 2 - self._closed] + posts
 
     def facts(self) -> dict[str, int | None]:
         return super().facts() | {"tiles": int(self._inside.sum())}

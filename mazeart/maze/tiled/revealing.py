@@ -8,6 +8,9 @@ from mazeart.maze.tiled.ported import Ported
 from truchet.arrays import Indices
 from truchet.ports import merged, wirings
 
+_LONGEST_FACE = {False: 6, True: 20}
+"""By whether tiles divide: a large tile's corner has all the small tiles along its sides round it."""
+
 
 def revealing(kind: type[Ported], brief: Brief) -> Ported:
     """The maze is made twice: first for its ends, and then round a route between them."""
@@ -20,7 +23,7 @@ def revealing(kind: type[Ported], brief: Brief) -> Ported:
     tile, port, links = _ways(draft)
     rooms = np.isin(np.arange(ports.node_count), links)
     figure, (start, goal) = brief.figure.holds(places[:-1]) & rooms, (draft.node_at(end.cell) for end in ends)
-    route, paths = painted(places[:-1], links, figure, start, goal, brief.seed)
+    route, paths = painted(places[:-1], links, figure, start, goal, brief.seed, _LONGEST_FACE[draft.traits.divides])
     made = kind(
         brief,
         _joining(draft, tile[paths], port[paths]),

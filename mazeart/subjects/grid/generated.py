@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from mazeart.subjects.tones import Tones
 
 _CELLS_PER_EM, _FEWEST_PER_EM = 30, 9
+_FOR_A_FACE = 100
 _RIM = 1.5
 """The least of the maze that is left round a clearing, in cells."""
 _BRIDGE_ROOM = 0.3
@@ -79,21 +80,21 @@ def generated_scene(settings: schema.Settings) -> Scene:
 
 
 def _enough_for(hidden: Hidden | None, options: schema.Maze) -> schema.Maze:
-    """With automatic columns that suit the figure."""
-    if hidden is None or options.columns or options.rows:
+    """With automatic columns that suit the figure, or the picture."""
+    if not (hidden or options.image) or options.columns or options.rows:
         return options
     kind = GRIDS[options.grid]
-    columns = hidden.cells_across() * kind.cell_side / (1 if kind.round else kind.pitch.real)
+    columns = (
+        (hidden.cells_across() if hidden else _FOR_A_FACE) * kind.cell_side / (1 if kind.round else kind.pitch.real)
+    )
     return msgspec.structs.replace(options, columns=math.ceil(columns))
 
 
 def _tones(settings: schema.Settings, options: schema.Maze, extent: Box) -> "Tones | None":
     if not options.image:
         return None
-    from mazeart.subjects.tones import Tones, warn_if_coarse
+    from mazeart.subjects.tones import Tones
 
-    if not (options.columns or options.rows):
-        warn_if_coarse(round(extent.width), 1, "maze.columns")
     return Tones(settings, "maze.image", options.image, extent, 1)
 
 

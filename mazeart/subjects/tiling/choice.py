@@ -70,8 +70,8 @@ def darkest_share(tiled: Tiled) -> float:
 
 
 def cell_side(tiled: Tiled) -> float:
-    """In tiles: the side of a square that holds one of a turned maze's rooms."""
-    return math.sqrt(2) if len(tiled.traits.anchors) == 4 else 0.5 ** (tiled.depth / 2)
+    """In tiles: the side of a square that holds one of a turned maze's rooms, where they are sparsest."""
+    return math.sqrt(2) if len(tiled.traits.anchors) == 4 else 1
 
 
 def grid_size(tiled: Tiled, room: Box, figure: Figure | None = None, hidden: Hidden | None = None) -> tuple[int, int]:
