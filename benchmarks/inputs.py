@@ -42,6 +42,12 @@ def travel(path: str) -> None:
     print(vpype.read_multilayer_svg(path, 0.4).pen_up_length() * 25.4 / 96)
 
 
+def portrait(path: str) -> None:
+    from skimage import data
+
+    Image.fromarray(data.astronaut()).save(path)
+
+
 def preview() -> None:
     """The median time that the playground takes over a new seed, in milliseconds."""
     from mazeart.playground.studio import Request, Studio
@@ -55,4 +61,6 @@ def preview() -> None:
 
 
 if __name__ == "__main__":
-    {"photo": photo, "loose-arcs": loose_arcs, "travel": travel, "preview": preview}[sys.argv[1]](*sys.argv[2:])
+    {"photo": photo, "portrait": portrait, "loose-arcs": loose_arcs, "travel": travel, "preview": preview}[sys.argv[1]](
+        *sys.argv[2:]
+    )

@@ -75,6 +75,28 @@ def turning() -> Iterator[Row]:
     yield "The same as a `turn` maze", ours, f"without: {plain}", ratio(ours, plain), growth(ours, larger), "2, 12×"
 
 
+def portraits() -> Iterator[Row]:
+    helper("portrait", "face.png")
+    tiles = (
+        'truchet = {{ tiles = "multiscale", image = "face.png", steer = "size", maze = "single-line", columns = {} }}'
+    )
+    page = 'page = {{ size = "{0}x{0}mm" }}\n'
+    sizes = (
+        [*MAZEART, "plot", preset(page.format(20 * columns) + tiles.format(columns)), "-o", "plot.svg"]
+        for columns in (32, 102)
+    )
+    ours, larger, plain = measure(*sizes, render(A1 + 'truchet = { tiles = "multiscale", columns = 30, rows = 43 }'))
+    name = "Plot a one-line portrait of 30,000 tiles"
+    yield name, ours, f"A1 multiscale poster: {plain}", ratio(ours, plain), growth(ours, larger), "5, 500 MB, 15×"
+
+
+def revealing() -> Iterator[Row]:
+    maze, figure = "maze = {{ columns = {0}, rows = {0} }}\n[solution]\n", '[reveal]\nshape = "star"'
+    texts = (maze.format(316) + figure, maze.format(1000) + figure, maze.format(316))
+    ours, larger, plain = measure(*(render(text, "out.svg") for text in texts))
+    yield "`[reveal]` on 316 × 316 cells", ours, f"without: {plain}", ratio(ours, plain), growth(ours, larger), "3, 15×"
+
+
 def verifying() -> Iterator[Row]:
     for name, table, target in (
         ("tiling", "truchet = {", "12×"),
@@ -207,6 +229,8 @@ BENCHMARKS: list[Callable[[], Iterator[Row]]] = [
     arcs,
     multiscale,
     turning,
+    portraits,
+    revealing,
     verifying,
     mazes,
     plotting,

@@ -1,4 +1,4 @@
-"""Draws the two sample pictures that bundled presets use."""
+"""Draws the sample pictures that bundled presets use."""
 
 from pathlib import Path
 
@@ -43,6 +43,51 @@ def cat() -> Image.Image:
     return image.reduce(2)
 
 
+def balloon(width: int = 500, height: int = 700) -> Image.Image:
+    """A striped hot-air balloon over hills at dusk."""
+    y, x = np.mgrid[0 : 2 * height, -width:width] / (2 * height)
+    sky = np.array([[24, 44, 104], [58, 110, 168], [226, 150, 130], [255, 196, 100]])
+    colour = np.stack([np.interp(y, (0, 0.35, 0.66, 0.84), channel) for channel in sky.T], axis=-1)
+    for level, swell, phase, tint in (
+        (0.84, 9, 1, (120, 72, 120)),
+        (0.9, 7, 4, (58, 44, 92)),
+        (0.96, 11, 2, (22, 26, 56)),
+    ):
+        colour[y > level + 0.03 * np.sin(swell * x + phase) + 0.008 * np.sin(31 * x)] = tint
+    dome = np.sqrt(np.maximum(0.23**2 - (y - 0.3) ** 2, 0))
+    radius = np.where(y < 0.44, dome, np.where(y < 0.61, 0.1825 - 0.8 * (y - 0.44), 0))
+    inside = np.abs(x) < radius
+    around = np.arcsin(x[inside] / radius[inside])
+    gores = np.array([[226, 40, 52], [255, 190, 40], [244, 112, 32]])[np.rint(around * 2.6).astype(int) % 3]
+    colour[inside] = gores * (0.72 + 0.28 * np.cos(around + 0.6))[:, None]
+    colour[(np.abs(np.abs(x) - 0.036) < 0.005) & (np.abs(y - 0.635) < 0.025)] = (50, 30, 30)
+    colour[(np.abs(x) < 0.042) & (np.abs(y - 0.685) < 0.028)] = (70, 38, 26)
+    return Image.fromarray(colour.astype(np.uint8)).reduce(2)
+
+
+def eye(side: int = 600) -> Image.Image:
+    """An eye under its brow, shaded as with charcoal."""
+    y, x = np.mgrid[-side:side, -side:side] / side
+    y, span = y - 0.16, np.maximum(1 - (x / 0.86) ** 2, 0)
+    upper, lower = -0.4 * span**0.9 * (1 - 0.15 * x) - 0.05 * x, 0.3 * span * (1 + 0.15 * x) - 0.05 * x
+
+    def band(middle: np.ndarray, width: np.ndarray | float) -> np.ndarray:
+        return np.exp(-(((y - middle) / (width + 1e-6)) ** 2))
+
+    skin = 0.3 * band(upper - 0.1, 0.2 * span**0.5) + 0.22 * band(lower + 0.1, 0.1 * span**0.5)
+    skin += 0.5 * band(1.1 * upper - 0.16, 0.035 * span**0.5)
+    skin += 1.1 * band(-0.93 + 0.3 * (x - 0.2) ** 2, 0.11 * np.maximum(1 - (x / 0.97) ** 2, 0) ** 0.5 * (1 - 0.4 * x))
+    radius, turn = np.hypot(x, y + 0.06), np.arctan2(y + 0.06, x)
+    iris = np.interp(radius, (0.14, 0.155, 0.27, 0.35, 0.365), (1, 0.42, 0.45, 0.95, 0))
+    iris += 0.12 * np.sin(17 * turn) * (np.abs(radius - 0.23) < 0.08)
+    ball = np.where(np.hypot(x - 0.11, y + 0.15) < 0.07, 0, iris + 0.3 * band(upper, 0.12))
+    dark = np.where((y > upper) & (y < lower), ball, skin)
+    dark += 1.2 * band(upper, 0.05 * span**0.3) + 0.7 * band(lower, 0.025 * span**0.3)
+    return Image.fromarray((255 * (1 - dark.clip(0, 1))).astype(np.uint8)).reduce(2)
+
+
 if __name__ == "__main__":
     saturn().save(ASSETS / "saturn.png", optimize=True)
     cat().save(ASSETS / "cat.png", optimize=True)
+    balloon().save(ASSETS / "balloon.png", optimize=True)
+    eye().save(ASSETS / "eye.png", optimize=True)

@@ -97,6 +97,8 @@ def figures(scratch: Path) -> None:
     in_a_row(
         "maze-modes.png", [as_image(views.findings(plain, plain.maze())), *(as_image(art.drawing()) for art in modes)]
     )
+    card = {"maze": {}, "reveal": {"text": "ZOE"}}
+    in_a_row("reveal.png", [as_image(piece("150x90mm", **card, **more).drawing()) for more in ({}, {"solution": {}})])
     maze = piece("340x105mm", maze={"columns": 16, "rows": 16, "braid": 0.2})
     attempts = [maze.attempt(name) for name in ("bfs", "astar", "left-hand", "tremaux")]
     render.save(views.comparison(maze, attempts), IMAGES / "solvers.png")
@@ -108,10 +110,10 @@ def figures(scratch: Path) -> None:
     ).plot().save_preview(scratch / "plot.png")
     in_a_row("plot.png", [Image.open(scratch / "plot.png")])
     explanation = mazeart.explain_sudoku(mazeart.generate_sudoku("advanced", 1))
-    card = next(
+    step_card = next(
         card for card, step in zip(step_cards(explanation), explanation.steps, strict=True) if "wing" in step.technique
     )
-    render.save(card.within(640), IMAGES / "sudoku-step.png")
+    render.save(step_card.within(640), IMAGES / "sudoku-step.png")
 
 
 if __name__ == "__main__":

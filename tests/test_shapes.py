@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import shapely
 from helpers import PLAIN, along, count_areas, piece, pixels, rasterised, svg_layers, write
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 from scipy import ndimage
@@ -54,6 +54,8 @@ def test_a_plain_tiling_fills_its_circle_and_stays_inside(tiles, style):
 
 @settings(max_examples=settings().max_examples * 2)
 @given(seeds, SHAPES, TILES, st.sampled_from(["turn", "doors", "single-line"]))
+@example(1113, {"shape": "heart"}, {"tiles": "chord", "columns": 19}, "doors")
+@example(0, {"text": "Ab"}, {"columns": 23}, "doors")
 def test_a_tiling_in_a_shape_is_a_maze_on_paper(seed, shape, tiles, mode):
     art = drawn(seed, {"fill": "none", "line_width": 1.6}, truchet=shape | tiles | {"maze": mode})
     report, floor = art.verify(), pixels(art) > 150

@@ -27,12 +27,24 @@ _DEAR, _HEMMED = 5, 12
 _SMALLEST_PIECE = 3
 _FRINGE, _STRAY = -0.6, -1.5
 """What the route gains by a cell just outside the figure, and by one farther out; a cell inside is worth 1."""
-_WARMTH, _SHAKES = 0.3, 1_600_000
-"""How readily a path gives up a little, which frays the figure's edge and frees trapped cells; and the rounds of
-that, times the cells."""
+_SHAKES = 1_600_000
+"""Rounds of shaking, times the cells."""
 _FEWEST_ROUNDS, _MOST_ROUNDS = 10, 150
 _DECOY = 130
 """Cells to each decoy."""
+
+
+class Effort(NamedTuple):
+    longest_face: int = 6
+    """A longer one is a hole, or the outside."""
+    warmth: float = 0.3
+    """How readily a path gives up a little, which frays the figure's edge and frees trapped cells."""
+    patience: int = 1
+
+
+EVEN_CELLS = Effort()
+MIXED_CELLS = Effort(20, 0.55, 3)
+"""A large cell has many small ones round it, and traps them more easily."""
 
 
 class Painted(NamedTuple):
@@ -42,11 +54,9 @@ class Painted(NamedTuple):
     """Those, and the decoys'."""
 
 
-def painted(
-    places: Points, links: Indices, figure: Flags, start: int, goal: int, seed: int, longest_face: int = 6
-) -> Painted:
-    """`links` are all those that could be opened, and must be flat. A longer face is a hole, or the outside."""
-    paths = _Paths(places, links, seed, longest_face)
+def painted(graph: Graph, figure: Flags, start: int, goal: int, seed: int, effort: Effort = EVEN_CELLS) -> Painted:
+    """The graph has every link that could be opened, and must be flat."""
+    paths, places, links = _Paths(graph, seed, effort), graph.positions, graph.ends
     paths.lay(_first_route(places, links, figure, paths.hemmed, start, goal, seed), [start, goal])
     beside = np.zeros(len(places), bool)
     beside[links[figure[links[:, 0]] != figure[links[:, 1]]]] = True
@@ -133,8 +143,10 @@ def _hearts(places: Points, links: Indices, figure: Flags, start: int, goal: int
 class _Paths:
     """Paths that share no cell. Faces are columns, padded with a last link and a last cell that are never used."""
 
-    def __init__(self, places: Points, links: Indices, seed: int, longest_face: int) -> None:
-        graph, self._links, self._seed, self._round = Graph(places, links), links, seed, 0
+    def __init__(self, graph: Graph, seed: int, effort: Effort) -> None:
+        self._effort, longest_face = effort, effort.longest_face
+        places, links = graph.positions, graph.ends
+        self._links, self._seed, self._round = links, seed, 0
         walks = follow(at_opposites(graph.exits.anticlockwise()))
         self.hemmed = np.zeros(len(places), bool)
         self.hemmed[graph.origins[walks.only(walks.counts > longest_face).order]] = True
@@ -182,8 +194,8 @@ class _Paths:
     def grow(self, worth: Reals) -> None:
         """To the most worth that they can reach: greedily, then shaken for a while, then greedily again."""
         worth, faces = np.append(worth, 0).astype(np.float32), self._faces_at(self._links[self.used[:-1]].ravel())
-        rounds = int(np.clip(_SHAKES // len(self._taken), _FEWEST_ROUNDS, _MOST_ROUNDS))
-        for warmth in (0, *np.linspace(_WARMTH, _WARMTH / 3, rounds).tolist(), 0):
+        rounds = self._effort.patience * int(np.clip(_SHAKES // len(self._taken), _FEWEST_ROUNDS, _MOST_ROUNDS))
+        for warmth in (0, *(self._effort.warmth * np.linspace(1, 1 / 3, rounds)).tolist(), 0):
             faces, changed = self._step(faces, worth, warmth)
             while changed and not warmth:
                 faces, changed = self._step(faces, worth, 0)

@@ -62,7 +62,7 @@ class Report:
         if self.tiling:
             return (
                 f"Not a valid maze: this tiling falls into {self.components:,} sealed regions, as random tilings do. "
-                'Set truchet.maze to "doors" (or "turn", for arcs and chords) to make it one.'
+                'Set truchet.maze to "turn" or "doors" to make it one.'
             )
         finish = "" if self.solvable else ", and no route leads to the finish"
         return f"Not a valid maze: it has {self.components:,} separate parts, so {sealed}{finish}. It has {cycles}."

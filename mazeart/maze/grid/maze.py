@@ -8,6 +8,7 @@ import numpy as np
 from mazeart.maze.clearance import bottleneck
 from mazeart.maze.corridors import Neck, Walled
 from mazeart.maze.ends import EndRequest, choose_ends
+from mazeart.maze.graph import Graph
 from mazeart.maze.grid.carving import BoundedGrid
 from mazeart.maze.grid.text import as_posts
 from mazeart.maze.model import End, Maze
@@ -76,7 +77,11 @@ class GridMaze(Walled):
         """A maze with these ends whose route paints the figure. Every side that can be open must be so here."""
         graph, passages = self._maze.graph, np.zeros_like(self.passages)
         paths = painted(
-            graph.positions, graph.ends, figure.holds(graph.positions), self._maze.start, self._maze.goals[0], seed
+            Graph(graph.positions, graph.ends),
+            figure.holds(graph.positions),
+            self._maze.start,
+            self._maze.goals[0],
+            seed,
         ).paths
         passages[self.passages] = spanning_forest(
             len(graph), graph.ends, uniform(seed, "mend", np.arange(len(paths))) - paths

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from mazeart.maze.reveal import painted, shares
+from mazeart.maze.graph import Graph
+from mazeart.maze.reveal import EVEN_CELLS, MIXED_CELLS, painted, shares
 from mazeart.maze.tiled.base import Brief
 from mazeart.maze.tiled.ported import Ported
-from truchet.arrays import Indices
+from truchet.arrays import Indices, Points
+from truchet.geometry.paths import Paths
+from truchet.geometry.segments import Segments
 from truchet.ports import merged, wirings
-
-_LONGEST_FACE = {False: 6, True: 20}
-"""By whether tiles divide: a large tile's corner has all the small tiles along its sides round it."""
 
 
 def revealing(kind: type[Ported], brief: Brief) -> Ported:
@@ -18,12 +18,13 @@ def revealing(kind: type[Ported], brief: Brief) -> Ported:
     if brief.figure is None:
         return draft
     ports, ends = draft.ports, (draft.maze.entrance, *draft.maze.exits)
-    places = np.zeros(ports.node_count + 1, complex)
-    places[ports.node] = ports.places
+    places, by_size = np.zeros(ports.node_count + 1, complex), np.argsort(ports.radii.ravel(), kind="stable")
+    places[ports.node.ravel()[by_size]] = ports.places.ravel()[by_size]  # A room is centred on its largest port.
     tile, port, links = _ways(draft)
     rooms = np.isin(np.arange(ports.node_count), links)
     figure, (start, goal) = brief.figure.holds(places[:-1]) & rooms, (draft.node_at(end.cell) for end in ends)
-    route, paths = painted(places[:-1], links, figure, start, goal, brief.seed, _LONGEST_FACE[draft.traits.divides])
+    graph = Graph(places[:-1], links, _courses(draft, tile, port, places[links]))
+    route, paths = painted(graph, figure, start, goal, brief.seed, MIXED_CELLS if draft.traits.divides else EVEN_CELLS)
     made = kind(
         brief,
         _joining(draft, tile[paths], port[paths]),
@@ -47,6 +48,15 @@ def _ways(draft: Ported) -> tuple[Indices, Indices, Indices]:
     links = np.column_stack([node[tile, port], node[tile, (port + 1) % count]])
     once = np.unique(np.sort(links, axis=1).astype(np.int64) @ [draft.ports.node_count, 1], return_index=True)[1]
     return tile[once], port[once], links[once].astype(np.int32)
+
+
+def _courses(draft: Ported, tile: Indices, port: Indices, ends: Points) -> Paths:
+    """Each way goes by points just inside its own tile, so that ways leave a room in their true order."""
+    places = draft.ports.places
+    own = np.column_stack([places[tile, port], places[tile, (port + 1) % places.shape[1]]])
+    inward = own[:, ::-1] + draft.tiling.centres[tile, None] - 2 * own
+    points = np.column_stack([ends[:, 0], own + inward / np.abs(inward) * draft.unit / 50, ends[:, 1]])
+    return Paths.runs(Segments.lines(points[:, :-1].ravel(), points[:, 1:].ravel()), np.arange(len(tile)).repeat(3))
 
 
 def _joining(draft: Ported, tile: Indices, port: Indices) -> Indices:

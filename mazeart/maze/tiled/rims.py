@@ -98,7 +98,10 @@ def squared_off(curves: Network, outline: Outline, gap: float) -> Network:
     # Two that make for the same corner would cross, so the second stops where it is.
     lines = as_lines(Paths.apart(Segments(tips, tips + 1.05 * squarely, sweep)), _HAIR)
     one, other = shapely.STRtree(lines).query(lines, "dwithin", gap / 3)
-    free = np.setdiff1d(np.arange(len(darts)), other[one < other])
+    # So does one that makes for the tip of a notch, which it could miss by a hair.
+    past = tips + 1.1 * squarely
+    blunt = np.abs(outline.nearest(past) - past) > 0.099 * np.abs(squarely)
+    free = np.setdiff1d(np.flatnonzero(blunt), other[one < other])
     darts, tips, squarely, sweep = darts[free], tips[free], squarely[free], sweep[free]
     beyond = len(kept.vertices) + np.arange(len(darts))
     ends = np.vstack([kept.ends, np.column_stack([kept.origins[darts], beyond])]).astype(np.int32)
