@@ -97,6 +97,26 @@ def revealing() -> Iterator[Row]:
     yield "`[reveal]` on 316 × 316 cells", ours, f"without: {plain}", ratio(ours, plain), growth(ours, larger), "3, 15×"
 
 
+def crossing() -> Iterator[Row]:
+    for name, table, over, flat in (
+        (
+            "A1 knot of 100 × 141 tiles",
+            'truchet = {{ tiles = "knot", columns = {}, {} }}',
+            "interlace = true",
+            "interlace = false",
+        ),
+        (
+            "A1 weave of 100 × 141 cells, solved",
+            "maze = {{ columns = {}, {} }}\n[solution]",
+            "weave = 0.7",
+            "weave = 0",
+        ),
+    ):
+        sizes = ((100, over), (316, over), (100, flat))
+        ours, larger, plain = measure(*(render(A1 + table.format(*size)) for size in sizes))
+        yield name, ours, f"flat: {plain}", ratio(ours, plain), growth(ours, larger), "3, 15×"
+
+
 def verifying() -> Iterator[Row]:
     for name, table, target in (
         ("tiling", "truchet = {", "12×"),
@@ -231,6 +251,7 @@ BENCHMARKS: list[Callable[[], Iterator[Row]]] = [
     turning,
     portraits,
     revealing,
+    crossing,
     verifying,
     mazes,
     plotting,

@@ -76,7 +76,7 @@ def tile_sets() -> None:
             mark = Fill(shape, INK) if name in ("triangle", "multiscale") else Stroke(shape, INK, 0.12, "butt")
             label = lettering(symbol, 0.5 + 1.36j, 0.28, INK)
             layers.append(place.layer(Layer.of("tile", Stroke(rim, INK.faded(0.3), 0.02), mark, label)))
-    render.save(Drawing(Paper.of(194, 288, 120), PAPER, tuple(layers)), IMAGES / "tile-sets.png")
+    render.save(Drawing(Paper.of(194, 334, 120), PAPER, tuple(layers)), IMAGES / "tile-sets.png")
 
 
 def palettes() -> None:

@@ -69,7 +69,7 @@ def test_each_addition_takes_just_what_the_architecture_page_shows():
     def command(*arguments):
         return json.loads(tool(sys.executable, "-m", "mazeart", *arguments))
 
-    knots = write("knots.toml", 'truchet = { tiles = "knots", columns = 6, maze = "doors" }')
+    knots = write("knots.toml", 'truchet = { tiles = "plaid", columns = 6, maze = "doors" }')
     bricks = write("bricks.toml", 'maze.grid = "brick"\npage.size = "A6"\nplot.device = "postcard"')
     assert command("verify", knots, "--json", "-o", "knots.png")["valid"]
     assert command("verify", bricks, "--json")["perfect"]

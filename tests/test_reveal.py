@@ -75,7 +75,8 @@ def test_unsolved_it_gives_nothing_away_by_tone_or_by_dead_ends(name):
         < 0.25
     )
     (x, y), degrees = art.graph.positions.clip(0, 799).astype(int).T, np.bincount(np.ravel(art.graph.passages))
-    assert abs((degrees == 1)[figure[y, x]].mean() - (degrees == 1)[~figure[y, x]].mean()) < 0.09
+    beyond = ~figure[y, x] & (np.maximum(abs(x - 400), abs(y - 400)) < 370)
+    assert abs((degrees == 1)[figure[y, x]].mean() - (degrees == 1)[beyond].mean()) < 0.05
 
 
 def test_a_figure_too_fine_is_refused_with_columns_that_work():

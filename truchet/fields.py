@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from truchet.arrays import Points, Reals
+from truchet.arrays import Indices, Points, Reals
 from truchet.chance import uniform
 from truchet.geometry.box import Box
 
@@ -43,6 +43,8 @@ class Gradient:
     angle: float = 90
     centre: tuple[float, float] = (0.5, 0.5)
     scale: float = 0.35
+    wraps: bool = False
+    """Whether noise repeats across and down."""
 
     def __call__(self, sites: Sites) -> Reals:
         box = sites.box
@@ -53,6 +55,10 @@ class Gradient:
         elif self.kind == "radial":
             centre = box.origin + complex(self.centre[0] * box.width, self.centre[1] * box.height)
             share = np.abs(sites.centres - centre) / np.abs(box.corners - centre).max()
+        elif self.wraps:
+            across, down = (max(2, round(side / (self.scale * box.width))) for side in (box.width, box.height))
+            points = sites.centres.real * across / box.width + 1j * sites.centres.imag * down / box.height
+            share = _noise(points, sites.seed, (across, down))
         else:
             share = _noise(sites.centres / (self.scale * box.width), sites.seed)
         return np.asarray(self.start + (self.end - self.start) * share)
@@ -62,12 +68,13 @@ def _eased(share: Reals) -> Reals:
     return share * share * (3 - 2 * share)
 
 
-def _noise(points: Points, seed: int) -> Reals:
+def _noise(points: Points, seed: int, period: tuple[int, int] | None = None) -> Reals:
     """Smooth value noise, stretched so that it reaches both 0 and 1."""
     x, y = np.floor(points.real).astype(np.int64), np.floor(points.imag).astype(np.int64)
     across, down = _eased(points.real - x), _eased(points.imag - y)
-    top, bottom = (
-        uniform(seed, "noise", x, row) * (1 - across) + uniform(seed, "noise", x + 1, row) * across
-        for row in (y, y + 1)
-    )
+
+    def hill(column: Indices, row: Indices) -> Reals:
+        return uniform(seed, "noise", *((column % period[0], row % period[1]) if period else (column, row)))
+
+    top, bottom = (hill(x, row) * (1 - across) + hill(x + 1, row) * across for row in (y, y + 1))
     return _eased(np.clip(1.5 * (top * (1 - down) + bottom * down) - 0.25, 0, 1))

@@ -37,3 +37,5 @@ class Traits:
     """No curve passes nearer to the frame than this, unless it meets it."""
     route_room: float = 0
     """How near to a curve a route from corner to corner comes."""
+    crossing_motif: str = ""
+    """If it is knotwork, whose strands go over and under unless told not to: the motif on which they cross."""

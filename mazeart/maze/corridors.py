@@ -46,6 +46,8 @@ class Corridors(ABC):
     """What its route paints."""
     lies_on_paper = False
     """Whether, of two colours, its corridors are all the paper's."""
+    crossing_count = 0
+    """Of strands, or of passages."""
     has_rooms = False
     """Whether its corridors swell so far between their necks that no line can fill them."""
 

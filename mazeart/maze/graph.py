@@ -1,6 +1,6 @@
 """The graph that every maze becomes. As in `truchet.geometry.network`, passage p has darts 2p and 2p + 1."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -33,6 +33,10 @@ class Graph:
     """Whether cells lie one apart in rows and columns."""
     merging: bool = False
     """Whether centre lines may share their first stretch, so that only chords can order the exits."""
+    flat: bool = True
+    """Whether it lies in the plane, with no passage over another."""
+    stairs: int = 0
+    """How many of the last passages are stairs, each from its lower cell to its upper."""
 
     @classmethod
     def of_lanes(cls, lanes: Network) -> "Graph":
@@ -68,7 +72,15 @@ class Graph:
 
     @cached_property
     def headings(self) -> Reals:
-        """The direction in which each dart sets out."""
+        """The direction in which each dart sets out. Up counts as north-west and down as south-east."""
+        headings = self._level_headings()
+        headings[len(headings) - 2 * self.stairs :] = np.tile([-0.75 * np.pi, 0.25 * np.pi], self.stairs)
+        return headings
+
+    def is_stair(self, passages: Indices) -> Flags:
+        return np.asarray(passages >= len(self.ends) - self.stairs)
+
+    def _level_headings(self) -> Reals:
         if self.lines is None or self.merging:
             return Network(self.positions, self.ends, np.zeros(len(self.ends))).headings()
         parts, offsets = self.lines.segments, self.lines.offsets
@@ -161,4 +173,5 @@ class Graph:
     def only(self, passages: Flags) -> "Graph":
         """With all the cells but just these passages."""
         lines = None if self.lines is None else self.lines[passages]
-        return Graph(self.positions, self.ends[passages], lines, self.uneven, self.square, self.merging)
+        stairs = int(self.is_stair(np.flatnonzero(passages)).sum()) if self.stairs else 0
+        return replace(self, ends=self.ends[passages], lines=lines, stairs=stairs)

@@ -28,7 +28,7 @@ from mazeart.preset.automatic import Tiled
 from mazeart.preset.loading import Preset
 from mazeart.preset.relevance import idle_settings, likely_slips, unseen_colours, vanishing_picture
 from mazeart.solvers import SOLVERS, applies
-from mazeart.styling.layers import Styled, markers, styled
+from mazeart.styling.layers import Styled, markers, overlaid, styled
 from mazeart.styling.scene import Scene
 from mazeart.styling.styler import SCREEN, Medium, Styler
 from mazeart.subjects import scene_of
@@ -111,7 +111,12 @@ class Piece:
         with reporting(self.preset.origin):
             report = self.graph_report if maze is self.maze() else verify(maze.graph, maze.start, maze.goals)
             return self._ink.amended(
-                replace(report, tiling=self.corridors.facts(), **cast(Any, self.corridors.revealed()))
+                replace(
+                    report,
+                    tiling=self.corridors.facts(),
+                    crossings=self.corridors.crossing_count,
+                    **cast(Any, self.corridors.revealed()),
+                )
             )
 
     @cached_property
@@ -210,7 +215,10 @@ class Piece:
                 (self._ink if medium == SCREEN else InkCheck(styler, preset.origin)).warn_if_shut()
                 self._styled[medium] = styled(styler)
             floor, walls = self._styled[medium]
-            layers = (*map(scene.placement.layer, (*floor, *under, *walls, *over)), scene.sheet.caption(self.art))
+            layers = (
+                *map(scene.placement.layer, (*floor, *under, *walls, *overlaid(styler, over))),
+                scene.sheet.caption(self.art),
+            )
             text = preset.recipe_text() if self._has_recipe else ""
         return Drawing(scene.sheet.paper, styler.colours.background, layers, text, preset.caption.title)
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from mazeart.base.errors import InputError
-from mazeart.maze.tiled.modes import MODES, Mode
+from mazeart.maze.tiled.modes import KNOT_MODES, MODES, Mode
 from mazeart.maze.tiled.tree import HAIRLINE
 from mazeart.preset.schema import CUSTOM, Settings, Truchet
 from truchet import TileSet, Tiling, define_tiles
@@ -41,7 +41,8 @@ class Tiled:
     def of(cls, settings: Settings, given: Tiling | None = None) -> "Tiled":
         options = settings.truchet
         assert options is not None
-        return cls(settings, options, given.tile_set if given else _tile_set(options), MODES[options.maze])
+        tile_set = given.tile_set if given else _tile_set(options)
+        return cls(settings, options, tile_set, (KNOT_MODES if tile_set.traits.crossing_motif else MODES)[options.maze])
 
     @property
     def traits(self) -> Traits:
@@ -56,8 +57,15 @@ class Tiled:
         return style.fill or ("two-colour" if self.traits.filled and not wants_lines else "none")
 
     @property
+    def interlaced(self) -> bool:
+        """Whether strands go over and under. A gap in a maze's wall would be a way through."""
+        crosses = self.traits.crossing_motif or (self.options.motifs and self.settings.style.casing)
+        usual = bool(crosses) and self.tile_set.two_colour and not self.mode.is_maze
+        return usual if self.options.interlace is None else self.options.interlace
+
+    @property
     def framed(self) -> bool:
-        if self.options.frame is not None or self.mode.is_maze:
+        if self.options.frame is not None or self.mode.is_maze or self.mode.one_stroke:
             return bool(self.options.frame) or self.mode.framed
         # Bare lines would show a shape's edge only by their ends.
         return self.shaped and self.fill == "none" and self.settings.style.ends == "cut"

@@ -24,7 +24,9 @@ def idle_settings(settings: Settings, tiled: Tiled | None) -> Iterator[str]:
 def unseen_colours(settings: Settings) -> Iterator[str]:
     """A sentence for each colour that would be lost against the background."""
     style, background = settings.style, Colour.parse(settings.style.background)
-    on_background = {"style.ink": style.ink} if style.stroke == "ink" and not style.fill_colour else {}
+    on_background = (
+        {"style.ink": style.ink} if style.stroke == "ink" and not (style.fill_colour or style.casing) else {}
+    )
     on_background |= {"solution.colour": settings.solution.colour} if settings.solution and settings.sudoku else {}
     for key, name in on_background.items() if background.opaque and style.fill not in ("regions", "distance") else ():
         if sum(abs(mine - theirs) for mine, theirs in zip(Colour.parse(name)[:3], background[:3], strict=True)) < 150:
@@ -92,6 +94,8 @@ def _rules(settings: Settings, tiled: Tiled | None) -> Iterator[tuple[str, objec
     yield "style.lines style.ends", tiling, "a tiling"
     yield "style.ribbon", tiling and style.lines > 1, "a tiling with style.lines above 1"
     yield "style.palette", coloured, "a fill or a stroke that takes its colours, such as regions or strands"
+    yield "style.casing_width", style.casing, "style.casing"
+    yield "style.casing", maze or (tiled and (solution or not tiled.unlined)), "lines, passages or a route"
     yield "style.ramp", "ramp" in (fill, style.stroke), 'a fill or a stroke that is "ramp"'
     yield "picture.crop picture.focus picture.gamma", (tiling and tiling.image) or (maze and maze.image), "an image"
     yield "reveal.font", settings.reveal and settings.reveal.text, "reveal.text"
@@ -107,6 +111,8 @@ def _rules(settings: Settings, tiled: Tiled | None) -> Iterator[tuple[str, objec
         yield "truchet.levels truchet.split truchet.subset", multiscale and by_chance, "multiscale tiles with no layout"
         open_border = not tiled.mode.is_maze and tiling.border == "cut" and not (tiled.framed or settings.page.cover)
         yield "style.ends", open_border and not tiled.unlined, "lines that end at an open border"
+        yield "truchet.crossings", tiled.traits.crossing_motif and by_chance, "knot tiles with no layout"
+        yield "truchet.interlace", tiled.traits.crossing_motif or tiling.motifs, "tiles whose curves cross"
         yield "truchet.font", tiling.text, "truchet.text"
         yield "truchet.split", not tiled.sized, 'a steer that is not "size"'
         yield "truchet.border", multiscale, "multiscale tiles"
@@ -119,7 +125,7 @@ def _rules(settings: Settings, tiled: Tiled | None) -> Iterator[tuple[str, objec
         yield "truchet.start truchet.end truchet.min_length", tiled.mode.is_maze, "truchet.maze to be set"
     if maze:
         generated = "maze.grid maze.columns maze.rows maze.algorithm maze.braid"
-        generated += " maze.image maze.shape maze.mask maze.text maze.min_length"
+        generated += " maze.image maze.shape maze.mask maze.text maze.min_length maze.weave maze.floors"
         yield generated, not maze.file, "a generated maze, not maze.file"
         yield (
             "style.stroke",

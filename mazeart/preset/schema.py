@@ -17,6 +17,7 @@ from mazeart.maze.grid.row_generators import ROW_GENERATORS
 from mazeart.maze.tiled.modes import MODES
 from mazeart.solvers import SOLVERS
 from truchet.geometry.shapes import SHAPES
+from truchet.repeats import SYMMETRIES
 from truchet.sets import TILE_SETS
 
 FORMAT = 1
@@ -28,10 +29,11 @@ if TYPE_CHECKING:
     SolverName = str
     ModeName = str
     ShapeName = str
+    SymmetryName = str
 else:  # The names come from the tables that hold the things, so a new one is added in one place.
     TileSetName, GridName = Literal[*TILE_SETS, CUSTOM], Literal[*GRIDS]
     GeneratorName, SolverName = Literal[*GENERATORS, *ROW_GENERATORS], Literal[*SOLVERS]
-    ModeName, ShapeName = Literal[*MODES], Literal[*SHAPES]
+    ModeName, ShapeName, SymmetryName = Literal[*MODES], Literal[*SHAPES], Literal[*SYMMETRIES]
 Grade = Literal["beginner", "intermediate", "advanced", "expert"]
 Overlay = Literal["visited", "marks", "filled"]
 
@@ -127,6 +129,12 @@ class Truchet(EndSettings, frozen=True, kw_only=True):
         Literal["weight", "empty", "size"],
         about("What the picture changes: weight or empty in line tiles, or size in multiscale."),
     ] = "weight"
+    crossings: Annotated[Share | Gradient | None, about("Knot: the share of crossing tiles. Automatic: 0.6.")] = None
+    interlace: Annotated[bool | None, about("Strands go over and under. Automatic: for knots, or with a casing.")] = (
+        None
+    )
+    wrap: Annotated[bool, about("Make the page a tile that repeats without a seam.")] = False
+    symmetry: Annotated[SymmetryName, about("Make the tiles and their colours symmetric.")] = "none"
     maze: Annotated[ModeName, about("How to make it a valid maze.")] = "none"
     frame: Annotated[
         bool | None, about("Draw the border. Automatic: for turn and doors, and for lines cut on a shape.")
@@ -144,6 +152,8 @@ class Maze(EndSettings, frozen=True, kw_only=True):
     ] = "backtracker"
     newest: Annotated[Share, about("Growing tree: the chance of growing from the newest cell.")] = 0.5
     braid: Annotated[Share, about("The share of dead ends opened into loops.")] = 0.0
+    weave: Annotated[Share, about("On a square grid: how often a passage goes under another.")] = 0.0
+    floors: Annotated[int, Meta(ge=1, le=9), about("Levels side by side, joined by stairs.")] = 1
     outline: Annotated[Literal["cells", "smooth"], about("A shape's edge: whole cells, or its true outline.")] = "cells"
     image: Annotated[str | None, about("A picture that sets the weight of the walls.", "file")] = None
     file: Annotated[str | None, about("A text maze to draw, instead of generating one.", "file")] = None
@@ -216,6 +226,8 @@ class Style(Section, frozen=True, kw_only=True):
     ramp: Annotated[Gradient, about("How the palette runs across the art, for a ramp.")] = Gradient()
     lines: Annotated[int, Meta(ge=1, le=64), about("Draw each strand as a ribbon of so many parallel lines.")] = 1
     ribbon: Annotated[Length | None, about("The width of a ribbon. Automatic: to suit the tiles.", "width")] = None
+    casing: Annotated[str | None, about("The colour of an outline round lines, passages and routes.", "colour")] = None
+    casing_width: Annotated[Length, about("The width of that outline.", "width")] = "4%"
     ends: Annotated[Literal["cut", "round"], about("How a tiling's lines end at its border.")] = "cut"
     markers: Annotated[bool, about("Mark the start and the finish of a maze.")] = True
     start_colour: Annotated[str, about("The colour of the start mark.", "colour")] = "#1f9d55"

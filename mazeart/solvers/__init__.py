@@ -23,7 +23,8 @@ SOLVERS: dict[str, Callable[[Task], Trace]] = {
     "mouse": mouse,
 }
 NEEDS: dict[str, tuple[Callable[[Graph], bool], str]] = {
-    "routing": (lambda graph: graph.square, "works on square grids only; use pledge or tremaux here"),
+    "routing": (lambda graph: graph.square, "works on flat square grids only; use tremaux here"),
+    "pledge": (lambda graph: graph.flat, "counts turns in the plane, so bridges and stairs mislead it; use tremaux"),
 }
 """What a solver asks of a maze, and what to say where that is lacking."""
 

@@ -35,6 +35,7 @@ class Clearance:
         reaches = (
             lines.span / 2 * _MITRE
             + float(self._styler.inked(width_of(self._styler, lines))) / 2
+            + self._styler.casing
             - outset_of(self._styler, lines)
             for lines in self._scene.lines
             if (lines.role == "frame") == frame
@@ -52,7 +53,7 @@ class Clearance:
             thinnest = (
                 float(self._styler.inked(self._scene.passages * weight(graph.positions).min())) if weight else width
             )
-            return thinnest if width < self._corridors.spacing else 0
+            return thinnest if width + 2 * self._styler.casing < self._corridors.spacing else 0
         return min(neck.gap - self.reach() - self.reach(frame=neck.at_frame) for neck in necks)
 
     @cached_property
@@ -120,4 +121,4 @@ class Clearance:
             shares = np.vstack(
                 [shares, np.ones((len(tips), 2)) * (lines.weight(tips.end)[:, None] if lines.weight else 1)]
             )
-        return InkedWalls(segments, self._styler.inked(shares * drawn.width) / 2)
+        return InkedWalls(segments, self._styler.inked(shares * drawn.width) / 2 + self._styler.casing)

@@ -1,13 +1,15 @@
 """A whole scene as layers, in its own units."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from mazeart.base.colours import Colour
 from mazeart.drawing.lettering import lettering
-from mazeart.drawing.model import Fill, Layer, Raster
+from mazeart.drawing.model import Fill, Layer, Raster, Stroke
 from mazeart.maze.model import Maze
 from mazeart.preset import schema
 from mazeart.styling import overlays
+from mazeart.styling.casing import beneath_bridges, cased
 from mazeart.styling.floors import floor
 from mazeart.styling.lines import line_marks
 from mazeart.styling.passages import passage_marks
@@ -48,6 +50,21 @@ def _digits(styler: Styler) -> list[Layer]:
     (puzzle, answer, width), ink, solution = styler.scene.digits, styler.colours.ink, styler.settings.solution
     layers = [sudoku.grid(ink, width, doubled=not styler.medium.overpaints), sudoku.clues(puzzle, ink)]
     return layers + ([sudoku.answers(puzzle, answer or "", Colour.parse(solution.colour))] if solution else [])
+
+
+def overlaid(styler: Styler, layers: Sequence[Layer]) -> list[Layer]:
+    """Overlays as they meet the scene: under its bridges and its signs, and with a casing round the route."""
+    layers = [beneath_bridges(styler, layer) for layer in layers]
+    for place, layer in enumerate(layers):
+        if layer.name == "route":
+            strokes = [mark for mark in layer.marks if isinstance(mark, Stroke)]
+            layers[place] = Layer.of(layer.name, *cased(styler, strokes), *layer.marks)
+    if not (signs := styler.scene.signs):
+        return layers
+    on_ink = styler.scene.passages and styler.medium.overpaints
+    colour = styler.colours.paper if on_ink else styler.colours.ink
+    words = (lettering(text, anchor, size, colour, font=font) for text, anchor, size, font in signs.words)
+    return [*layers, Layer.of("stairs", *words, Fill(signs.shapes, colour, solid=True))]
 
 
 def markers(styler: Styler, maze: Maze) -> list[Layer]:

@@ -9,10 +9,11 @@ from mazeart.base.colours import BLACK, Colour
 from mazeart.drawing import linework
 from mazeart.drawing.model import Mark, Stroke
 from mazeart.maze.clearance import InkedWalls
+from mazeart.styling.casing import cased, clearing
 from mazeart.styling.paints import ACROSS, BY_PLACE, along_palette
 from mazeart.styling.scene import Lines
 from mazeart.styling.styler import Styler
-from truchet.arrays import Points, Reals
+from truchet.arrays import Flags, Points, Reals, next_in_run
 from truchet.geometry.cutting import lines_inside
 from truchet.geometry.paths import Paths
 from truchet.geometry.shaping import offset, straightened
@@ -37,15 +38,16 @@ def is_lined(styler: Styler) -> bool:
 
 def line_marks(styler: Styler) -> list[Mark]:
     drawn = (lines for lines in styler.scene.lines if width_of(styler, lines))
-    strokes = (
+    strokes = [
         (lines, stroke(styler, lines, paths, colour)) for lines in drawn for colour, paths in _by_colour(styler, lines)
-    )
-    return [mark for lines, each in strokes for mark in (varied(styler, each) if _varies(styler, lines) else [each])]
+    ]
+    marks = [mark for lines, each in strokes for mark in (varied(styler, each) if _varies(styler, lines) else [each])]
+    return [*cased(styler, [each for _, each in strokes]), *marks]
 
 
 def _varies(styler: Styler, lines: Lines) -> bool:
-    """A frame is no strand to have a length, and butt ends would show each change of colour as a seam."""
-    return lines.cap != "butt" and (
+    """A frame is no strand to have a length, and one that only overlaps the fills must match them."""
+    return not lines.outset and (
         styler.style.stroke in BY_PLACE or (styler.style.stroke == "length" and lines.role != "frame")
     )
 
@@ -72,12 +74,23 @@ def varied(styler: Styler, drawn: Stroke) -> list[Mark]:
     return [
         replace(
             drawn,
-            paths=paths.subset(colour == each),
+            paths=paths.subset(colour == each)
+            if taper is not None or drawn.cap != "butt"
+            else _lapped(paths, colour == each),
             colour=colours[each],
             taper=None if taper is None else taper[colour == each],
         )
         for each in np.unique(colour).tolist()
     ]
+
+
+def _lapped(paths: Paths, own: Flags) -> Paths:
+    """With one segment more at the end of each stretch, since butt ends that only met would show a seam."""
+    following = next_in_run(paths.offsets)
+    last = paths.offsets[1:][~paths.closed] - 1
+    following[last], more = last, own.copy()
+    more[following[own]] = True
+    return paths.subset(more)
 
 
 def _shares_along(paths: Paths) -> Reals:
@@ -106,6 +119,10 @@ def stroke(styler: Styler, lines: Lines, paths: Paths, colour: Colour = BLACK) -
     if lines.count > 1:
         paths = linework.ribbons(paths, lines.count, lines.span)
         paths = lines_inside(paths, border) if border and not clipped else paths
+    if lines.crossings:
+        half = float(styler.inked(lines.width)) / 2 + styler.casing
+        clear = clearing(styler, lines.span + 2 * (half - styler.casing))
+        paths = lines.crossings().dipped(paths, clear + half * (lines.cap != "butt"), half * (lines.cap == "butt"))
     drawn = Stroke(paths, colour, width_of(styler, lines), lines.cap, border if clipped else None)
     if lines.weight:
         return weighted(drawn, lines.weight)

@@ -41,7 +41,8 @@ def markers(maze: Maze, start: Colour, finish: Colour, radius: float) -> Layer:
 
 
 def passages(graph: Graph, which: Indices) -> Paths:
-    """The centre lines of these passages, each stretch once, in long paths."""
+    """The centre lines of these passages, each stretch once, in long paths. Stairs have none."""
+    which = which[~graph.is_stair(which)]
     if graph.lines is None:
         network = Network(graph.positions, graph.ends[which], np.zeros(len(which)))
     else:
@@ -70,5 +71,5 @@ def tremaux_marks(maze: Maze, trace: Trace, colour: Colour, width: float) -> Lay
 
 
 def _middles(graph: Graph, which: Indices) -> Points:
-    lines = graph.centre_lines(2 * which)
+    lines = graph.centre_lines(2 * which[~graph.is_stair(which)])
     return lines.segments[lines.offsets[:-1] + lines.counts // 2].at(np.where(lines.counts % 2, 0.5, 0))

@@ -32,8 +32,10 @@ def for_pens(styler: Styler, painting: Painting) -> Painting:
 
 def by_ramp(styler: Styler, points: Points) -> Painting:
     ramp = styler.style.ramp
-    field = Gradient(ramp.gradient, ramp.start, ramp.end, ramp.angle, ramp.centre, ramp.scale)
-    return along_palette(styler, field(Sites(points, 1, styler.scene.extent, styler.settings.seed)))
+    field = Gradient(ramp.gradient, ramp.start, ramp.end, ramp.angle, ramp.centre, ramp.scale, styler.scene.sheet.wraps)
+    return along_palette(
+        styler, field(Sites(styler.scene.folded(points), 1, styler.scene.extent, styler.settings.seed))
+    )
 
 
 def by_picture(styler: Styler, points: Points) -> Painting:

@@ -5,6 +5,7 @@ import numpy as np
 from mazeart.base.colours import Colour
 from mazeart.drawing.model import Fill, Mark, Stroke
 from mazeart.styling import overlays
+from mazeart.styling.casing import cased, clearing
 from mazeart.styling.floors import distance_steps
 from mazeart.styling.lines import varied, weighted
 from mazeart.styling.paints import BY_PLACE
@@ -12,6 +13,8 @@ from mazeart.styling.styler import Styler
 from truchet.arrays import Indices
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
+
+_SPECK = 1e-4
 
 
 def _cell_colours(styler: Styler) -> tuple[list[Colour], Indices]:
@@ -27,15 +30,27 @@ def _cell_colours(styler: Styler) -> tuple[list[Colour], Indices]:
 
 
 def passage_marks(styler: Styler) -> list[Mark]:
-    maze, width, (colours, colour) = styler.corridors.maze, styler.scene.passages, _cell_colours(styler)
-    graph, marks, weight = maze.graph, list[Mark](), styler.scene.lines[0].weight
-    of_passage = colour[graph.ends].max(axis=1, initial=0)
+    scene, maze, (colours, colour) = styler.scene, styler.corridors.maze, _cell_colours(styler)
+    graph, width, weight, bridges = maze.graph, scene.passages, scene.lines[0].weight, scene.bridges
+    of_passage, marks, outlined = colour[graph.ends].max(axis=1, initial=0), list[Mark](), list[Stroke]()
+    level = np.flatnonzero(~graph.is_stair(np.arange(len(graph.ends))))
+    alone = np.bincount(graph.ends[level].ravel(), minlength=len(graph)) == 0
     for number, ink in enumerate(colours):
         ends = (end for end in maze.openings if colour[end.cell] == number)
         stubs = Segments.of(*((graph.positions[e.cell], (e.opening or 0) - e.outward * width / 2) for e in ends))
         lines = Paths.concat([overlays.passages(graph, np.flatnonzero(of_passage == number)), Paths.apart(stubs)])
-        lone = graph.positions[(graph.degrees == 0) & (colour == number)]
-        drawn = weighted(Stroke(lines, ink, width), weight) if weight and len(lines) else Stroke(lines, ink, width)
-        plain = styler.scene.fill != "none" or styler.style.stroke in ("ink", "strands")
-        marks += [*([drawn] if plain else varied(styler, drawn)), Fill(Paths.circles(lone, width / 2), ink)]
-    return marks
+        lone = graph.positions[alone & (colour == number)]
+        # Only the ends that go under a bridge are cut square, so the others get their caps apart.
+        tips = np.unique(np.append(lines.starts, lines.ends)) if bridges else lone[:0]
+        if bridges:
+            lines = bridges.dipped(lines, clearing(styler, width if styler.casing else float(styler.inked(width))))
+        drawn = Stroke(lines, ink, width, "butt" if bridges else "round")
+        drawn = weighted(drawn, weight) if weight and len(lines) else drawn
+        spots = np.append(lone, tips)
+        caps = Stroke(Paths.apart(Segments.lines(spots, spots + _SPECK)), ink, width)
+        outlined += [drawn, caps]
+        plain = scene.fill != "none" or styler.style.stroke in ("ink", "strands")
+        for each in [drawn, caps] if bridges and styler.medium.overpaints else [drawn]:
+            marks += [each] if plain else varied(styler, each)
+        marks.append(Fill(Paths.circles(lone, width / 2), ink))
+    return [*cased(styler, outlined), *marks]

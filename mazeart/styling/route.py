@@ -22,6 +22,8 @@ _FULLEST = 0.85
 """Of the room between the walls, what a route that had to be narrowed takes."""
 _FINEST = 0.04
 """Of a corridor: a route is drawn so wide even where ink leaves no room."""
+_SIGN = 0.5
+"""Of a corridor: how far the sign on a stair reaches."""
 _GENTLEST = 12
 """A route takes so many of its widths to taper away, or it would look lumpy beside a scalloped wall."""
 
@@ -39,11 +41,14 @@ class Route:
         scene, solution, corridors = self._styler.scene, self._styler.settings.solution, self._corridors
         asked = None if solution is None or solution.width is None else scene.width(solution.width)
         width = corridors.route_width() if asked is None else asked
+        casing = 2 * self._styler.casing
+        if asked is None:  # It and the walls both have a casing.
+            width = max(width - casing, _FINEST * self._maze.corridor) if casing else width
         if not isinstance(corridors, Walled) or self._maze.clearance is not None:
             return width
         gap = corridors.necks()[0].gap if corridors.necks_are_exact else self._maze.corridor
         passage = self._clearance.at_least if self._clearance and scene.passages else 0
-        if width <= (free := passage or gap - corridors.thickness):
+        if width <= (free := (passage or gap - corridors.thickness - casing) - casing):
             return width
         width = min(width, max(free * _FULLEST, _FINEST * self._maze.corridor))
         if asked is not None:
@@ -59,7 +64,7 @@ class Route:
     def _surroundings(self) -> Surroundings | None:
         """None where the route is known to be clear."""
         corridors, clearance = self._corridors, self._clearance
-        if not (isinstance(corridors, Walled) and clearance and len(self._middle)) or self._styler.scene.passages:
+        if not (isinstance(corridors, Walled) and clearance and len(self._middle) == 1) or self._styler.scene.passages:
             return None
         if self.width / 2 + max(clearance.reach(), clearance.reach(frame=True)) <= corridors.route_room(self._maze):
             return None
@@ -91,6 +96,10 @@ class Route:
         marker = self._corridors.marker_radius() if self._styler.style.markers else 0
         at_opening, in_ring = (1.2 * marker, RING * marker + width / 2) if marker else (width / 2, 0)
         begin, finish = at_opening * bool(maze.entrance.outward), at_opening if maze.exits[0].outward else in_ring
+        if len(line) > 1:  # It also stops short of the signs on stairs.
+            heads, tails = np.full((2, len(line)), _SIGN * self._corridors.free_width() + width / 2)
+            heads[0], tails[-1] = begin, finish
+            return stretches(line, np.arange(len(line)), heads, line.lengths - tails)
         if len(line) and line.lengths[0] > 3 * at_opening:
             return stretches(line, np.zeros(1, np.int64), np.array([begin]), line.lengths - finish)
         return line

@@ -17,6 +17,7 @@ from mazeart.maze.corridors import Corridors
 from mazeart.maze.model import Maze
 from mazeart.styling.sheet import Sheet
 from truchet.arrays import Indices, Points, Reals
+from truchet.crossings import Crossings
 from truchet.geometry.box import Box
 from truchet.geometry.network import Network
 from truchet.geometry.outline import Outline
@@ -43,6 +44,8 @@ class Lines:
     """The share of their width that they have at each place."""
     pieces: Callable[[], Indices] | None = None
     """For each path, the rank by size of the connected wall that it is part of. Without it, each stands alone."""
+    crossings: Callable[[], Crossings] | None = None
+    """Where they go under each other."""
 
 
 class Partition(NamedTuple):
@@ -69,6 +72,13 @@ class Words(NamedTuple):
     """The middle of its baseline."""
     size: float
     font: str
+
+
+class Signs(NamedTuple):
+    """Marks in the corridors, which nothing may hide."""
+
+    words: tuple[Words, ...]
+    shapes: Paths
 
 
 class Digits(NamedTuple):
@@ -104,6 +114,12 @@ class Scene:
     """Whether the point of it is that a pen never lifts."""
     picture: Callable[[Points], Reals] | None = None
     """The red, green and blue of the picture that it follows, at each place."""
+    folded: Callable[[Points], Points] = np.asarray
+    """Where to read a colour for each place, so that it is as symmetric as the art."""
+    bridges: Crossings | None = None
+    """Where passages go under others."""
+    bridge_width: float = 0
+    signs: Signs | None = None
     words: tuple[Words, ...] = ()
     logo: Paths = field(default_factory=Paths.empty)
     photo: Photo | None = None

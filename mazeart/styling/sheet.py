@@ -41,7 +41,8 @@ class Sheet:
         self._settings, self.paper = settings, paper_of(settings.page)
         trim, margin = self.paper.trim, settings.page.margin
         short = min(trim.width, trim.height)
-        self.margin = short / 21 if margin is None else self.length(margin)
+        self.wraps = bool(settings.truchet and settings.truchet.wrap)
+        self.margin = short / 21 * (not self.wraps) if margin is None else self.length(margin)
         if 2 * self.margin >= short:
             raise InputError(f"leaves no room on the page; use less than {short / 2:g}mm", "page.margin")
         self.inside = trim.grown(-self.margin)
@@ -51,7 +52,10 @@ class Sheet:
         if self._caption_height >= self.inside.height:
             raise InputError("leaves no room for the art; make it smaller, or the margin", "caption.size")
         self.room = self.inside._replace(bottom=self.inside.bottom - self._caption_height)
-        if settings.page.cover:
+        if self.wraps:
+            if self._lines or self.margin:
+                raise InputError("needs the whole page; remove the margin and the caption", "truchet.wrap")
+        elif settings.page.cover:
             if self._lines:
                 raise InputError("leaves no room for a caption; remove one or the other", "page.cover")
             self.room = self.paper.media
@@ -69,14 +73,18 @@ class Sheet:
         A percentage in `pad` is of `unit`, a length in the subject's own units.
         """
         room = self.room
-        if self._settings.page.cover:
+        if self._settings.page.cover or self.wraps:
             scale = max(room.width / extent.width, room.height / extent.height)
             return Placement(scale, room.centre - extent.centre * scale)
-        fixed = self.length(pad, 0)
+        style, fixed = self._settings.style, self.length(pad, 0)
+        loose = self.length(pad, unit) - fixed
+        if style.casing and (fixed or loose):
+            casing = self.length(style.casing_width, 0)
+            fixed, loose = fixed + 2 * casing, loose + 2 * (self.length(style.casing_width, unit) - casing)
         room = room.grown(-fixed * share)
         if min(room.width, room.height) <= 0:
             raise InputError("is wider than the room on the page; make it thinner", "style.line_width")
-        return Placement.fitting(extent.grown((self.length(pad, unit) - fixed) * share), room)
+        return Placement.fitting(extent.grown(loose * share), room)
 
     def _caption_lines(self) -> list[_Line]:
         caption, lines, baseline = self._settings.caption, list[_Line](), 0.95

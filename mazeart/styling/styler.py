@@ -53,6 +53,11 @@ class Styler:
     def colours(self) -> ColourScheme:
         return ColourScheme.of(self.style, blends=self.medium.overpaints)
 
+    @cached_property
+    def casing(self) -> float:
+        """The width of the outline on each side of a line."""
+        return float(self.inked(self.scene.width(self.style.casing_width))) if self.style.casing else 0
+
     @property
     def seam(self) -> float:
         scene = self.scene

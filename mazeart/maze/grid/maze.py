@@ -98,9 +98,12 @@ class GridMaze(Walled):
         """The sides that are walls."""
         return self.bounded.standing(self.passages, (self._maze.entrance, *self._maze.exits))
 
+    def wall_network(self) -> Network:
+        return self.grid.sides.only(self.standing())
+
     def walls(self, *, as_drawn: bool = True) -> Paths:
         """In the fewest paths that cover them."""
-        network = self.grid.sides.only(self.standing())
+        network = self.wall_network()
         chains = network.strands(fewest=True)
         if not (as_drawn and self.style.rounded):
             return network.paths(chains)

@@ -228,5 +228,9 @@ class TiledMaze(Walled):
         # Corner cells are round rooms, far wider than the necks between them.
         return min(0.27, 0.45 - self.thickness / 2) if self.by_corners else super().marker_radius()
 
+    @cached_property
+    def crossing_count(self) -> int:  # type: ignore[override]
+        return int((self.topology.curves.degrees >= 4).sum()) if self.traits.strands == "curves" else 0
+
     def facts(self) -> dict[str, int | None]:
         return {**asdict(self.topology.census), "tiles_turned": self.tiles_turned, "doors": 0}

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from mazeart.maze.tiled.base import Brief, TiledMaze
 from mazeart.maze.tiled.doors import ShapedDoors, WithDoors
+from mazeart.maze.tiled.knotted import Knotted
 from mazeart.maze.tiled.ported import Ported, PortedLine
 from mazeart.maze.tiled.revealing import revealing
 from mazeart.maze.tiled.turning import SingleLine, Turned
@@ -45,6 +46,8 @@ def _with_doors(brief: Brief) -> TiledMaze:
 
 
 def _against_turning(tile_set: TileSet) -> str:
+    if tile_set.traits.crossing_motif:
+        return 'cannot join corridors through a crossing; use "single-line" for one strand, or "doors"'
     if not tile_set.traits.anchors:
         instead = "arc, chord, hex or multiscale tiles" if _against_doors(tile_set) else 'maze = "doors"'
         return f"needs curves that end apart on the sides of a tile, unlike {tile_set.name} tiles; use {instead}"
@@ -64,3 +67,4 @@ MODES = {
     "doors": Mode(_with_doors, _against_doors, framed=True, opens_walls=True),
     "single-line": Mode(_single_line, _against_turning, turns=True, one_stroke=True),
 }
+KNOT_MODES = MODES | {"single-line": Mode(Knotted, is_maze=False, turns=True, one_stroke=True)}

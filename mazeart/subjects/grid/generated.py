@@ -1,6 +1,7 @@
 """From a preset's [maze] to a carved grid."""
 
 import math
+from functools import partial
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -47,6 +48,8 @@ def generated_scene(settings: schema.Settings) -> Scene:
     smooth = options.outline == "smooth" and (figure or settings.inset)
     hidden = Hidden.of(settings.reveal, figure.outline if figure else _own_edge(options, sheet.room).outer)
     options = _enough_for(hidden, options)
+    if options.weave or options.floors > 1:
+        return _off_the_plane(settings, options, figure, sheet)
     bounded, fit, bounds = (_smooth if smooth else _by_cells)(settings, options, figure, sheet)
     grid, tones, usual = bounded.grid, _tones(settings, options, fit.extent), CORNER_TO_CORNER
     if GRIDS[options.grid].round and not figure:
@@ -77,6 +80,19 @@ def generated_scene(settings: schema.Settings) -> Scene:
     scene = long_enough(build, settings.seed, options.min_length, "maze")
     warn_if_faint(scene)
     return inscribed(scene, settings.inset, bounds)
+
+
+def _off_the_plane(settings: schema.Settings, options: schema.Maze, figure: Figure | None, sheet: Sheet) -> Scene:
+    from mazeart.subjects.grid import floors
+
+    floors.check_storeys(settings, options)
+    options, room = floors.for_one_floor(options, sheet.room, shaped=figure is not None)
+    columns, rows = grid_counts(options, figure.outline.box if figure else room, shaped=figure is not None)
+    one, fit, bounds = _by_cells(settings, msgspec.structs.replace(options, columns=columns, rows=rows), figure, sheet)
+    whole, fit = floors.laid_out(settings, one, fit)
+    ends = end_requests(options, fit.placement, CORNER_TO_CORNER)
+    build = partial(floors.storeyed_scene, settings, one, whole, fit, ends)
+    return inscribed(long_enough(build, settings.seed, options.min_length, "maze"), settings.inset, bounds)
 
 
 def _enough_for(hidden: Hidden | None, options: schema.Maze) -> schema.Maze:

@@ -70,10 +70,9 @@ def fitted(settings: Settings, sheet: Sheet, extent: Box, corridor: float, neck:
 
 
 def grid_scene(settings: Settings, fit: GridFit, corridors: GridMaze, tones: "Tones | None" = None) -> Scene:
-    grid = corridors.grid
-
     def floor() -> Paths:
-        return straightened(outlines_by_label(grid.sides, np.minimum(grid.cells.reshape(-1), 0))[0])
+        network, cells = corridors.areas(corridors.maze)
+        return straightened(outlines_by_label(network, np.minimum(cells, 0))[0])
 
     def regions() -> Partition:
         count, piece = corridors.maze.graph.pieces
@@ -81,7 +80,8 @@ def grid_scene(settings: Settings, fit: GridFit, corridors: GridMaze, tones: "To
         def in_turn(palette: Sequence[Hashable]) -> Indices:
             return np.arange(count) % len(palette)
 
-        return Partition(grid.sides, np.append(piece, -1)[grid.cells.reshape(-1)], in_turn)
+        network, cells = corridors.areas(corridors.maze)
+        return Partition(network, np.append(piece, -1)[cells], in_turn)
 
     walls = Lines(
         "wall",

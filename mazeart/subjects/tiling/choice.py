@@ -26,6 +26,7 @@ Edge = Callable[[Field], Field]
 _FINER_SHAPE, _FINER_WORD = 1.5, 1.4
 """How many times the usual columns a shape gets, and each em of a word."""
 _FINEST_PEN = 0.1
+_CROSSINGS = 0.6
 _TOUCHING = 0.8
 """A tile whose centre is within this share of its side from the edge has the edge in it, or all but."""
 
@@ -45,23 +46,35 @@ def following(bounds: Bounds | None) -> Edge:
     return edge
 
 
-def field(value: float | schema.Gradient, setting: str, most: float = 1) -> Field:
+def field(value: float | schema.Gradient, setting: str, most: float = 1, *, wraps: bool = False) -> Field:
     if not isinstance(value, schema.Gradient):
         return value
     if max(value.start, value.end) > most:
         raise InputError(f"is a chance, so from and to must each be at most {most:g}", f"truchet.{setting}")
-    return Gradient(value.gradient, value.start, value.end, value.angle, value.centre, value.scale)
+    return Gradient(value.gradient, value.start, value.end, value.angle, value.centre, value.scale, wraps)
 
 
 def weights_of(tiled: Tiled) -> Weights | None:
-    options = tiled.options
+    options, wraps = tiled.options, tiled.options.wrap
+    chosen = options.weights is not None or options.bias is not None
+    if crossing := tiled.traits.crossing_motif:
+        if chosen and options.crossings is not None:
+            raise InputError("cannot be used together with weights or bias; remove one of them", "truchet.crossings")
+        if not chosen:
+            share = field(_CROSSINGS if options.crossings is None else options.crossings, "crossings", wraps=wraps)
+            others = (motif.name for motif in tiled.tile_set.motifs)
+            return dict.fromkeys(others, lambda sites: np.asarray(1 - read(share, sites))) | {crossing: share}
     if options.subset != "all" and (subset := tiled.traits.subsets.get(options.subset)):
-        if options.weights is not None or options.bias is not None:
+        if chosen:
             raise InputError("cannot be used together with weights or bias; remove one of them", "truchet.subset")
         return {motif.name: motif.rotations for motif in tiled.tile_set.motifs if motif.name in subset}
     if isinstance(options.weights, dict):
-        return {name: field(weight, "weights", np.inf) for name, weight in options.weights.items()}
-    return None if options.weights is None else [field(weight, "weights", np.inf) for weight in options.weights]
+        return {name: field(weight, "weights", np.inf, wraps=wraps) for name, weight in options.weights.items()}
+    return (
+        None
+        if options.weights is None
+        else [field(weight, "weights", np.inf, wraps=wraps) for weight in options.weights]
+    )
 
 
 def darkest_share(tiled: Tiled) -> float:
@@ -110,11 +123,11 @@ def chosen_tiling(tiled: Tiled, size: tuple[int, int], seed: int, edge: Edge) ->
         tile_set,
         *size,
         seed=seed,
-        bias=None if options.bias is None else field(options.bias, "bias"),
+        bias=None if options.bias is None else field(options.bias, "bias", wraps=options.wrap),
         weights=weights_of(tiled),
-        empty=field(options.empty, "empty"),
+        empty=field(options.empty, "empty", wraps=options.wrap),
         levels=options.levels,
-        split=edge(field(options.split, "split")),
+        split=edge(field(options.split, "split", wraps=options.wrap)),
         most_tiles=limits().cells,
     )
     return with_border(options, tiling)

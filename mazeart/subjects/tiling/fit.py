@@ -41,7 +41,7 @@ def fitted(tiled: Tiled, sheet: Sheet, tiling: Tiling, widest: float, shape: Box
     whole = f"{100 * min(_automatic_share(tiled), widest):f}%" if given is None else given
     lined = sheet.length(whole, 1) > 0
     frame = whole if lined else "8%" if not tiled.mode.is_maze else "30%" if tiled.traits.divides else "14%"
-    pad = frame if framed else 0.0 if flush else whole
+    pad = frame if framed else 0.0 if flush or tiled.options.wrap else whole
     placement = sheet.place(extent, pad, tiling.smallest, 0.5 if lined else 0.5 + FRAME_OUTSET)
 
     def in_tiles(length: Length) -> float:
@@ -53,6 +53,8 @@ def fitted(tiled: Tiled, sheet: Sheet, tiling: Tiling, widest: float, shape: Box
 
 def _extent(tiled: Tiled, tiling: Tiling) -> Box:
     box = tiling.tile_set.box(tiling.columns, tiling.rows)
+    if tiled.options.wrap:
+        return box._replace(right=tiling.columns)
     if tiled.mode.one_stroke:  # It turns back half a tile beyond the border, and may have a rim beyond that.
         return box.grown(1 if tiled.inked or tiled.framed else 0.5)
     return tiling.box if tiled.framed else box.grown((tiling.border == "lobes") / 6)
@@ -64,6 +66,8 @@ def _automatic_share(tiled: Tiled) -> float:
     share = float(np.clip(narrowest * (0.6 if tiled.mode.turns and tiled.traits.divides else 0.42), 0.05, 0.2))
     if tiled.settings.style.lines > 1:
         share = min(narrowest * (0.5 if maze else 0.72), 0.42)
+    elif tiled.interlaced and not tiled.weighted:
+        share = narrowest * 0.62
     elif tiled.weighted:
         share = min(narrowest * (0.7 if maze else 0.92), 0.56)
     elif tiled.sized and not tiled.unlined:

@@ -12,6 +12,7 @@ def check_combination(tiled: Tiled) -> None:
     settings, options, tile_set, mode, traits = tiled.settings, tiled.options, tiled.tile_set, tiled.mode, tiled.traits
     style, fill, name, obstacle = settings.style, tiled.fill, tile_set.name, mode.obstacle(tile_set)
     lobed = traits.divides and options.border == "lobes"
+    repeats = "truchet.wrap" if options.wrap else "truchet.symmetry" * (options.symmetry != "none")
     rules = (
         (obstacle, "truchet.maze", f'"{options.maze}" {obstacle}'),
         (settings.page.cover and tiled.shaped, "page.cover", "would cut off the shape; remove one or the other"),
@@ -25,7 +26,7 @@ def check_combination(tiled: Tiled) -> None:
          'would cut corridors off the maze; remove it, or use maze = "none"'),
         (options.steer == "size" and not traits.divides, "truchet.steer",
          f'{name} tiles have only one size; use tiles = "multiscale", or steer = "weight"'),
-        (settings.reveal and not mode.turns, "reveal",
+        (settings.reveal and not (mode.turns and mode.is_maze), "reveal",
          'needs a maze with just one route; set truchet.maze = "turn"'),
         (tiled.inked and not tile_set.two_colour, "style.fill",
          f'{name} tiles can have one region on both sides of a line; use fill = "regions", or tiles = "triangle"'),
@@ -35,6 +36,19 @@ def check_combination(tiled: Tiled) -> None:
          f"the lines of {name} tiles branch, so ribbons would tangle; use arc, chord or hex tiles"),
         (traits.divides and options.image and options.layout is not None, "truchet.image",
          "has nothing to steer in a layout of multiscale tiles; remove one or the other"),
+        (tiled.interlaced and (mode.is_maze or not tile_set.two_colour), "truchet.interlace",
+         "needs a plain tiling whose curves end apart on the sides of a tile; remove it"),
+        (repeats and options.maze != "none", repeats,
+         'would repeat every way through, making loops or separate pieces; remove it, or use maze = "none"'),
+        (repeats and (options.image or settings.solution), repeats, "cannot go with an image or a route; remove one"),
+        (repeats and (fill == "distance" or style.stroke == "length"), repeats,
+         "cannot go with colours that spread from one place; use regions, strands or a ramp"),
+        (options.symmetry != "none" and tile_set.overhang, "truchet.symmetry",
+         f"needs square tiles, which {name} tiles are not; remove it"),
+        (options.wrap and (tiled.shaped or settings.inset or lobed or options.frame), "truchet.wrap",
+         "has no edge for a shape, an inset, lobes or a frame; remove one or the other"),
+        (options.wrap and "ramp" in (fill, style.stroke) and style.ramp.gradient != "noise", "style.ramp",
+         'would jump at the edges of a repeat; use gradient = "noise"'),
     )  # fmt: skip
     for broken, setting, problem in rules:
         if broken:

@@ -22,13 +22,24 @@ from mazeart.subjects.inset import inscribed, with_clearing
 from mazeart.subjects.reveal import Hidden, warn_if_faint
 from mazeart.subjects.tiling.choice import Edge, cell_side, chosen_tiling, following, grid_size
 from mazeart.subjects.tiling.fit import FRAME_OUTSET, Fit, fitted
+from mazeart.subjects.tiling.repeating import (
+    check_shape,
+    folded,
+    merged_paths,
+    merged_regions,
+    motions_of,
+    repeatable,
+    surrounded,
+)
 from mazeart.subjects.tiling.rules import check_combination, check_room, check_tiling
 from mazeart.subjects.widths import never_shut
 from truchet import Tiling, Topology
 from truchet.arrays import Indices
+from truchet.crossings import Crossings
 from truchet.geometry.box import Box
 from truchet.geometry.outline import Outline, Rectangle
 from truchet.geometry.paths import Paths
+from truchet.repeats import SYMMETRIES, Motion, symmetric
 
 if TYPE_CHECKING:
     from mazeart.subjects.tones import Tones
@@ -47,7 +58,9 @@ def tiling_scene(settings: Settings, given: Tiling | None = None) -> Scene:
     figure = figure_of(tiled.options, "truchet")
     hidden = Hidden.of(settings.reveal, figure.outline if figure else Rectangle(sheet.room))
     size = (given.columns, given.rows) if given else grid_size(tiled, sheet.room, figure, hidden)
+    size = repeatable(tiled, size, sheet)
     tones, bounds = _tones(tiled, size), _bounds(tiled, sheet, figure, size)
+    check_shape(tiled, size, bounds)
     if hidden:
         hidden = hidden.over(bounds.outer if bounds else Rectangle(tiled.tile_set.box(*size)))
         hidden.check(hidden.host.box.width / cell_side(tiled), size[0], "truchet.columns")
@@ -64,7 +77,7 @@ def tiling_scene(settings: Settings, given: Tiling | None = None) -> Scene:
 
 def _tiling(tiled: Tiled, size: tuple[int, int], tones: "Tones | None", seed: int, edge: Edge) -> Tiling:
     if tones is None:
-        return chosen_tiling(tiled, size, seed, edge)
+        return symmetric(chosen_tiling(tiled, size, seed, edge), SYMMETRIES[tiled.options.symmetry], seed)
     from mazeart.subjects.tiling.steering import steered
 
     return steered(tiled, size, tones, seed, edge)
@@ -112,7 +125,9 @@ def _scene(
     ends = end_requests(tiled.options, fit.placement, (hidden.usual_ends if hidden else None) or CORNER_TO_CORNER)
     corridors = tiled.mode.build(Brief(tiling, seed, fit.thickness, ends, bounds, hidden.outline if hidden else None))
     check_room(tiled, fit, corridors.tightest)
-    strands, *frame = _lines(tiled, fit, corridors, bounds)
+    shown = TiledMaze(Brief(surrounded(tiling, sheet), seed, fit.thickness, ends)) if tiled.options.wrap else corridors
+    motions = motions_of(tiled, (tiling.columns, tiling.rows))
+    strands, *frame = _lines(tiled, fit, shown, bounds, motions)
     return Scene(
         sheet=sheet,
         placement=fit.placement,
@@ -121,17 +136,20 @@ def _scene(
         corridors=corridors,
         lines=(replace(strands, weight=tones.weight if tones and tiled.weighted else None), *frame),
         fill=tiled.fill,
-        ink=lambda: corridors.topology.ink,
+        ink=lambda: shown.topology.ink,
         tint=_DOORS_TINT * tiled.mode.opens_walls,
-        regions=lambda: _partition(corridors.topology, tiled.settings.seed, loose=tiled.mode.one_stroke),
+        regions=lambda: _partition(shown.topology, tiled.settings.seed, motions, loose=tiled.mode.one_stroke),
+        folded=partial(folded, motions=motions[: len(SYMMETRIES[tiled.options.symmetry])]),
         picture=tones.colours if tones else None,
         one_stroke=tiled.mode.one_stroke,
     )
 
 
-def _lines(tiled: Tiled, fit: Fit, corridors: TiledMaze, bounds: Bounds | None) -> list[Lines]:
+def _lines(
+    tiled: Tiled, fit: Fit, corridors: TiledMaze, bounds: Bounds | None, motions: tuple[Motion, ...]
+) -> list[Lines]:
     border = bounds.outline if bounds else Rectangle(corridors.tiling.box)
-    tidied = bounds is not None and not (tiled.mode.is_maze or tiled.framed or tiled.fill != "none")
+    tidied = bounds is not None and not (tiled.mode.turns or tiled.mode.is_maze or tiled.framed or tiled.fill != "none")
     strands = cache(partial(_tidied, corridors.topology, border, fit) if tidied else corridors.strands)
     frame, rim = (cache(part if fit.frame_width else Paths.empty) for part in (corridors.frame, corridors.rim))
 
@@ -141,7 +159,12 @@ def _lines(tiled: Tiled, fit: Fit, corridors: TiledMaze, bounds: Bounds | None) 
         return np.split(linework.piece_ranks(Paths.concat(parts), corridors.unit), np.cumsum([len(p) for p in parts]))
 
     def pieces_of(part: int) -> Callable[[], Indices] | None:
-        return (lambda: pieces()[part]) if tiled.mode.is_maze or tiled.tile_set.corner_walls else None
+        joined = tiled.mode.is_maze or tiled.tile_set.corner_walls
+        if motions and part == 0:
+            return lambda: merged_paths(
+                strands(), pieces()[0] if joined else np.arange(len(strands())), motions, corridors.unit
+            )
+        return (lambda: pieces()[part]) if joined else None
 
     count, span, lined = tiled.settings.style.lines, fit.thickness - fit.line_width, fit.line_width > 0
     # A single line never meets the border, however near it comes.
@@ -150,12 +173,15 @@ def _lines(tiled: Tiled, fit: Fit, corridors: TiledMaze, bounds: Bounds | None) 
             "strand",
             strands,
             fit.line_width,
-            "round",
+            "butt" if tiled.interlaced and tiled.settings.style.ends == "cut" else "round",
             count,
             span,
             None if tiled.mode.one_stroke else border,
             fit.flush,
             pieces=pieces_of(0),
+            crossings=cache(lambda: Crossings.alternating(Topology(corridors.tiling).curves))
+            if tiled.interlaced
+            else None,
         )
     ]
     if fit.frame_width:
@@ -177,9 +203,9 @@ def _tidied(topology: Topology, border: Outline, fit: Fit) -> Paths:
     return kept.paths(kept.strands(fewest=topology.tiling.tile_set.traits.strands != "curves"))
 
 
-def _partition(topology: Topology, seed: int, *, loose: bool) -> Partition:
+def _partition(topology: Topology, seed: int, motions: tuple[Motion, ...], *, loose: bool) -> Partition:
     """Where the curves stand `loose` of the border, the region that lines it is just the page."""
-    regions = topology.regions
+    regions = merged_regions(topology.regions, motions, topology.tiling.smallest) if motions else topology.regions
 
     def colouring(palette: Sequence[Hashable]) -> Indices:
         distinct = [palette.index(colour) for colour in dict.fromkeys(palette)]

@@ -1,0 +1,77 @@
+"""Outlines round lines, and gaps where lines go under others."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mazeart.base.colours import Colour
+from mazeart.drawing.model import Layer, Mark, Stroke
+from mazeart.styling.styler import Styler
+from truchet.arrays import as_pairs
+from truchet.geometry.areas import as_area, as_lines, rings_of
+from truchet.geometry.paths import Paths
+
+_DAYLIGHT = 0.09
+"""With no casing to part them, how far a lower line stops short of an upper one, in tiles or cells."""
+_HAIR = 1e-3
+"""So little that it cannot be seen, and enough that two areas do not touch."""
+
+
+def clearing(styler: Styler, thickness: float) -> float:
+    """How far from the middle of a line so thick another must stop, to pass under it."""
+    pen_tip = 0 if styler.medium.overpaints else float(styler.inked(0)) / 2
+    return thickness / 2 + (styler.casing + _HAIR if styler.casing else _DAYLIGHT * styler.scene.unit + pen_tip)
+
+
+def beneath_bridges(styler: Styler, layer: Layer) -> Layer:
+    """An overlay that follows the passages, with gaps where they go under others."""
+    bridges = styler.scene.bridges
+    if bridges is None:
+        return layer
+
+    def dipped(mark: Mark) -> Mark:
+        if not isinstance(mark, Stroke) or mark.taper is not None:
+            return mark
+        clear = clearing(styler, styler.scene.passages) if styler.scene.passages else styler.scene.bridge_width / 2
+        return replace(mark, paths=bridges.dipped(mark.paths, clear + mark.width / 2))
+
+    return replace(layer, marks=tuple(map(dipped, layer.marks)))
+
+
+def cased(styler: Styler, strokes: list[Stroke]) -> list[Mark]:
+    """The casing of strokes that are alike but for their colours. It goes beneath them."""
+    strokes = [each for each in strokes if len(each.paths)]
+    if not (styler.style.casing and strokes):
+        return []
+    colour, casing = Colour.parse(styler.style.casing), styler.casing
+    if styler.medium.overpaints and styler.colours.ink.opaque and all(each.colour.opaque for each in strokes):
+        return [_wider(each, 2 * casing, colour) for each in strokes]
+    return [Stroke(_outline(strokes, casing / 2), colour, casing, "butt", strokes[0].clip)]
+
+
+def _wider(stroke: Stroke, by: float, colour: Colour) -> Stroke:
+    taper = None if stroke.taper is None else (stroke.taper * stroke.width + by) / (stroke.width + by)
+    return replace(stroke, colour=colour, width=stroke.width + by, taper=taper)
+
+
+def _outline(strokes: list[Stroke], beyond: float) -> Paths:
+    """The edge of all their ink, for where one mark cannot hide another. Butt ends are left open."""
+    import shapely
+    from scipy.spatial import KDTree
+
+    def area(stroke: Stroke) -> object:
+        if stroke.taper is not None:
+            return as_area(stroke.tapered(), _HAIR).buffer(beyond)
+        cap, join = "flat" if stroke.cap == "butt" else stroke.cap, "mitre" if stroke.cap == "square" else "round"
+        lines = as_lines(
+            stroke.paths.divided(40.0 * stroke.paths.segments.curved * np.abs(stroke.paths.segments.sweep) / np.pi),
+            _HAIR,
+        )
+        return shapely.union_all(shapely.buffer(lines, stroke.width / 2 + beyond, 16, cap, join))
+
+    rings = rings_of(shapely.union_all([area(each) for each in strokes]))
+    ends = Paths.concat(each.paths[~each.paths.closed] for each in strokes if each.cap == "butt")
+    if not len(ends):
+        return rings
+    tips, sides = KDTree(as_pairs(np.append(ends.starts, ends.ends))), rings.segments
+    return rings.subset(tips.query(as_pairs(sides.at(0.5)))[0] > 0.9 * (strokes[0].width / 2 + beyond))
