@@ -126,13 +126,15 @@ class Pages:
         layers = [
             placement.layer(layer) for layer in piece.drawing(Medium(thinnest=self._thinnest / placement.scale)).layers
         ]
+        if piece.preset.solution:  # An answer's route shows which stairs it takes, so their letters can be spared.
+            layers = [_legible(layer) if layer.name == "stairs" else layer for layer in layers]
         signs = (sign for word, gap in gaps for sign in _signpost(word, placement.point(gap), placement.box(art)))
         layers.append(Layer.of("signposts", *signs))
         return [Layer(layer.name, tuple(map(self._printable, layer.marks))) for layer in layers], placement.box(art)
 
     def _printable(self, mark: Mark) -> Mark:
         if isinstance(mark, Lettering) and mark.size < SMALLEST_TYPE:
-            raise InputError("its digits would be under 7 pt; put fewer puzzles or answers on a page")
+            raise InputError("its digits or letters would be under 7 pt; put fewer puzzles or answers on a page")
         if not isinstance(mark, Stroke):
             return mark
         width = max(mark.width, self._thinnest)
@@ -164,3 +166,7 @@ def _signpost(word: str, gap: complex, art: Box) -> list[Lettering]:
     out = beside.clamp(np.array([gap + outward * 1e6]))[0]
     centre = complex(out.real, along.imag) if outward.real else complex(along.real, out.imag)
     return [replace(sign, paths=sign.paths.placed(1j * outward if outward.real else 1, centre))]
+
+
+def _legible(layer: Layer) -> Layer:
+    return Layer.of(layer.name, *(m for m in layer.marks if not (isinstance(m, Lettering) and m.size < SMALLEST_TYPE)))

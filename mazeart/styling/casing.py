@@ -74,4 +74,4 @@ def _outline(strokes: list[Stroke], beyond: float) -> Paths:
     if not len(ends):
         return rings
     tips, sides = KDTree(as_pairs(np.append(ends.starts, ends.ends))), rings.segments
-    return rings.subset(tips.query(as_pairs(sides.at(0.5)))[0] > 0.9 * (strokes[0].width / 2 + beyond))
+    return rings.subset(tips.query(as_pairs(sides.at(0.5)))[0] > beyond / 2)

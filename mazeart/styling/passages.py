@@ -46,7 +46,7 @@ def passage_marks(styler: Styler) -> list[Mark]:
             lines = bridges.dipped(lines, clearing(styler, width if styler.casing else float(styler.inked(width))))
         drawn = Stroke(lines, ink, width, "butt" if bridges else "round")
         drawn = weighted(drawn, weight) if weight and len(lines) else drawn
-        spots = np.append(lone, tips)
+        spots = np.append(lone, tips).astype(complex)
         caps = Stroke(Paths.apart(Segments.lines(spots, spots + _SPECK)), ink, width)
         outlined += [drawn, caps]
         plain = scene.fill != "none" or styler.style.stroke in ("ink", "strands")
