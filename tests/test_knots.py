@@ -1,5 +1,7 @@
 """Over and under: knots, casings, weaves and floors."""
 
+from pathlib import Path
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -87,7 +89,7 @@ OFF_THE_PLANE = st.sampled_from(
 )
 
 
-@given(seeds, OFF_THE_PLANE, st.integers(2, 12), st.sampled_from([0, 0.6]))
+@given(seeds, OFF_THE_PLANE, st.integers(5, 12), st.sampled_from([0, 0.6]))
 def test_verify_and_the_solvers_agree_with_networkx(seed, maze, columns, braid):
     art = piece(seed=seed, maze=maze | {"columns": columns + 6 * ("shape" in maze), "braid": braid})
     report, network = art.verify(), art.graph.to_networkx()
@@ -136,3 +138,31 @@ def test_what_rests_on_the_plane_is_refused(maze):
 def test_weaves_and_floors_go_in_books(cli):
     sections = (f"[[section]]\ncount = 2\n{line}\n" for line in ("maze.weave = 0.6", "maze.floors = 2"))
     assert cli("book", write("book.toml", "".join(sections)), "-o", "book.pdf").status == 0
+
+
+def test_a_knot_stays_inside_its_shape():
+    art = piece(
+        page=PAGE | {"margin": 50},
+        style=PLAIN,
+        truchet={"tiles": "knot", "maze": "single-line", "shape": "circle", "columns": 12},
+    )
+    y, x = np.nonzero(pixels(art) < 128)
+    assert 220 < np.hypot(x - 299.5, y - 299.5).max() < 251
+    report = art.verify()
+    assert (report.tiling["strands"], report.tiling["regions"]) == (1, report.components)
+
+
+def test_slanting_crossings_and_loose_ends_are_cased_too():
+    motifs = {"x": ["line N:1/3 S:2/3", "line N:2/3 S:1/3", "arc W:1/3 W:2/3", "arc E:1/3 E:2/3"]}
+    style = PLAIN | {"ink": "red", "casing": "black", "casing_width": 3, "line_width": 10}
+    seen = pixels(
+        piece(page=PAGE, style=style, truchet={"tiles": "custom", "motifs": motifs, "columns": 4, "empty": 0.2}), "RGB"
+    ).astype(int)
+    assert not (ndimage.binary_dilation(seen[..., 0] - seen[..., 1] > 200, iterations=2) & (seen[..., 1] > 200)).any()
+
+
+def test_signs_show_on_pale_passages():
+    art = piece(maze={"floors": 2, "walls": "passages"}, style={"ink": "white", "casing": "black", "markers": False})
+    art.save("art.svg")
+    assert "#fff" not in Path("art.svg").read_text("utf-8").partition('label="stairs"')[2]
+    assert {pen["colour"] for pen in art.plot().report()["pens"]} == {"#000000", "#ffffff"}

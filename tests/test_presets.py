@@ -66,7 +66,7 @@ def test_a_preset_as_people_save_it(saved):
         ("page.dpi = 3000", "limit of 1,500 megapixels"),
         ('page.size = "201x10in"\npage.dpi = 9', "limit of 200 inches"),
         ("#" + "x" * 1_000_000, "limit of 1 MB"),
-        ('truchet.tiles = "hex"\ntruchet.maze = "turn"', 'maze = "doors"'),
+        ('truchet.tiles = "diagonal"\ntruchet.maze = "turn"', 'maze = "doors"'),
         ('truchet.maze = "turn"\ntruchet.empty = 0.3', 'maze = "doors"'),
         ('truchet.tiles = "diagonal"\nstyle.fill = "two-colour"', 'fill = "regions"'),
         ('truchet.maze = "turn"\nstyle.line_width = "50%"', "would close the corridors"),

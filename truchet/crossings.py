@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from truchet.arrays import Points, Reals, as_pairs, owners
+from truchet.arrays import Indices, Points, Reals, as_pairs, owners
 from truchet.geometry.network import Network
 from truchet.geometry.paths import Paths
-from truchet.geometry.shaping import with_gaps
+from truchet.geometry.shaping import stretches, with_gaps
 from truchet.tiling import TilingError
 
 _STEP = 0.25
 """Lines are searched for crossings in pieces so long, in tiles or cells."""
-_NEAREST = 3
+_NEAREST, _SQUARELY = 3, 0.02
 _SHALLOWEST = 0.3
 """The sine of the slant below which a gap grows no longer."""
 
@@ -33,12 +33,31 @@ class Crossings(NamedTuple):
         upper[curves.ends[:, 0]], lower[curves.ends[:, 1]] = ways[::2], ways[1::2]
         return cls(curves.vertices[degrees == 4], lower[degrees == 4], upper[degrees == 4])
 
+    @property
+    def aslant(self) -> "Crossings":
+        """Those where a square end cannot lie flush against the upper line."""
+        return Crossings(*(each[np.abs((self.lower / self.upper).real) > _SQUARELY] for each in self))
+
     def dipped(self, paths: Paths, clear: float, half_width: float = 0) -> Paths:
-        """With a gap where they go under, so that their ink keeps `clear` of the middle of the upper line."""
+        """With a gap where they go under, so that their ink keeps `clear` of the middle of the upper line.
+
+        With `half_width` negative, their square ends are tucked under it instead.
+        """
+        return with_gaps(paths, *self._stretches(paths, clear, half_width))
+
+    def bridging(self, paths: Paths, clear: float, half_width: float) -> Paths:
+        """Just the stretches of open paths that go over."""
+        path, middle, length = self._replace(lower=self.upper, upper=self.lower)._stretches(paths, clear, half_width)
+        return stretches(
+            paths, path, (middle - length / 2).clip(0), np.minimum(middle + length / 2, paths.lengths[path])
+        )
+
+    def _stretches(self, paths: Paths, clear: float, half_width: float) -> tuple[Indices, Reals, Reals]:
+        """Each time a path goes under: which it is, how far along it, and for how long."""
         from scipy.spatial import KDTree
 
         if not (len(paths) and len(self.points)):
-            return paths
+            return np.zeros(0, np.int64), np.zeros(0), np.zeros(0)
         counts = np.ceil(paths.segments.lengths / _STEP).clip(1).astype(np.int64)
         parts, tree = paths.segments.divided(counts), KDTree(as_pairs(self.points))
         middles = as_pairs((parts.start + parts.end) / 2)
@@ -54,4 +73,4 @@ class Crossings(NamedTuple):
         path, begins = paths.owner[owners(counts)][part], np.cumsum(paths.lengths) - paths.lengths
         middle: Reals = np.cumsum(lengths)[part] - (1 - share[hit]) * lengths[part] - begins[path]
         gap = 2 * (clear + half_width * np.abs(slant.real)) / np.abs(slant.imag).clip(_SHALLOWEST)
-        return with_gaps(paths, path, middle, gap)
+        return path, middle, gap

@@ -29,9 +29,11 @@ _FRINGE, _STRAY = -0.6, -1.5
 """What the route gains by a cell just outside the figure, and by one farther out; a cell inside is worth 1."""
 _SHAKES = 1_600_000
 """Rounds of shaking, times the cells."""
+_MELTED = 1.6
+"""A warmth at which long straight runs crumple. They would follow the figure's strokes, and give it away."""
 _FEWEST_ROUNDS, _MOST_ROUNDS = 10, 150
-_DECOY = 130
-"""Cells to each decoy."""
+_DECOYS = (130, 25, 8, 4)
+"""Free cells to each decoy, sowing after sowing. A pocket left bare would have more dead ends than the figure."""
 
 
 class Effort(NamedTuple):
@@ -63,8 +65,9 @@ def painted(graph: Graph, figure: Flags, start: int, goal: int, seed: int, effor
     paths.grow(np.where(figure, 1, np.where(beside, _FRINGE, _STRAY)))
     route = paths.used.copy()
     paths.freeze()
-    paths.lay(paths.seedlings(), [])
-    paths.grow(np.ones(len(places)))
+    for cells in _DECOYS:
+        paths.lay(paths.seedlings(cells), [])
+        paths.grow(np.ones(len(places)), shaken=cells == _DECOYS[1])
     return Painted(route[:-1], (route | paths.used)[:-1])
 
 
@@ -177,11 +180,11 @@ class _Paths:
         """The paths so far keep their cells, and change no more."""
         self.used[:] = False
 
-    def seedlings(self) -> Indices:
+    def seedlings(self, cells: int) -> Indices:
         """Scattered free links, no two of which meet."""
         free = ~(self._taken[self._links[:, 0]] | self._taken[self._links[:, 1]])
         chosen = np.flatnonzero(
-            free & (uniform(self._seed, "decoys", np.arange(len(free))) * len(free) * _DECOY < len(self._taken))
+            free & (uniform(self._seed, "decoys", cells, np.arange(len(free))) * len(free) * cells < len(self._taken))
         )
         return np.asarray(
             chosen[
@@ -191,12 +194,16 @@ class _Paths:
             ]
         )
 
-    def grow(self, worth: Reals) -> None:
+    def grow(self, worth: Reals, *, shaken: bool = True) -> None:
         """To the most worth that they can reach: greedily, then shaken for a while, then greedily again."""
         worth, faces = np.append(worth, 0).astype(np.float32), self._faces_at(self._links[self.used[:-1]].ravel())
-        rounds = self._effort.patience * int(np.clip(_SHAKES // len(self._taken), _FEWEST_ROUNDS, _MOST_ROUNDS))
-        for warmth in (0, *(self._effort.warmth * np.linspace(1, 1 / 3, rounds)).tolist(), 0):
-            faces, changed = self._step(faces, worth, warmth)
+        rounds = (
+            shaken * self._effort.patience * int(np.clip(_SHAKES // len(self._taken), _FEWEST_ROUNDS, _MOST_ROUNDS))
+        )
+        cooling = np.interp(np.linspace(0, 1, rounds), (0, 0.35, 0.7, 1), (_MELTED, _MELTED, self._effort.warmth, 0.1))
+        for warmth in (0, *cooling.tolist(), 0):
+            # However warm, it must be no keener to stray.
+            faces, changed = self._step(faces, np.minimum(worth, worth * max(1, warmth / self._effort.warmth)), warmth)
             while changed and not warmth:
                 faces, changed = self._step(faces, worth, 0)
             faces = self._faces_at(self._links[self.used[:-1]].ravel()) if not warmth else faces

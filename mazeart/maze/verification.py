@@ -60,9 +60,10 @@ class Report:
             return "Not a valid maze as drawn: its cells all join, but ink shuts the way between some of them."
         sealed = f"{_counted(self.unreachable, 'cell')} of {self.cells:,} cannot be reached from the start"
         if self.tiling:
+            modes = '"doors"' if self.crossings else '"turn" or "doors"'
             return (
                 f"Not a valid maze: this tiling falls into {self.components:,} sealed regions, as random tilings do. "
-                'Set truchet.maze to "turn" or "doors" to make it one.'
+                f"Set truchet.maze to {modes} to make it one."
             )
         finish = "" if self.solvable else ", and no route leads to the finish"
         return f"Not a valid maze: it has {self.components:,} separate parts, so {sealed}{finish}. It has {cycles}."

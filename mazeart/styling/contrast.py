@@ -23,7 +23,8 @@ def lost_route(styler: Styler, floor: Sequence[Layer], line: Paths, colour: Colo
     points = line.segments[np.linspace(0, len(line.segments) - 1, _SAMPLES).astype(np.int64)].at(0.5)
     marks, beneath = [mark for layer in floor for mark in layer.marks], [styler.colours.paper] * _SAMPLES
     if styler.scene.passages:
-        beneath = [mark.colour for mark in marks if isinstance(mark, Stroke)] or beneath
+        casing = styler.style.casing and Colour.parse(styler.style.casing)
+        beneath = [mark.colour for mark in marks if isinstance(mark, Stroke) and mark.colour != casing] or beneath
     elif not styler.corridors.lies_on_paper or styler.scene.fill in ("regions", "distance", "depth"):
         for fill in (mark for mark in marks if isinstance(mark, Fill)):
             for place in np.flatnonzero(covers(fill.paths, points)).tolist():

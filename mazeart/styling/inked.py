@@ -48,7 +48,7 @@ class Clearance:
         necks = self._corridors.necks()
         if self._scene.passages:
             # Here the ink is the way, and it fails by running into the next one.
-            width = float(self._styler.inked(self._scene.passages))
+            width = self._scene.passages if self._styler.casing else float(self._styler.inked(self._scene.passages))
             weight, graph = self._scene.lines[0].weight, self._corridors.maze.graph
             thinnest = (
                 float(self._styler.inked(self._scene.passages * weight(graph.positions).min())) if weight else width
@@ -70,7 +70,8 @@ class Clearance:
                 return found
         doorways = corridors.doorways()
         (starts, start_reach), (ends, end_reach) = self._on_walls(doorways.start), self._on_walls(doorways.end)
-        openings = Segments.lines(starts, ends)
+        real = starts != ends  # Two openings side by side may have no post between them.
+        openings, start_reach, end_reach = Segments.lines(starts, ends)[real], start_reach[real], end_reach[real]
         inside = tightest(self.walls, corridors.stops(), openings, spacing, self.at_least)
         return min([inside, *(openings.lengths - start_reach - end_reach)])
 

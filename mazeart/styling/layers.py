@@ -38,7 +38,7 @@ def styled(styler: Styler) -> Styled:
 
 def _inscription(styler: Styler) -> list[Layer]:
     scene, inset = styler.scene, styler.settings.inset
-    colour = Colour.parse(inset.colour) if inset and inset.colour else styler.colours.ink
+    colour = Colour.parse(inset.colour) if inset and inset.colour else styler.legible_on(styler.colours.paper)
     words = (lettering(text, anchor, size, colour, font=font) for text, anchor, size, font in scene.words)
     return [Layer.of("inset", *words, Fill(scene.logo, colour))] if scene.words or len(scene.logo) else []
 
@@ -62,7 +62,9 @@ def overlaid(styler: Styler, layers: Sequence[Layer]) -> list[Layer]:
     if not (signs := styler.scene.signs):
         return layers
     on_ink = styler.scene.passages and styler.medium.overpaints
-    colour = styler.colours.paper if on_ink else styler.colours.ink
+    colours = styler.colours
+    passages = colours.ink if styler.scene.fill == "none" and styler.style.stroke == "ink" else colours.palette[0]
+    colour = styler.legible_on(passages if on_ink else colours.paper)
     words = (lettering(text, anchor, size, colour, font=font) for text, anchor, size, font in signs.words)
     return [*layers, Layer.of("stairs", *words, Fill(signs.shapes, colour, solid=True))]
 
@@ -71,6 +73,7 @@ def markers(styler: Styler, maze: Maze) -> list[Layer]:
     style, usual = styler.style, schema.Style()
     names = style.start_colour, style.finish_colour
     if not styler.medium.overpaints and names == (usual.start_colour, usual.finish_colour):
-        names = style.ink, style.ink  # Two small marks are not worth two changes of pen.
+        ink = styler.legible_on(styler.colours.paper).hex if style.casing else style.ink
+        names = ink, ink  # Two small marks are not worth two changes of pen.
     start, finish = map(Colour.parse, names)
     return [overlays.markers(maze, start, finish, styler.corridors.marker_radius())] if style.markers else []

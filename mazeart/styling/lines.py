@@ -16,9 +16,12 @@ from mazeart.styling.styler import Styler
 from truchet.arrays import Flags, Points, Reals, next_in_run
 from truchet.geometry.cutting import lines_inside
 from truchet.geometry.paths import Paths
+from truchet.geometry.segments import Segments
 from truchet.geometry.shaping import offset, straightened
 
 _HAIRLINE = 1e-3
+_LAP = 1.2
+"""A line drawn again is longer than its casing, whose ends would otherwise show."""
 _STRETCHES = 256
 """The most changes of colour along one strand."""
 _WEIGHINGS = 2.5
@@ -38,11 +41,47 @@ def is_lined(styler: Styler) -> bool:
 
 def line_marks(styler: Styler) -> list[Mark]:
     drawn = (lines for lines in styler.scene.lines if width_of(styler, lines))
-    strokes = [
-        (lines, stroke(styler, lines, paths, colour)) for lines in drawn for colour, paths in _by_colour(styler, lines)
+    whole = [
+        (lines, stroke(styler, lines, paths, colour), paths)
+        for lines in drawn
+        for colour, paths in _by_colour(styler, lines)
     ]
-    marks = [mark for lines, each in strokes for mark in (varied(styler, each) if _varies(styler, lines) else [each])]
-    return [*cased(styler, [each for _, each in strokes]), *marks]
+    strokes = [(lines, each) for lines, each, _ in whole]
+    strokes += [(lines, _caps(each, lines, paths)) for lines, each, paths in whole if lines.crossings and styler.casing]
+
+    def painted(some: list[tuple[Lines, Stroke]]) -> list[Mark]:
+        return [mark for lines, each in some for mark in (varied(styler, each) if _varies(styler, lines) else [each])]
+
+    tucked = [(lines, each) for lines, each in strokes if _tucks(styler, lines) and each.cap == "butt"]
+    return [
+        *cased(styler, [each for _, each in strokes]),
+        *painted(strokes),
+        *cased(styler, [_bridging(styler, *pair, 1) for pair in tucked]),
+        *painted([(lines, _bridging(styler, lines, each, _LAP)) for lines, each in tucked]),
+    ]
+
+
+def _caps(drawn: Stroke, lines: Lines, paths: Paths) -> Stroke:
+    """Strands are cut square at crossings, but rounded where they just stop."""
+    tips = np.append(paths.starts[~paths.closed], paths.ends[~paths.closed])
+    tips = (
+        tips[lines.border.clears(tips, np.full(len(tips), _HAIRLINE))]
+        if lines.border and lines.count == 1
+        else tips[:0]
+    )
+    return replace(drawn, paths=Paths.apart(Segments.lines(tips, tips + _HAIRLINE / 10)), cap="round", taper=None)
+
+
+def _tucks(styler: Styler, lines: Lines) -> bool:
+    """Whether cut ends reach under the upper line, which is drawn again over them, so as to leave no wedge."""
+    plain = lines.count == 1 and not lines.weight and styler.medium.overpaints and styler.colours.ink.opaque
+    return bool(lines.crossings and styler.casing and plain and lines.cap == "butt")
+
+
+def _bridging(styler: Styler, lines: Lines, drawn: Stroke, longer: float) -> Stroke:
+    assert lines.crossings is not None
+    half = drawn.width / 2 + styler.casing
+    return replace(drawn, paths=lines.crossings().aslant.bridging(drawn.paths, half * longer, half))
 
 
 def _varies(styler: Styler, lines: Lines) -> bool:
@@ -120,9 +159,13 @@ def stroke(styler: Styler, lines: Lines, paths: Paths, colour: Colour = BLACK) -
         paths = linework.ribbons(paths, lines.count, lines.span)
         paths = lines_inside(paths, border) if border and not clipped else paths
     if lines.crossings:
-        half = float(styler.inked(lines.width)) / 2 + styler.casing
+        half = lines.width / 2 + styler.casing if styler.casing else float(styler.inked(lines.width)) / 2
         clear = clearing(styler, lines.span + 2 * (half - styler.casing))
-        paths = lines.crossings().dipped(paths, clear + half * (lines.cap != "butt"), half * (lines.cap == "butt"))
+        paths = lines.crossings().dipped(
+            paths,
+            clear + half * (lines.cap != "butt"),
+            half * (lines.cap == "butt") * (-1 if _tucks(styler, lines) else 1),
+        )
     drawn = Stroke(paths, colour, width_of(styler, lines), lines.cap, border if clipped else None)
     if lines.weight:
         return weighted(drawn, lines.weight)

@@ -5,6 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from mazeart.base.blending import differences
+from mazeart.base.colours import Colour
 from mazeart.base.units import INCH
 from mazeart.maze.corridors import Corridors
 from mazeart.preset.schema import Settings, Style
@@ -57,6 +59,12 @@ class Styler:
     def casing(self) -> float:
         """The width of the outline on each side of a line."""
         return float(self.inked(self.scene.width(self.style.casing_width))) if self.style.casing else 0
+
+    def legible_on(self, ground: Colour) -> Colour:
+        """For marks that usually have the ink's colour, or on ink the paper's. A casing's may show better."""
+        usual = self.colours.ink if ground == self.colours.paper else self.colours.paper
+        choices = [usual, Colour.parse(self.style.casing)] if self.style.casing else [usual]
+        return choices[int(differences(choices, ground).argmax())]
 
     @property
     def seam(self) -> float:

@@ -5,11 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from mazeart.base.errors import InputError
+from mazeart.base.errors import InputError, log
+from mazeart.maze.bridges import Bounds
 from mazeart.maze.tiled.base import Brief, TiledMaze
 from truchet.arrays import Flags, Indices
 from truchet.chance import uniform
 from truchet.geometry.forest import components, spanning_forest
+from truchet.geometry.network import Network
 from truchet.geometry.outline import Rectangle
 from truchet.geometry.paths import Paths
 from truchet.geometry.regions import outlines_by_label
@@ -20,8 +22,10 @@ from truchet.trimmed import Trimmed
 _PAIRS = np.array([[[0, 1], [2, 3]], [[0, 3], [1, 2]], [[0, 2], [1, 3]]])
 """For each variant, the sides that its two strands join, counted clockwise from the north."""
 _CROSS = 2
-_BRIDGE, _INSET = 2.2, 0.45
-"""In tiles: the width of a bridge between a shape's pieces, and how far inside it a tile's centre must lie."""
+_BRIDGE = 3.2
+"""In tiles: the width of a bridge between a shape's pieces."""
+_ENOUGH = 0.55
+"""A knot that covers less of a shape than this has lost its likeness."""
 
 
 def _strands(tiling: Tiling, variant: Indices) -> Indices:
@@ -46,13 +50,26 @@ def one_strand(tiling: Tiling, inside: Flags, seed: int) -> Tiling:
     return replace(tiling, variant=variant.reshape(x.shape)[1:-1, 1:-1].ravel().astype(np.int8), border="joined")
 
 
+def _inside(tiling: Tiling, bounds: Bounds, thickness: float) -> Flags:
+    """The largest patch of tiles that have room for a loop round each of their even corners."""
+    from scipy import ndimage
+
+    joined, corner = bounds.joined(_BRIDGE), np.where((tiling.x + tiling.y) % 2, 0.5 - 0.5j, 0.5 + 0.5j)
+    roomy = np.all([joined.clears(tiling.centres + way, 0.5 + thickness / 2) for way in (corner, -corner)], axis=0)
+    if not roomy.any():
+        raise InputError("are too few for the shape; use more", "truchet.columns")
+    patch = ndimage.label(roomy.reshape(tiling.rows, -1))[0].ravel()
+    inside = np.asarray(patch == np.bincount(patch[roomy]).argmax())
+    if inside.sum() < _ENOUGH * bounds.outline.area.area:
+        log.warning("the knot leaves out much of its shape; use truchet.columns = %d or more", 2 * tiling.columns)
+    return inside
+
+
 class Knotted(TiledMaze):
     def __init__(self, brief: Brief) -> None:
         tiling, bounds, self._inside = brief.tiling, brief.bounds, np.ones(len(brief.tiling), bool)
         if bounds:
-            self._inside = bounds.joined(_BRIDGE).clears(tiling.centres, _INSET)
-            if not self._inside.any():
-                raise InputError("are too few for the shape; use more", "truchet.columns")
+            self._inside = _inside(tiling, bounds, brief.thickness)
         super().__init__(brief._replace(tiling=one_strand(tiling, self._inside, brief.seed)))
         self.tiles_turned = int((self.tiling.variant != tiling.variant)[self._inside].sum())
 
@@ -71,6 +88,11 @@ class Knotted(TiledMaze):
             return outlines_by_label(regions.network, inked - 1).get(0, Paths.empty())
 
         return Trimmed(self.tiling, room, curves, ink)
+
+    @cached_property
+    def _whole(self) -> Network:
+        """The tiles' own lanes stop at the border, but the region round the knot goes on."""
+        return Trimmed(self.tiling, Rectangle(self.tiling.box), self.topology.curves, Paths.empty).lanes
 
     def frame(self) -> Paths:
         return self._box_frame([])

@@ -24,6 +24,7 @@ from truchet.geometry.paths import Paths
 
 _CELLS = 500
 """In all, when the counts are automatic: few enough for bridges and signs to be read."""
+_FEWEST = 6
 _BETWEEN, _HEADING = 1.5, 1.3
 """In cells: the gap between floors, and the room above each for its number."""
 _ARROW = np.array([-0.2j, 0.2 + 0.06j, -0.2 + 0.06j])
@@ -69,6 +70,8 @@ def laid_out(settings: schema.Settings, one: BoundedGrid, fit: GridFit) -> tuple
     floors, box, across = settings.maze.floors, one.grid.box, _floors_across(settings.maze, fit.sheet.room)
     if (count := floors * len(one.grid.centres)) > limits().cells:
         raise InputError(f"{count:,} cells are more than the limit of {limits().cells:,}; use fewer", "maze.floors")
+    if floors > 1 and len(one.grid.centres) < _FEWEST:
+        raise InputError(f"needs {_FEWEST} cells on each, to have room for stairs; use more columns", "maze.floors")
     if settings.maze.weave and not fit.style.draws_passages:
         one = replace(one, grid=replace(one.grid, corridor=WOVEN_CORRIDOR))
     down, along = np.divmod(np.arange(floors), across)

@@ -25,6 +25,8 @@ Edge = Callable[[Field], Field]
 """Makes tiles divide along an outline."""
 _FINER_SHAPE, _FINER_WORD = 1.5, 1.4
 """How many times the usual columns a shape gets, and each em of a word."""
+_FINER_KNOT = 2
+"""A knot keeps a whole tile from the edge of its shape."""
 _FINEST_PEN = 0.1
 _CROSSINGS = 0.6
 _TOUCHING = 0.8
@@ -103,6 +105,7 @@ def grid_size(tiled: Tiled, room: Box, figure: Figure | None = None, hidden: Hid
         elif hidden:
             columns = math.ceil(hidden.cells_across() * cell_side(tiled))
         elif figure:
+            columns *= _FINER_KNOT if tiled.mode.one_stroke and tiled.traits.crossing_motif else 1
             columns = math.ceil(columns * (_FINER_WORD * figure.outline.box.width if figure.lines else _FINER_SHAPE))
     if figure:
         room, cover, beyond = figure.outline.box, True, 0

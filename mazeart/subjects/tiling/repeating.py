@@ -75,7 +75,8 @@ def repeatable(tiled: Tiled, size: Size, sheet: Sheet) -> Size:
     near += [(count + step, count + step) for count in size for step in (0, 1)]
     near = sorted((each for each in near if min(each) > 0), key=lambda each: math.dist(each, size) + 0.01 * each[1])
     if not (able := [each for each in near if _suits(tiled, each)]):
-        problem = "cannot keep both the colours and the crossings of these tiles; use a turn, or no two-colour fill"
+        clash = "truchet.wrap" if options.wrap else "a two-colour fill" if tiled.inked else "these tiles"
+        problem = f'cannot reflect over and under with {clash}; use "half-turn", or truchet.interlace = false'
         raise InputError(problem, "truchet.symmetry")
     free = not (laid or options.columns), not (laid or options.rows)
     allowed = [
@@ -84,10 +85,10 @@ def repeatable(tiled: Tiled, size: Size, sheet: Sheet) -> Size:
     if chosen := next((each for each in allowed if not options.wrap or _fills(tiled, each, sheet)), None):
         return chosen
     best, width = (allowed or able)[0], sheet.paper.trim.width
-    cure = f"columns = {best[0]} and rows = {best[1]}"
+    cure, problem = f"columns = {best[0]} and rows = {best[1]}", f"cannot repeat {size[0]} × {size[1]} tiles"
     if options.wrap and not _fills(tiled, best, sheet):
-        cure += f' with page.size = "{width:g}x{width * period(tiled, best).height / best[0]:.2f}mm"'
-    raise InputError(f"cannot repeat {size[0]} × {size[1]} tiles{' on this page' * bool(allowed)}; use {cure}", setting)
+        cure += f' with page.size = "{width:g}x{round(width * period(tiled, best).height / best[0], 2):g}mm"'
+    raise InputError(f"{'needs whole tiles to fill the page exactly' if allowed else problem}; use {cure}", setting)
 
 
 def check_shape(tiled: Tiled, size: Size, bounds: Bounds | None) -> None:
