@@ -9,7 +9,7 @@ demo: $(VENV)/demo.done
 	$(BIN)/mazeart render labyrinth -o out/labyrinth.png -o out/labyrinth.svg -o out/labyrinth.pdf
 
 test: $(VENV)/test.done
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: $(VENV)/test.done
 	$(BIN)/ruff check .

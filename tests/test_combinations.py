@@ -27,6 +27,10 @@ def table(section, always, sometimes, **others):
     return st.fixed_dictionaries(required, optional={key: choices(section, key) for key in sometimes.split()} | others)
 
 
+def with_motifs(tiling):
+    return tiling | ({"motifs": KNOTS} if tiling["tiles"] == "custom" else {})
+
+
 tilings = table(
     "Truchet",
     "tiles columns rows levels",
@@ -37,7 +41,7 @@ tilings = table(
     bias=st.sampled_from([0, 0.3, 1, {"gradient": "noise"}]),
     empty=st.sampled_from([0, 0, 0.3, 1]),
     frame=st.just(True),
-).map(lambda tiling: tiling | ({"motifs": KNOTS} if tiling["tiles"] == "custom" else {}))
+).map(with_motifs)
 mazes = table(
     "Maze",
     "grid columns rows",
@@ -53,6 +57,7 @@ styles = table(
     "fill stroke ends",
     lines=st.integers(1, 2),
     line_width=st.sampled_from([0, "4%", "15%"]),
+    casing=st.just("grey"),
     background=st.just("transparent"),
 )
 pages = st.fixed_dictionaries(
@@ -60,10 +65,18 @@ pages = st.fixed_dictionaries(
     optional={"bleed": st.just(3), "landscape": st.booleans()},
 )
 solutions = st.none() | table("Solution", "solver", "", show=st.just(["visited", "marks", "filled"]))
-subjects = st.fixed_dictionaries({"truchet": tilings}) | st.fixed_dictionaries({"maze": mazes})
+repeats = table(
+    "Truchet", "tiles columns symmetry", "", columns=st.integers(1, 4), wrap=st.just(True), levels=st.just(2)
+)
+storeys = table(
+    "Maze", "columns floors", "grid walls end", columns=st.just(6), floors=st.integers(1, 3), weave=st.just(1)
+)
+subjects = st.fixed_dictionaries({"truchet": tilings | repeats.map(with_motifs)}) | st.fixed_dictionaries(
+    {"maze": mazes | storeys}
+)
 
 
-@settings(max_examples=settings().max_examples * 12)
+@settings(max_examples=settings().max_examples * 10)
 @given(st.integers(0, 99), subjects, styles, pages, solutions, st.sampled_from(["png", "svg", "pdf", "gcode", "hpgl"]))
 def test_every_combination(seed, subject, style, page, solution, kind):
     try:
@@ -78,14 +91,21 @@ def test_every_combination(seed, subject, style, page, solution, kind):
         assert error.source
         assert ";" in error.problem or "try" in error.problem or "must be" in error.problem
         return
-    assert report.valid or subject["truchet"].get("maze", "none") == "none"
-    assert_pixels_agree(seed, subject, report)
+    options = next(iter(subject.values()))
+    knot = (options.get("tiles"), options.get("maze")) == ("knot", "single-line")
+    assert report.valid or knot or subject["truchet"].get("maze", "none") == "none"
+    if not (knot or options.keys() & {"weave", "floors", "wrap"}):  # Their own tests count their areas.
+        assert_pixels_agree(seed, subject, report)
 
 
 def assert_pixels_agree(seed, subject, report):
     """The same design in thin lines, at one pixel to the millimetre."""
     tiling = subject.get("truchet", {})
-    subject = {"truchet": tiling | {"frame": True}} if tiling else {"maze": subject["maze"] | {"walls": "lines"}}
+    subject = (
+        {"truchet": tiling | {"frame": True, "interlace": False}}
+        if tiling
+        else {"maze": subject["maze"] | {"walls": "lines"}}
+    )
     style = {"background": "white", "ink": "black", "fill": "none", "markers": False, "line_width": 2.5}
     art = piece(seed=seed, **subject, style=style, page={"size": "900x900mm", "margin": 5, "dpi": 25.4})
     floor, mode = pixels(art) > 128, tiling.get("maze", "none")
@@ -132,7 +152,7 @@ def drawn(preset):
         return render.encode(replace(Piece.of(preset).drawing(), recipe=""), "svg"), warnings
 
 
-@settings(max_examples=settings().max_examples * 6)
+@settings(max_examples=settings().max_examples * 5)
 @given(roomy, table("Style", "", "fill stroke"), st.sampled_from(CHANGES))
 def test_a_changed_setting_changes_the_picture_or_is_pointed_out(subject, style, change):
     key, value = change

@@ -109,7 +109,7 @@ def _rules(settings: Settings, tiled: Tiled | None) -> Iterator[tuple[str, objec
     if tiling and tiled:
         multiscale, by_chance = tiled.traits.divides, tiling.layout is None
         yield "truchet.levels truchet.split truchet.subset", multiscale and by_chance, "multiscale tiles with no layout"
-        open_border = not tiled.mode.is_maze and tiling.border == "cut" and not (tiled.framed or settings.page.cover)
+        open_border = tiling.maze == "none" and tiling.border == "cut" and not (tiled.framed or settings.page.cover)
         yield "style.ends", open_border and not tiled.unlined, "lines that end at an open border"
         yield "truchet.crossings", tiled.traits.crossing_motif and by_chance, "knot tiles with no layout"
         yield "truchet.interlace", tiled.traits.crossing_motif or tiling.motifs, "tiles whose curves cross"

@@ -67,7 +67,9 @@ def _outline(strokes: list[Stroke], beyond: float) -> Paths:
             stroke.paths.divided(40.0 * stroke.paths.segments.curved * np.abs(stroke.paths.segments.sweep) / np.pi),
             _HAIR,
         )
-        return shapely.union_all(shapely.buffer(lines, stroke.width / 2 + beyond, 16, cap, join))
+        return shapely.union_all(
+            shapely.buffer(lines, stroke.width / 2 + beyond, quad_segs=16, cap_style=cap, join_style=join)
+        )
 
     rings = rings_of(shapely.union_all([area(each) for each in strokes]))
     ends = Paths.concat(each.paths[~each.paths.closed] for each in strokes if each.cap == "butt")
