@@ -207,3 +207,7 @@ def test_what_cannot_be_is_refused():
         with pytest.raises(InputError) as refused:
             drawn(**sections)
         assert refused.value.setting == setting
+
+
+def test_a_shape_of_empty_tiles_is_one_room():
+    assert drawn(truchet={"shape": "circle", "columns": 4, "empty": 1, "maze": "doors"}).verify().perfect

@@ -56,7 +56,7 @@ def _line_strings(segments: Segments) -> Any:
     import shapely
 
     points, owner = Paths.apart(segments).divided(np.abs(segments.sweep) * 5).points()
-    return shapely.linestrings(as_pairs(points), indices=owner) if len(segments) else []
+    return shapely.linestrings(as_pairs(points), indices=owner) if len(segments) else np.zeros(0, object)
 
 
 def cell_at(point: complex, places: Points, walls: Segments, box: Box, thickness: float) -> int:
