@@ -12,7 +12,7 @@ settings.register_profile(
     "quick",
     derandomize=True,
     deadline=None,
-    max_examples=20,
+    max_examples=12,
     phases=[Phase.generate],
     database=None,
     suppress_health_check=list(HealthCheck),

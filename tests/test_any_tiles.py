@@ -31,7 +31,7 @@ def pitch_for(options):
     return 70 * 2 ** (options.get("levels", 1) - 1) if options.get("levels", 1) < 4 else 320
 
 
-@settings(max_examples=settings().max_examples * 10)
+@settings(max_examples=settings().max_examples * 17)
 @given(seeds, SETS, sides, sides)
 def test_one_corridor_and_no_island(seed, options, columns, rows):
     art = tiled(FILLED, pitch_for(options), seed, maze="turn", columns=columns, rows=rows, **options)
