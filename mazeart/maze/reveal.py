@@ -25,7 +25,7 @@ from truchet.geometry.network import at_opposites
 _DEAR, _HEMMED = 5, 12
 """What a step costs the first route outside the figure; and where it could cut the maze in two."""
 _SMALLEST_PIECE = 3
-_FRINGE, _STRAY = -1.1, -2.0
+_FRINGE, _STRAY = -1.0, -2.0
 """What the route gains by a cell just outside the figure, and by one farther out; a cell inside is worth 1."""
 _SHAKES = 1_600_000
 """Rounds of shaking, times the cells."""
