@@ -160,6 +160,9 @@ def plotting() -> Iterator[Row]:
     yield "Plot 100 × 100 arcs", ours, f"vpype: {theirs}", ratio(ours, theirs), growth(ours, larger), "0.1"
     mine, its = (float(helper("travel", name)) / 1000 for name in ("plot-100.svg", "peer.svg"))
     yield "Its pen-up travel", f"{mine:.2f} m", f"vpype: {its:.2f} m", f"{mine / its:.2f}", "", "0.75"
+    maze = [*MAZEART, "plot", preset(f"{page}maze = {{ columns = 100, rows = 100 }}"), "-o", "maze.svg"]
+    cut, plotted = measure([*maze, "--set", "plot.cut=true", "--set", "plot.kerf=0.15"], maze)
+    yield "Cut a 100 × 100 maze", cut, f"its plot: {plotted}", ratio(cut, plotted), "", "5"
 
 
 def pictures() -> Iterator[Row]:

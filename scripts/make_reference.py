@@ -73,6 +73,8 @@ def reference() -> str:
     for heading, name in (
         ("## Books", "Book"),
         ("### [page]", "BookPage"),
+        ("### [labels]", "Labels"),
+        ("### [[text]]", "Text"),
         ("### [[section]]", "Chapter"),
         ("### [answers]", "Answers"),
     ):

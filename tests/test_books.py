@@ -1,4 +1,8 @@
 import io
+import re
+import shutil
+import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,12 +12,14 @@ from PIL import Image
 from pypdf import PdfReader
 
 import mazeart
-from mazeart import book
+from mazeart import book, render
+from mazeart.base.colours import WHITE
 from mazeart.book.typesetting import fitted_block
 from mazeart.drawing.lettering import REGULAR
 from mazeart.drawing.model import Lettering, Stroke
 from mazeart.maze.difficulty import difficulty
 from mazeart.pipeline.sources import open_source
+from mazeart.preset.loading import BUNDLED
 from truchet.geometry.box import Box
 
 SMALL = """
@@ -117,3 +123,93 @@ def test_openings_in_the_sides_have_their_words_beside_them(monkeypatch):
     layers = {layer.name: layer.marks for layer in kept[2].layers}
     (start, finish), walls = (mark.paths.bounds for mark in layers["signposts"]), layers["walls"][0].paths.bounds
     assert 15 < start.left < start.right < walls.left < walls.right < finish.left < finish.right < 148 - 15
+    assert start.width > start.height
+
+
+def drawn(monkeypatch, text):
+    kept = []
+    monkeypatch.setattr(book, "write_pdf", lambda drawings, file, bare: kept.extend(drawings))
+    mazeart.save_book(write("b.toml", text), "b.pdf")
+    return kept
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [
+        'maze = { grid = "polar", rows = 5 }\nstyle.markers = false',
+        'maze = { mask = "assets/cat.png", columns = 16 }',
+        "maze = { columns = 6, floors = 2 }",
+        'maze = { columns = 8, weave = 0.5, walls = "passages", start = "right", end = "centre" }',
+        'maze = { columns = 12 }\ninset.text = "A"',
+        'truchet = { tiles = "knot", columns = 6 }',
+        'truchet = { tiles = "hex", columns = 8, maze = "turn", shape = "heart" }',
+        'truchet = { tiles = "multiscale", columns = 3, levels = 2 }',
+    ],
+)
+def test_every_kind_of_maze_has_both_words_upright_and_off_its_ink(monkeypatch, kind):
+    for page in drawn(monkeypatch, f"page.size = 'A5'\nanswers.per_page = 2\n[[section]]\ncount = 1\n{kind}")[2:4]:
+        signs = [
+            m for layer in page.layers if layer.name == "signposts" for m in layer.marks if isinstance(m, Lettering)
+        ]
+        assert sorted(sign.text for sign in signs) == ["finish", "start"]
+        bare = replace(page, background=WHITE, layers=tuple(each for each in page.layers if each.name != "signposts"))
+        grey = np.asarray(Image.open(io.BytesIO(render.encode(bare.within(840), "png"))).convert("L"))
+        for left, top, right, bottom in (np.multiply(sign.paths.bounds, 4).astype(int) for sign in signs):
+            assert right - left > bottom - top
+            assert grey[top:bottom, left:right].min() == 255
+
+
+def test_a_french_book_prints_no_english_and_its_masks_in_turn(monkeypatch):
+    Path("formes").mkdir()
+    for name in ("cat", "balloon"):
+        shutil.copy(BUNDLED / "assets" / f"{name}.png", "formes")
+    write("formes/notes.txt", "")
+    labels = 'maze = "Dédale n° {n}"\nsudoku = "Grille"\nstart = "départ"\nfinish = "arrivée"\ndifficulty = ""'
+    pages = drawn(
+        monkeypatch,
+        f'title = "Jeux"\n[labels]\n{labels}\npage = "p."\nanswers = "Solutions"\nbeginner = "facile"\n'
+        f'[[text]]\nbody = "© 2026"\n[[text]]\ntitle = "Règles"\nbody = "{"mot " * 1500}"\n'
+        '[[section]]\nmasks = "formes"\n[[section]]\ncount = 1\nsudoku.grade = "beginner"',
+    )
+    said = [mark.text for page in pages for mark in page.marks() if isinstance(mark, Lettering)]
+    assert " ".join(said).split().count("mot") == 1500
+    assert {word for line in said for word in re.findall(r"[^\W\d]+", line)} == {
+        "Jeux",
+        "Règles",
+        "mot",
+        "Dédale",
+        "n",
+        "Grille",
+        "départ",
+        "arrivée",
+        "p",
+        "Solutions",
+        "facile",
+    }
+    assert [line for line in said if line.startswith("p. ")] == ["p. 5", "p. 6", "p. 7"]
+    assert "Dédale n° 1" in words(pages[4])
+
+
+def test_a_book_without_colour_takes_only_black_ink():
+    def inks(style):
+        mazeart.save_book(write("b.toml", f"[[section]]\ncount = 1\nmaze.columns = 5\n{style}"), "b.pdf")
+        report = subprocess.check_output(["gs", "-q", "-r40", "-o", "-", "-sDEVICE=inkcov", "b.pdf"], text=True)
+        return np.array([line.split()[:4] for line in report.splitlines()], float).max(axis=0) > 0
+
+    if not shutil.which("gs"):
+        pytest.skip("needs Ghostscript")
+    assert inks("").tolist() == inks('style.ink = "#00000080"').tolist() == [False, False, False, True]
+    assert inks('style.ink = "teal"')[:3].any()
+
+
+@pytest.mark.parametrize(("printer", "width", "fewest"), [("kdp", 441, 24), ("ingram", 441, 18), ("lulu", 450, 32)])
+def test_a_printer_sets_the_bleed_and_the_limits(cli, refusal, printer, width, fewest):
+    def text(count, more=""):
+        page = f'page = {{ size = "6x9in", printer = "{printer}" }}'
+        return write("b.toml", f"{page}\n[[section]]\ncount = {count}\nmaze.columns = 4\n{more}")
+
+    assert f"at least {fewest}" in refusal("book", text(2))
+    assert "at most" in refusal("book", text(1000))
+    assert "page.margin" in refusal("book", text(24), "--set", "page.margin=0.3in")
+    assert "page 3 has transparency" in cli("book", text(24, 'style.ink = "#0008"')).err
+    assert list(PdfReader("b.pdf").pages[2].mediabox) == [0, 0, width, 666]

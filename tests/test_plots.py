@@ -11,6 +11,9 @@ from PIL import Image, ImageDraw, ImageOps
 from scipy import ndimage
 
 import mazeart
+from mazeart.base.colours import BLACK
+from mazeart.drawing.lettering import lettering
+from mazeart.plot.single_stroke import written
 from mazeart.preset.loading import bundled
 from mazeart.styling.sheet import Sheet
 
@@ -224,13 +227,29 @@ def test_own_device_and_a_caption_that_tries_to_be_a_command(cli):
     assert not re.search(r"M30|X999|[!?~()]", re.sub(r"(?m)^\([\w #.,-]*\)$", "", text))
 
 
-def test_a_caption_is_single_strokes_unless_a_letter_is_lacking():
+def test_a_caption_is_single_strokes_unless_a_sign_is_lacking():
     def closed(title):
         lines = lines_of(piece(page=PAGE, truchet={"layout": ["."]}, caption={"title": title}).plot())
         return [abs(line[0] - line[-1]) < 0.01 for line in lines]
 
-    assert closed("LT") == [False] * 4
-    assert closed("Ж") == [True]
+    assert closed("LT") == closed("ÉΓ")[1:3] * 2 == closed("Ж") == [False] * 4
+    assert closed("→") == [True]
+
+
+@pytest.mark.parametrize(
+    "letters",
+    ["ÀÇÉÎÑÖØÅÆŒÞÐŁŐŠŽĞİȘ", "àçéîñöøåæœþßłőšžğıąďệơ", "ΆΓΔΘΛΞΣΦΨΩάβγδεζηλμξπςσφψωΐ", "БДЁЖЗЙЛФЦЩЪЫЭЮЯҐЄЇЂЉЊЋЏ"],
+)
+def test_single_strokes_lie_where_another_sans_has_its_letter(letters):
+    for letter in {*letters, *letters.replace("İ", "").lower()}:
+        outlined = lettering(letter, 0, 10, BLACK)
+        strokes = written(outlined)
+        assert strokes is not outlined.paths
+        ours, theirs = (
+            as_shapely(np.split(*[(p := each.flattened(0.02).points())[0], np.flatnonzero(np.diff(p[1])) + 1]))
+            for each in (strokes, outlined.paths)
+        )
+        assert shapely.hausdorff_distance(ours, theirs, 0.2) < 2.6, letter
 
 
 def test_hatching_keeps_clear_of_the_lines_and_turns_for_colours_that_share_a_pen():
@@ -249,3 +268,70 @@ def test_dashes_and_curly_quotes_keep_a_caption_in_single_strokes():
         for title in ("It's 1-2", "It’s 1–2")
     )
     assert typeset == plain
+
+
+def test_paper_stays_bare_and_colours_with_no_pen_are_named(cli):
+    def ink(third):
+        style = {"fill": "regions", "background": "white", "palette": ["teal", "orange", third], "ink": "black"}
+        art = piece(page=PAGE, truchet={"columns": 7}, style=style, plot={"pens": ["black", "teal", "orange"]})
+        return [pen["pen_down_mm"] for pen in art.plot().report()["pens"]]
+
+    assert ink("white") == ink("#ffffff00") == ink("#fff3e0")
+    assert ink("white")[2] < ink("darkorange")[2]
+    said = cli("plot", write("p.toml", '[maze]\n[style]\nink = "#eee"\nbackground = "white"\n[plot]\npens = ["blue"]'))
+    assert "#eeeeee is drawn in #0000ff" in said.err
+    assert "no pen is near" not in cli("plot", "hatchwork", "--set", "plot.hatch=0").err
+
+
+@pytest.mark.parametrize("device", ["hp7475a", "hp7550"])
+@pytest.mark.parametrize(("size", "select"), [("A4", "PS4"), ("Letter", "PS4"), ("A3", "PS0"), ("Tabloid", "PS0")])
+def test_the_paper_is_the_pages_own_and_is_used_within_vpypes_limits(cli, refusal, device, size, select):
+    preset = write("p.toml", f'seed = 7\npage.size = "{size}"\nmaze.columns = 30\nplot.device = "{device}"')
+    margin = re.search(r'use margin = "(\w+)"', refusal("plot", preset, "--set=page.margin=2", "-o", "a.hpgl"))[1]
+    assert cli("plot", preset, f"--set=page.margin={margin}", "-o", "a.hpgl").status == 0
+    text, paper = Path("a.hpgl").read_text(), vpype.config_manager.get_plotter_config(device).paper_config(size.lower())
+    assert re.findall(r"PS\d", text) == [select] * (device == "hp7475a")
+    points = np.array(",".join(re.findall(r"P[UD]([-\d,]+);", text)).split(","), int).reshape(-1, 2)
+    assert points.min() >= 0
+    assert (points.max(axis=0) <= [paper.x_range[1], paper.y_range[1]]).all()
+    assert text.endswith('SP0;\nCO "mazeart p.toml, seed 7";\n')
+
+
+def test_a_presets_name_cannot_command_a_machine():
+    plot = mazeart.build(
+        mazeart.load(write('wasp2 album";PD(!é).toml', "seed = 4\nmaze.columns = 3\npage.size='A5'\npage.margin=20"))
+    ).plot()
+    assert plot.encode("hpgl").endswith(b'SP0;\nCO "mazeart wasp_2 al_bum_PD_.toml, seed 4";\n')
+    assert b"(from wasp2 album_PD_.toml, seed 4)\n" in plot.encode("gcode")
+
+
+def test_empty_profiles_and_clashing_outputs_are_refused(refusal):
+    assert "says nothing" in refusal("plot", "one-line", "--set", f"plot.device={write('none.toml', '# nothing')}")
+    for clash in (["-o", "./a.svg"], ["--preview", "a.svg"], ["--per-pen", "--preview", "a-1.svg"]):
+        assert "two outputs" in refusal("plot", "one-line", "-o", "a.svg", *clash)
+    assert not list(Path().glob("*.svg"))
+
+
+@pytest.mark.parametrize(("name", "theirs"), [("cat", 337), ("hatchwork", 1773)])
+def test_the_time_is_near_that_of_axidraws_own_preview(name, theirs):
+    plot = mazeart.build(mazeart.load(name, {"page.size": "A4", "plot.device": "axidraw-a4"})).plot()
+    assert plot.report()["seconds"] == pytest.approx(theirs, rel=0.15)
+
+
+def test_render_shows_a_plot_as_its_ink(cli):
+    assert cli("render", "hatchwork", "--as-plotted", "--set", "page.dpi=60", "-o", "ink.png").status == 0
+    cli("plot", "hatchwork", "-o", "a.svg")
+    ours = Image.open("ink.png").convert("RGB")
+    tool("rsvg-convert", "-b", "#fdfbf5", "-w", ours.width, "-h", ours.height, "-o", "theirs.png", "a.svg")
+    assert np.abs(np.asarray(ours.reduce(4), int) - Image.open("theirs.png").convert("RGB").reduce(4)).mean() < 3
+
+
+def test_vpype_takes_the_layers_through_the_plug_in():
+    import vpype_cli
+
+    document = vpype_cli.execute("line 0 0 9 9 mazeart hatchwork --seed 3 --set=plot.hatch=4 linemerge -t 0")
+    report = mazeart.build(mazeart.load("hatchwork", {"seed": 3, "plot.hatch": 4})).plot().report()
+    assert np.multiply(document.page_size, MM) == pytest.approx([210, 297])
+    for layer, pen in zip(list(document.layers.values())[1:], report["pens"], strict=True):
+        assert layer.length() * MM == pytest.approx(pen["pen_down_mm"], rel=0.002)
+        assert layer.property("vp_color").as_hex() == pen["colour"]

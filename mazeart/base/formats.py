@@ -21,6 +21,7 @@ FORMATS = {
     "txt": Format(("text",)),
     "hpgl": Format(("plot",)),
     "gcode": Format(("plot",)),
+    "dxf": Format(("plot",)),
     "jpg": Format(("photo",), rb"\xff\xd8\xff"),
     "jpeg": Format(("photo",)),
     "bmp": Format(("photo",), rb"BM....\0\0\0\0"),

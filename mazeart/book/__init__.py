@@ -1,27 +1,29 @@
 """A puzzle book: one PDF from one TOML file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from mazeart.base.checking import checked
-from mazeart.base.errors import InputError, blaming, log
+from mazeart.base.errors import InputError, blaming
 from mazeart.base.files import StrPath, check_writable, format_of, writing
 from mazeart.base.progress import progress, tracked
 from mazeart.base.toml_text import overridden, read_toml
 from mazeart.book.layout import Pages
-from mazeart.book.puzzles import Puzzle, choose_puzzles
-from mazeart.book.schema import Book
+from mazeart.book.printers import Printer
+from mazeart.book.puzzles import Puzzle, choose_puzzles, with_masks_listed
+from mazeart.book.schema import Answers, Book, Labels
+from mazeart.drawing.lettering import REGULAR, text_width
 from mazeart.drawing.model import Drawing
-from mazeart.preset.loading import BUNDLED, Overrides, check_format, find
+from mazeart.preset.loading import BUNDLED, Overrides, Preset, check_format, find, located
 from mazeart.render.binding import cairo_module
 from mazeart.render.pdf import write_pdf
 from mazeart.render.sizes import check_size
 from truchet.chance import derived_seed
-
-_FEWEST_PAGES, _FIRST_PUZZLE_PAGE = 24, 3
 
 
 class _Entry(NamedTuple):
@@ -40,27 +42,55 @@ def save_book(source: StrPath, path: StrPath, overrides: Overrides | None = None
         check_format(raw)
         if not any(key.lower().startswith("section") for key in raw):
             raise InputError("has no [[section]]; see `mazeart presets puzzle-book` for a book to edit")
-        book = checked(raw, Book)
-        count = _page_count(book)
-        pages = Pages(book, count)
+        book = _with_files(checked(raw, Book), file.parent)
+        pages, front, count = _paginated(book)
+        if pages.printer.insists:
+            pages.check()
         check_size(pages.page(1).paper, "pdf")
         cairo_module()
-        title_page, sections = pages.title_page(), _sections(book, pages, file.parent, origin)
+        sections = _sections(book, pages, len(front) + 1, file.parent, origin)
         with writing(path) as pdf:
-            write_pdf(
-                tracked(_drawings(book, pages, title_page, sections, count), "Drawing pages", count), pdf, bare=True
-            )
-    if count < _FEWEST_PAGES:
-        log.warning("the book has %d pages; print-on-demand services ask for at least %d", count, _FEWEST_PAGES)
+            drawings = _for_printer(pages.printer, chain(front, _drawings(book, pages, len(front), sections, count)))
+            write_pdf(tracked(drawings, "Drawing pages", count), pdf, bare=True)
+    if not pages.printer.insists:
+        pages.check()
     return count
 
 
-def _page_count(book: Book) -> int:
-    puzzles = sum(-(-chapter.count // chapter.per_page) for chapter in book.section)
-    count = (
-        _FIRST_PUZZLE_PAGE - 1 + puzzles + -(-sum(chapter.count for chapter in book.section) // book.answers.per_page)
-    )
-    return count + count % 2
+def _with_files(book: Book, folder: Path) -> Book:
+    with blaming(setting="font"):
+        font = book.font and str(located(book.font, folder))
+        text_width("0123456789", font or REGULAR)
+    for name in book.labels.__struct_fields__:
+        with blaming(setting=f"labels.{name}"):
+            if (label := getattr(book.labels, name)) != getattr(Labels(), name):
+                text_width(label, font or REGULAR)
+    chapters = []
+    for place, chapter in enumerate(book.section, 1):
+        with _within(f"section[{place}]"):
+            chapters.append(with_masks_listed(chapter, folder))
+    return replace(book, font=font, section=tuple(chapters))
+
+
+def _paginated(book: Book) -> tuple[Pages, list[Drawing], int]:
+    """The layout, the pages before the first puzzle, and how many pages there are in all."""
+    puzzles = sum(-(-chapter.total // chapter.per_page) for chapter in book.section)
+    rest = puzzles + -(-sum(chapter.total for chapter in book.section) // book.answers.per_page)
+    rest, before = rest + rest % 2, 2
+    while True:  # More pages need a wider gutter, which may make the text take more pages.
+        pages = Pages(book, before + rest)
+        texts = pages.text_pages()
+        if len(texts) < before:
+            blank = [pages.page(number) for number in range(len(texts) + 2, before + 1)]
+            return pages, [pages.title_page(), *texts, *blank], before + rest
+        before = len(texts) + 2 - len(texts) % 2
+
+
+def _for_printer(printer: Printer, drawings: Iterable[Drawing]) -> Iterator[Drawing]:
+    warned = False
+    for number, drawing in enumerate(drawings, 1):
+        warned = warned or printer.warn_of_transparency(drawing, number)
+        yield drawing
 
 
 @contextmanager
@@ -72,44 +102,57 @@ def _within(section: str) -> Iterator[None]:
         raise
 
 
-def _sections(book: Book, pages: Pages, folder: Path, origin: str) -> list[list[_Entry]]:
-    sections, seen, page, numbers = [], set[bytes](), _FIRST_PUZZLE_PAGE, {"Maze": 1, "Sudoku": 1}
-    with progress("Making puzzles", sum(chapter.count for chapter in book.section)) as advance:
+def _sections(book: Book, pages: Pages, page: int, folder: Path, origin: str) -> list[list[_Entry]]:
+    sections, seen, numbers = [], set[bytes](), {"maze": 1, "sudoku": 1}
+    with progress("Making puzzles", sum(chapter.total for chapter in book.section)) as advance:
         for place, chapter in enumerate(book.section, 1):
             puzzles, seed = [], derived_seed(book.seed, "section", place)
             with _within(f"section[{place}]"):
-                for puzzle in choose_puzzles(
-                    chapter, pages.slots(chapter.per_page, wide=chapter.wide)[0], seed, folder, origin, seen
-                ):
+                slot = pages.slots(chapter.per_page, wide=chapter.wide)[0]
+                for puzzle in choose_puzzles(chapter, slot, seed, folder, origin, seen, book.font):
                     puzzles.append(puzzle)
                     advance(1)
             puzzles.sort(key=lambda puzzle: puzzle.difficulty)
-            kind = "Sudoku" if chapter.sudoku else "Maze"
+            kind = "sudoku" if chapter.sudoku else "maze"
             sections.append(
-                [_Entry(p, f"{kind} {numbers[kind] + n}", page + n // chapter.per_page) for n, p in enumerate(puzzles)]
+                [
+                    _Entry(puzzle, book.labels.numbered(kind, numbers[kind] + n), page + n // chapter.per_page)
+                    for n, puzzle in enumerate(puzzles)
+                ]
             )
-            page, numbers[kind] = sections[-1][-1].page + 1, numbers[kind] + chapter.count
+            page, numbers[kind] = sections[-1][-1].page + 1, numbers[kind] + chapter.total
     return sections
 
 
-def _drawings(
-    book: Book, pages: Pages, title_page: Drawing, sections: list[list[_Entry]], count: int
-) -> Iterator[Drawing]:
-    yield title_page
-    yield pages.page(number := 2)
+def _note(puzzle: Puzzle, labels: Labels) -> str:
+    if puzzle.grade:
+        return str(getattr(labels, puzzle.grade, puzzle.grade))
+    return labels.numbered("difficulty", round(puzzle.difficulty))
+
+
+def _answer(preset: Preset, answers: Answers) -> Preset:
+    """Whatever outlines the puzzle stands back, so that the route, and any picture that it paints, stands out."""
+    outline = "style.casing" if preset.style.casing else "style.ink"
+    ink = {"style.ink": answers.ink} if preset.style.ink == "black" else {}
+    return preset.changed({"solution.colour": answers.colour, outline: answers.ink} | ink)
+
+
+def _drawings(book: Book, pages: Pages, number: int, sections: list[list[_Entry]], count: int) -> Iterator[Drawing]:
+    """Those after page `number`."""
+    labels, answers = book.labels, book.answers
     for place, (chapter, entries) in enumerate(zip(book.section, sections, strict=True), 1):
-        items = ((entry.puzzle.preset, entry.label, entry.puzzle.note) for entry in entries)
+        items = ((entry.puzzle.preset, entry.label, _note(entry.puzzle, labels)) for entry in entries)
         while batch := list(islice(items, chapter.per_page)):
             with _within(f"section[{place}]"):
                 page = pages.puzzle_page(
                     number := number + 1, chapter.title, chapter.per_page, batch, wide=chapter.wide
                 )
             yield page
-    solved = {"solution.colour": book.answers.colour, "style.ink": book.answers.ink}
-    items = ((e.puzzle.preset.changed(solved), e.label, f"page {e.page}") for entries in sections for e in entries)
-    while batch := list(islice(items, book.answers.per_page)):
+    items = ((_answer(e.puzzle.preset, answers), e.label, labels.numbered("page", e.page)) for e in chain(*sections))
+    head = answers.title if labels.answers is None else labels.answers
+    while batch := list(islice(items, answers.per_page)):
         with _within("answers"):
-            page = pages.puzzle_page(number := number + 1, book.answers.title, book.answers.per_page, batch)
+            page = pages.puzzle_page(number := number + 1, head, answers.per_page, batch)
         yield page
     if number < count:
         yield pages.page(count)

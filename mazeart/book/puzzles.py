@@ -1,21 +1,23 @@
 """Choosing a section's puzzles: verified, all different, and in rising difficulty."""
 
 import hashlib
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
 
-from mazeart.base.errors import InputError
+from mazeart.base.errors import InputError, blaming
+from mazeart.base.formats import extensions
 from mazeart.book.schema import Chapter
 from mazeart.maze.difficulty import difficulty
 from mazeart.maze.grid.grids import GRIDS
 from mazeart.maze.grid.maze import WALL_STYLES
 from mazeart.maze.tiled.modes import MODES
 from mazeart.pipeline.piece import Piece
-from mazeart.preset.loading import Preset
-from mazeart.preset.schema import Style
+from mazeart.preset.loading import Preset, located
+from mazeart.preset.schema import Maze, Style
 from mazeart.subjects.sudoku import reasoning_of
 from mazeart.sudoku.techniques import TECHNIQUES
 from truchet.chance import derived_seed
@@ -31,11 +33,35 @@ class Puzzle(NamedTuple):
 
     preset: Preset
     difficulty: float
-    note: str
+    grade: str | None
+    """A sudoku's."""
 
 
-def _settings(chapter: Chapter, slot: Box, share: float) -> dict[str, Any]:
-    """The preset of the puzzle a `share` of the way through the section."""
+def with_masks_listed(chapter: Chapter, folder: Path) -> Chapter:
+    """With each folder among its masks replaced by the pictures in it."""
+    if chapter.masks is None:
+        return chapter
+    files = []
+    for name in [chapter.masks] if isinstance(chapter.masks, str) else chapter.masks:
+        if os.path.isdir(place := folder / os.path.expanduser(name.replace("\\", "/"))):  # noqa: PTH111, PTH112
+            inside = (each for each in sorted(place.iterdir()) if not each.name.startswith("."))
+            files += [
+                str(each.absolute()) for each in inside if each.suffix.lower()[1:] in (*extensions("photo"), "svg")
+            ]
+        else:
+            with blaming(setting="masks"):
+                files.append(str(located(name, folder)))
+    if not files:
+        raise InputError("has no pictures; name a folder of silhouettes, or list their files", "masks")
+    if chapter.sudoku:
+        raise InputError("cannot shape a sudoku; remove it", "masks")
+    maze = chapter.maze or (None if chapter.truchet else Maze())
+    return msgspec.structs.replace(chapter, masks=tuple(files), maze=maze)
+
+
+def _settings(chapter: Chapter, slot: Box, number: int, font: str | None) -> dict[str, Any]:
+    """The preset of one of the section's puzzles."""
+    share = number / max(chapter.total - 1, 1)
     kinds = {
         kind: msgspec.to_builtins(getattr(chapter, kind))
         for kind in ("maze", "truchet", "sudoku")
@@ -60,9 +86,17 @@ def _settings(chapter: Chapter, slot: Box, share: float) -> dict[str, Any]:
     if given["stroke"] == "strands" or (passages and given["fill"]):
         del style["ink"]  # The palette takes its place.
     style |= {key: value for key, value in given.items() if value != usual[key]}
-    return {
-        kind: options,
-        **{name: msgspec.to_builtins(getattr(chapter, name)) for name in ("inset", "reveal", "picture")},
+    tables = {name: msgspec.to_builtins(getattr(chapter, name)) for name in ("inset", "reveal", "picture")}
+    tables[kind] = options
+    if chapter.masks:
+        unshaped = (t for t in (tables["reveal"], options) if t and not (t["shape"] or t["mask"] or t["text"]))
+        if (table := next(unshaped, None)) is None:
+            raise InputError(f"has nothing left to shape; remove the shape, mask or text of {kind}", "masks")
+        table["mask"] = chapter.masks[number % len(chapter.masks)]
+    for table in tables.values():
+        if table and table.get("text"):
+            table["font"] = table["font"] or font
+    return tables | {
         "style": style,
         "page": {"size": f"{slot.width:f}x{slot.height:f}mm", "margin": 0},
     }
@@ -81,15 +115,15 @@ def _measured(piece: Piece) -> tuple[Puzzle, bytes]:
         raise InputError(f"has a maze that cannot be used; choose another. {report.verdict()}")
     maze = piece.maze()
     score, passages = difficulty(maze), maze.graph.positions[maze.graph.ends].round(6)
-    return Puzzle(preset, score, f"difficulty {score:.0f}"), hashlib.sha256(passages.tobytes()).digest()
+    return Puzzle(preset, score, None), hashlib.sha256(passages.tobytes()).digest()
 
 
 def choose_puzzles(
-    chapter: Chapter, slot: Box, seed: int, folder: Path, origin: str, seen: set[bytes]
+    chapter: Chapter, slot: Box, seed: int, folder: Path, origin: str, seen: set[bytes], font: str | None
 ) -> Iterator[Puzzle]:
     """`seen` holds the fingerprints of the book's puzzles so far, and gains these."""
-    for number in range(chapter.count):
-        settings = _settings(chapter, slot, number / max(chapter.count - 1, 1))
+    for number in range(chapter.total):
+        settings = _settings(chapter, slot, number, font)
         for attempt in range(_MOST_REPEATS):
             preset = Preset.from_dict(
                 settings | {"seed": derived_seed(seed, "puzzle", number, attempt)}, folder, origin

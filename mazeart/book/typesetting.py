@@ -6,12 +6,15 @@ from itertools import takewhile
 from mazeart.base.colours import BLACK
 from mazeart.base.errors import InputError
 from mazeart.base.units import POINT
-from mazeart.drawing.lettering import lettering, text_width
+from mazeart.book.schema import Text
+from mazeart.drawing.directions import reads_backwards
+from mazeart.drawing.lettering import is_unspaced, lettering, text_width, wrapped_lines
 from mazeart.drawing.model import Lettering
 from truchet.geometry.box import Box
 
 SMALLEST_TYPE = 7 * POINT
 _LEADING, _MOST_LINES = 1.12, 3
+_BODY, _HEADING, _BODY_LEADING = 12 * POINT, 20 * POINT, 1.5
 
 
 def fitted_line(text: str, anchor: complex, size: float, room: float, font: str, align: float = 0.5) -> Lettering:
@@ -30,7 +33,8 @@ def fitted_block(text: str, box: Box, size: float, font: str, *, low: bool) -> l
         return min(size, box.width / max(widest, 1e-9), box.height / (_LEADING * len(lines)))
 
     text = " ".join(text.split())
-    wraps = (textwrap.wrap(text, letters, break_long_words=False) or [""] for letters in range(len(text) + 1, 0, -1))
+    anywhere = is_unspaced(text) and " " not in text
+    wraps = (textwrap.wrap(text, letters, break_long_words=anywhere) or [""] for letters in range(len(text) + 1, 0, -1))
     choices = takewhile(lambda lines: len(lines) <= _MOST_LINES, wraps)
     lines = max(choices, key=lambda lines: fitting(lines) * 0.85 ** len(lines))
     chosen = fitting(lines)
@@ -39,3 +43,20 @@ def fitted_block(text: str, box: Box, size: float, font: str, *, low: bool) -> l
         fitted_line(line, complex(box.centre.real, first + _LEADING * chosen * row), chosen, box.width, font)
         for row, line in enumerate(lines)
     ]
+
+
+def flowed(text: Text, box: Box, font: str, heading_font: str) -> list[list[Lettering]]:
+    """The lines of each page that it takes."""
+    pages, down = [list[Lettering]()], box.top
+    for words, size, face in [(text.title, _HEADING, heading_font)] * bool(text.title) + [
+        (line, _BODY, font) for line in text.body.strip().splitlines()
+    ]:
+        align = reads_backwards(words)
+        for line in wrapped_lines(words, box.width / size, face):
+            if (down := down + _BODY_LEADING * size) > box.bottom:
+                pages.append([])
+                down = box.top + _BODY_LEADING * size
+            anchor = complex(box.right if align else box.left, down - 0.4 * size)
+            pages[-1].append(fitted_line(line, anchor, size, box.width, face, align))
+        down += 0.4 * size
+    return pages

@@ -1,6 +1,7 @@
 """render, plot, presets and schema."""
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,7 @@ import click
 from mazeart.base.errors import InputError, blaming
 from mazeart.base.formats import extensions
 from mazeart.cli.options import (
+    check_distinct,
     check_outputs,
     json_option,
     outputs_option,
@@ -46,10 +48,16 @@ def _status(piece: "Piece") -> int:
 @click.command()
 @click.argument("source", metavar="PRESET")
 @outputs_option(".png, .svg, .pdf, or .txt for a square maze")
+@click.option("--as-plotted", is_flag=True, help="Show it as its pens will draw it, with their widths and hatching.")
 @preset_options
 @solution_option
 def render(
-    source: str, outputs: tuple[str, ...], seed: int | None, assignments: tuple[str, ...], solution: bool | None
+    source: str,
+    outputs: tuple[str, ...],
+    as_plotted: bool,
+    seed: int | None,
+    assignments: tuple[str, ...],
+    solution: bool | None,
 ) -> int:
     """Make a poster from a preset.
 
@@ -64,20 +72,22 @@ def render(
     from mazeart.styling.sheet import paper_of
 
     outputs = outputs or (f"{Path(source).stem}.png",)
-    check_outputs(outputs, ARTWORK_FORMATS, source)
+    check_outputs(outputs, extensions("page") if as_plotted else ARTWORK_FORMATS, source)
     with blaming(source):
         for output in outputs:
             check_size(paper_of(preset.page), format_of(output, ARTWORK_FORMATS))
     piece = Piece.of(preset)
+    save = partial(piece.plot().save_preview, pen_up=False) if as_plotted else Artwork(piece).save
     for output in outputs:
-        Artwork(piece).save(output)
+        piece.check_output(output)
+        save(output)
         wrote(output)
     return _status(piece)
 
 
 @click.command()
 @click.argument("source", metavar="PRESET")
-@outputs_option(".svg, .hpgl or .gcode")
+@outputs_option(".svg, .hpgl, .gcode or .dxf")
 @click.option("--per-pen", is_flag=True, help="Write a file for each pen, numbered.")
 @click.option("--preview", metavar="FILE", help="Also draw the strokes and the pen-up moves, as .png, .svg or .pdf.")
 @preset_options
@@ -93,17 +103,21 @@ def plot(
     solution: bool | None,
     as_json: bool,
 ) -> int:
-    """Make a file for a pen plotter, and report its strokes, ink and time."""
+    """Make a file for a pen plotter or a cutter, and report its strokes, ink and time."""
     preset = _preset(source, seed, assignments, solution)
     from mazeart.base.files import format_of
     from mazeart.pipeline.piece import Piece
 
     for picture in (output for output in outputs if Path(output).suffix.lower()[1:] in _PICTURES_ONLY):
-        raise InputError("is no plotter file; write .svg, .hpgl or .gcode, or name it with --preview", source=picture)
+        raise InputError(
+            "is no plotter file; write .svg, .hpgl, .gcode or .dxf, or name it with --preview", source=picture
+        )
     check_outputs(outputs, extensions("plot"), source)
     check_outputs([preview] if preview else [], extensions("page"), source)
     piece = Piece.of(preset)
     strokes = piece.plot()
+    files = [file for output in outputs for file in strokes.files(output, per_pen=per_pen)]
+    check_distinct([*files, *filter(None, [preview])])
     for output in outputs:
         strokes.check(format_of(output, extensions("plot")), per_pen=per_pen)
     for output in outputs:

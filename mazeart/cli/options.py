@@ -50,11 +50,20 @@ def check_outputs(outputs: Sequence[str], kinds: Collection[str], source: str) -
     """Refuse a bad name before any work is done, or any other file written."""
     from mazeart.base.files import check_writable, format_of, same_file
 
+    check_distinct(outputs)
     for output in outputs:
         format_of(output, kinds)
         check_writable(output)
         if same_file(output, source):
             raise InputError("is also the input, which would be lost; choose another name", source=output)
+
+
+def check_distinct(outputs: Sequence[str | Path]) -> None:
+    seen = set[Path]()
+    for output in outputs:
+        if (path := Path(output).resolve()) in seen:
+            raise InputError("is named for two outputs, and one would be lost; choose another name", source=output)
+        seen.add(path)
 
 
 def print_json(value: object) -> None:

@@ -1,5 +1,6 @@
 """Text as outlines, shaped and kerned by HarfBuzz, so that no reader needs the font."""
 
+import re
 import unicodedata
 from functools import lru_cache
 from importlib.util import find_spec
@@ -10,6 +11,7 @@ import numpy as np
 from mazeart.base.colours import Colour
 from mazeart.base.errors import InputError
 from mazeart.base.files import read_bytes
+from mazeart.drawing.directions import runs
 from mazeart.drawing.model import Lettering
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
@@ -17,6 +19,10 @@ from truchet.geometry.segments import Segments
 CAP_HEIGHT = 0.66
 """Of the bundled family, in ems."""
 _MOST_LETTERS = 2000
+_UNSPACED = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
+_CLOSING = "、。，．！？：；）」』】ーぁぃぅぇぉっゃゅょァィゥェォッャュョ"
+_WORD = re.compile(rf"( ?)([（「『【]*(?:[{_UNSPACED}]|[^ {_UNSPACED}]+)(?:[{_CLOSING}]| [!?:;»](?!\w))*)")
+"""A space, and what no line may break within. Chinese and Japanese break anywhere but before a closing sign."""
 
 
 def bundled_font(weight: str) -> str:
@@ -72,6 +78,7 @@ class Font:
         if not face.glyph_count:
             raise InputError("is not a font that can be read; use a .ttf or .otf file", source=path)
         self._name, self._font, self._em = path.name, uharfbuzz.Font(face), face.upem
+        self._coloured = face.has_color_png or face.has_color_svg or face.has_color_paint or face.has_color_layers
         self._glyphs: dict[int, Paths] = {}
 
     def _glyph(self, number: int) -> Paths:
@@ -91,22 +98,28 @@ class Font:
             raise InputError(f"is longer than {_MOST_LETTERS} letters; shorten it")
         if not text:
             return Paths.empty(), 0
-        buffer = uharfbuzz.Buffer()
-        buffer.add_codepoints([ord(letter) for letter in text])
-        buffer.cluster_level = uharfbuzz.BufferClusterLevel.CHARACTERS
-        buffer.guess_segment_properties()
-        uharfbuzz.shape(self._font, buffer, {"liga": False})
-        parts, x = [], 0.0
-        for glyph, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
-            if not glyph.codepoint:
-                letter = text[glyph.cluster]
-                named = f'"{letter}" (U+{ord(letter):04X} {unicodedata.name(letter, "unnamed")})'
-                raise InputError(f"the font {self._name} has no {named}; remove it, or set a font that has it")
-            parts.append(
-                self._glyph(glyph.codepoint).placed(1, x + complex(place.x_offset, -place.y_offset) / self._em)
-            )
-            x += place.x_advance / self._em + tracking * bool(place.x_advance)
+        parts, x, codes = [], 0.0, [ord(letter) for letter in text]
+        for first, count, backwards in runs(text):
+            buffer = uharfbuzz.Buffer()
+            buffer.add_codepoints(codes, first, count)
+            buffer.cluster_level = uharfbuzz.BufferClusterLevel.CHARACTERS
+            buffer.direction = "rtl" if backwards else "ltr"
+            buffer.guess_segment_properties()
+            uharfbuzz.shape(self._font, buffer, {"liga": False})
+            for glyph, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
+                outline = self._outline(glyph.codepoint, text[glyph.cluster])
+                parts.append(outline.placed(1, x + complex(place.x_offset, -place.y_offset) / self._em))
+                x += place.x_advance / self._em + tracking * bool(place.x_advance)
         return Paths.concat(parts), x - tracking
+
+    def _outline(self, number: int, letter: str) -> Paths:
+        named = f'"{letter}" (U+{ord(letter):04X} {unicodedata.name(letter, "unnamed")})'
+        if not number:
+            raise InputError(f"the font {self._name} has no {named}; remove it, or set a font that has it")
+        if self._coloured and not len(self._glyph(number)) and unicodedata.category(letter)[0] in "LNPS":
+            problem = f"the font {self._name} has {named} only as a colour picture, which has no outline to draw"
+            raise InputError(f"{problem}; set a font of one colour, such as Noto Emoji")
+        return self._glyph(number)
 
 
 @lru_cache(maxsize=16)
@@ -145,13 +158,17 @@ def text_width(text: str, font: str = REGULAR, tracking: float = 0) -> float:
     return _shaped(open_font(font), text, tracking)[1]
 
 
-def wrapped_lines(text: str, width: float) -> list[str]:
-    """Lines of the regular font, at most `width` ems long."""
-    lines, used, space = [""], 0.0, text_width(" ")
-    for word in text.split():
-        length = text_width(word)
-        if lines[-1] and used + length > width:
+def is_unspaced(text: str) -> bool:
+    """Whether it is in a script that puts no spaces between its words."""
+    return bool(re.search(f"[{_UNSPACED}]", text))
+
+
+def wrapped_lines(text: str, width: float, font: str = REGULAR) -> list[str]:
+    """Lines at most `width` ems long, but for a word that is longer."""
+    lines, used = [""], 0.0
+    for space, word in _WORD.findall(re.sub(r"[ \t\r\n]+", " ", text)):
+        gap, length = text_width(space, font), text_width(word, font)
+        if lines[-1] and used + gap + length > width:
             lines.append("")
-            used = 0
-        lines[-1], used = f"{lines[-1]} {word}".strip(), used + length + space
+        lines[-1], used = (lines[-1] + space + word, used + gap + length) if lines[-1] else (word, length)
     return lines

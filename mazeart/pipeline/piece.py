@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 import msgspec
@@ -223,12 +224,17 @@ class Piece:
         return Drawing(scene.sheet.paper, styler.colours.background, layers, text, preset.caption.title)
 
     def plot(self) -> "Plot":
-        from mazeart.plot import PlotOptions, make_plot
+        from mazeart.plot import PlotOptions, make_cut, make_plot
 
         preset, sheet = self.preset, self.scene.sheet
-        options = PlotOptions(**msgspec.structs.asdict(preset.plot), dpi=preset.page.dpi, origin=preset.origin)
+        credit = f"{Path(preset.origin).name[-40:]}, seed {preset.seed}"
+        options = PlotOptions(
+            **msgspec.structs.asdict(preset.plot), dpi=preset.page.dpi, origin=preset.origin, credit=credit
+        )
         pen = Medium.pen(millimetres(preset.plot.pen_width, preset.page.dpi), passes=preset.plot.passes)
         with reporting(preset.origin):
+            if preset.plot.cut:
+                return make_cut(self.compose(), self.drawing(Medium(overpaints=False)), options, self._ink.narrowest_mm)
             room = sheet.paper.trim if preset.page.cover else sheet.inside
             return make_plot(self.drawing(pen), options, room, InkCheck(self.styler(pen), preset.origin).narrowest_mm)
 

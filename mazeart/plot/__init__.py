@@ -1,9 +1,9 @@
-"""A drawing as pen strokes, for SVG plotters, HPGL and G-code."""
+"""A drawing as pen strokes, or as cuts, in SVG, HPGL, G-code and DXF."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -12,28 +12,63 @@ from mazeart.base.colours import WHITE, Colour
 from mazeart.base.errors import InputError, blaming, log
 from mazeart.base.files import StrPath, format_of, write_bytes
 from mazeart.base.formats import extensions
+from mazeart.base.units import millimetres
 from mazeart.drawing.model import Drawing, Layer, Paper, Stroke
 from mazeart.plot.devices import Device, Mounting, load_device, mount
-from mazeart.plot.inking import Inking, Pen, PlotOptions
+from mazeart.plot.dxf import dxf
+from mazeart.plot.inking import Inking, Pen, PlotOptions, paper_colour
 from mazeart.plot.languages import gcode, hpgl
 from mazeart.plot.ordering import ordered, travel
+from mazeart.plot.timing import seconds
 from truchet.geometry.box import Box
 from truchet.geometry.cutting import lines_inside
 from truchet.geometry.outline import Rectangle
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
 
-__all__ = ["Plot", "PlotOptions", "make_plot"]
+if TYPE_CHECKING:
+    from mazeart.plot.cutting import Cut
+
+__all__ = ["Plot", "PlotOptions", "make_cut", "make_plot"]
 _CLEAR, _TRAVEL = Colour(0, 0, 0, 0), Colour(255, 0, 170, 170)
+_CUT, _ENGRAVED = Colour(255, 0, 0), (Colour(0, 0, 255), Colour(0, 0, 0), Colour(0, 160, 0), Colour(255, 0, 255))
+"""Cutters' software tells operations apart by colour, and red usually cuts."""
+_HAIRLINE = 0.1
+_ONLY_ENGRAVED = ("caption", "stairs")
+
+
+def _within(pens: list[Pen], room: Box) -> list[Pen]:
+    pens = [pen._replace(strokes=ordered(lines_inside(pen.strokes, Rectangle(room)))) for pen in pens]
+    return [pen for pen in pens if len(pen.strokes)]
 
 
 def make_plot(drawing: Drawing, options: PlotOptions, room: Box, narrowest_mm: float | None) -> "Plot":
     device, inking = load_device(options.device) if options.device else None, Inking(options)
-    pens = [pen._replace(strokes=ordered(lines_inside(pen.strokes, Rectangle(room)))) for pen in inking.pens(drawing)]
-    if not (pens := [pen for pen in pens if len(pen.strokes)]):
+    if not (pens := _within(inking.pens(drawing), room)):
         raise InputError("leaves the pen nothing to draw; use fewer empty tiles, a visible ink or a finer plot.hatch")
-    page = replace(drawing, paper=Paper(drawing.paper.trim, drawing.paper.trim, drawing.paper.dpi), layers=())
-    return Plot(page, pens, inking.pen_width, device, options.origin, narrowest_mm)
+    return Plot(drawing, pens, inking.pen_width, device, options.origin, narrowest_mm, options.credit)
+
+
+def make_cut(bare: Drawing, overlaid: Drawing, options: PlotOptions, narrowest_mm: float | None) -> "Plot":
+    """What `bare` shows is cut out. What `overlaid` adds is engraved, and first, while the sheet is still whole."""
+    from mazeart.plot.cutting import cut
+
+    device, kerf = load_device(options.device) if options.device else None, millimetres(options.kerf, options.dpi)
+    body = {layer.name: layer for layer in bare.layers if layer.name not in _ONLY_ENGRAVED}
+    made = cut((mark for layer in body.values() for mark in layer.marks), paper_colour(bare), bare.paper.trim, kerf)
+    if not made.pieces:
+        raise InputError("leaves nothing to cut; use fewer empty tiles, a visible ink or wider lines")
+    if narrowest_mm and narrowest_mm <= kerf:
+        problem = f"is wider than the narrowest corridor, {narrowest_mm:g}mm, which would stay shut"
+        raise InputError(f"{problem}; use a finer tool, thinner lines or a larger page", "plot.kerf")
+    inking, pens = Inking(options._replace(pens=None, passes=False)), list[Pen]()
+    for layer in (layer for layer in overlaid.layers if layer.name not in body):
+        if strokes := [pen.strokes for pen in inking.pens(replace(overlaid, layers=(layer,)))]:
+            colour = _ENGRAVED[len(pens) % len(_ENGRAVED)]
+            pens.append(Pen(len(pens) + 1, f"engrave {layer.name}", colour, Paths.concat(strokes)))
+    pens = [*_within(pens, bare.paper.trim), Pen(len(pens) + 1, "cut", _CUT, made.outlines)]
+    page = replace(overlaid, background=WHITE)
+    return Plot(page, pens, _HAIRLINE, device, options.origin, narrowest_mm, options.credit, made)
 
 
 class Plot:
@@ -47,9 +82,21 @@ class Plot:
         device: Device | None,
         origin: str,
         narrowest_mm: float | None = None,
+        credit: str = "",
+        cut: "Cut | None" = None,
     ) -> None:
-        self._narrowest_mm = narrowest_mm
-        self._page, self._pens, self._pen_width, self._device, self._origin = page, pens, pen_width, device, origin
+        self._narrowest_mm, self._credit, self._cut = narrowest_mm, credit, cut
+        self._page = replace(page, paper=Paper(page.paper.trim, page.paper.trim, page.paper.dpi), layers=())
+        self._pens, self._pen_width, self._device, self._origin = pens, pen_width, device, origin
+
+    @property
+    def size(self) -> tuple[float, float]:
+        """Of the page, in millimetres."""
+        return self._page.paper.trim.width, self._page.paper.trim.height
+
+    def layers(self) -> list[tuple[str, str, float, Paths]]:
+        """The name, colour, pen width and strokes of each."""
+        return [(pen.name, pen.colour.hex, self._pen_width, pen.strokes) for pen in self._pens]
 
     def _device_for(self, kind: str) -> Device:
         return self._device or (load_device("hp7475a") if kind == "hpgl" else Device())
@@ -86,7 +133,7 @@ class Plot:
         )
 
     def encode(self, kind: str) -> bytes:
-        """The content of an "svg", "hpgl" or "gcode" file."""
+        """The content of an "svg", "hpgl", "gcode" or "dxf" file."""
         return self._encode(format_of(f"plot.{kind}", extensions("plot")), None)
 
     def _encode(self, kind: str, only: Pen | None) -> bytes:
@@ -94,28 +141,43 @@ class Plot:
         pens = self._pens if only is None else [only]
         if kind == "svg":
             return render.encode(replace(self._page, background=_CLEAR, layers=self._layers(pens)), "plotter-svg")
+        if kind == "dxf":
+            upright = [pen._replace(strokes=Mounting(mounting.page)(pen.strokes)) for pen in pens]
+            return dxf(upright, [layer.name for layer in self._layers(pens)], mounting.page)
         if mounting.turned:
             log.info("The page is turned a quarter turn, to lie along the X axis of %s.", device.name)
         pens = [pen._replace(strokes=mounting(pen.strokes), number=(pen.number - 1) % device.pens + 1) for pen in pens]
-        lines = hpgl(pens, device, mounting.bed) if kind == "hpgl" else gcode(pens, device, self._page.title)
+        lines = (
+            hpgl(pens, device, mounting.bed, self._credit)
+            if kind == "hpgl"
+            else gcode(pens, device, self._page.title, self._credit)
+        )
         return ("\n".join(lines) + "\n").encode("ascii", "replace")
 
     def save(self, path: StrPath, *, per_pen: bool = False) -> list[Path]:
-        """Write `.svg`, `.hpgl` or `.gcode`, or a numbered file for each pen. Gives the files written."""
-        kind, whole = format_of(path, extensions("plot")), Path(path)
-        numbered = {whole.with_stem(f"{whole.stem}-{place}"): pen for place, pen in enumerate(self._pens, 1)}
-        files = {name: self._encode(kind, pen) for name, pen in (numbered.items() if per_pen else [(whole, None)])}
+        """Write `.svg`, `.hpgl`, `.gcode` or `.dxf`, or a numbered file for each pen. Gives the files written."""
+        kind = format_of(path, extensions("plot"))
+        files = {
+            name: self._encode(kind, pen)
+            for name, pen in zip(self.files(path, per_pen=per_pen), self._pens if per_pen else [None], strict=True)
+        }
         for name, data in files.items():
             write_bytes(name, data)
         return list(files)
 
-    def save_preview(self, path: StrPath) -> None:
-        """Write a picture of the strokes, with the pen-up moves in pink."""
+    def files(self, path: StrPath, *, per_pen: bool = False) -> list[Path]:
+        """Those that `save` would write."""
+        whole = Path(path)
+        numbered = (whole.with_stem(f"{whole.stem}-{place + 1}") for place in range(len(self._pens)))
+        return list(numbered) if per_pen else [whole]
+
+    def save_preview(self, path: StrPath, *, pen_up: bool = True) -> None:
+        """Write a picture of the ink on its paper, with the pen-up moves in pink."""
         moves = Segments.concat(Segments.lines(pen.strokes.ends[:-1], pen.strokes.starts[1:]) for pen in self._pens)
         lifted = Layer.of("pen up", Stroke(Paths.apart(moves), _TRAVEL, self._pen_width * 0.7))
-        paper = self._page.background if self._page.background.opaque else WHITE
+        layers = (*self._layers(self._pens), *[lifted] * pen_up)
         with blaming(self._origin):
-            render.save(replace(self._page, background=paper, layers=(*self._layers(self._pens), lifted)), path)
+            render.save(replace(self._page, background=paper_colour(self._page), layers=layers), path)
 
     def report(self, kind: str = "svg") -> dict[str, Any]:
         """Strokes, ink, travel and estimated time, in all and for each pen. `kind` is the file's format."""
@@ -127,18 +189,27 @@ class Plot:
         totals = {
             key: round(sum(pen[key] for pen in pens), 2) for key in ("strokes", "pen_down_mm", "pen_up_mm", "seconds")
         }
+        if self._cut:
+            totals |= {"pieces": self._cut.pieces, "loose_pieces": self._cut.pieces - 1}
+            totals |= {"thinnest_mm": self._cut.thinnest_mm}
         return totals | {"narrowest_mm": self._narrowest_mm, "pens": pens}
 
     def table(self, kind: str = "svg") -> str:
         """The report as text."""
         report = self.report(kind)
-        rows = [f"{'pen':<18}{'strokes':>9}{'ink':>11}{'travel':>11}{'time':>10}"]
+        rows = [f"{'pen':<20}{'strokes':>9}{'ink':>11}{'travel':>11}{'time':>10}"]
         for label, row in [*((f"{pen['pen']} {pen['name']}", pen) for pen in report["pens"]), ("total", report)]:
-            minutes, seconds = divmod(round(row["seconds"]), 60)
+            minutes, rest = divmod(round(row["seconds"]), 60)
             lengths = f"{row['pen_down_mm'] / 1000:>9.2f} m{row['pen_up_mm'] / 1000:>9.2f} m"
-            rows.append(f"{label:<18}{row['strokes']:>9,}{lengths}{minutes:>7}:{seconds:02}")
+            rows.append(f"{label:<20}{row['strokes']:>9,}{lengths}{minutes:>7}:{rest:02}")
         if report["narrowest_mm"] is not None:
-            rows.append(f"The narrowest corridor is {report['narrowest_mm']:.2f} mm wide, with this pen.")
+            with_what = "" if self._cut else ", with this pen"
+            rows.append(f"The narrowest corridor is {report['narrowest_mm']:.2f} mm wide{with_what}.")
+        if self._cut:
+            loose = f"{self._cut.pieces:,} pieces, so {self._cut.pieces - 1:,} will come loose from the largest"
+            rows.append(f"It makes {loose if self._cut.pieces > 1 else 'one piece, with none loose'}.")
+        if self._cut and self._cut.thinnest_mm is not None:
+            rows.append(f"The thinnest part is {self._cut.thinnest_mm:.2f} mm wide.")
         return "\n".join(rows)
 
     def __str__(self) -> str:
@@ -146,24 +217,9 @@ class Plot:
 
 
 def _figures(strokes: Paths, device: Device) -> dict[str, Any]:
-    def seconds(lengths: Any, speed: float) -> float:
-        """Each move starts and ends at rest."""
-        reaches_speed = lengths > speed**2 / device.acceleration
-        times = np.where(
-            reaches_speed, lengths / speed + speed / device.acceleration, 2 * np.sqrt(lengths / device.acceleration)
-        )
-        return float(times.sum())
-
-    lifted = np.abs(strokes.starts[1:] - strokes.ends[:-1])
-    time = (
-        seconds(strokes.lengths, device.draw_speed)
-        + seconds(lifted, device.travel_speed)
-        + len(strokes) * device.lift_seconds
-    )
-    ink = float(strokes.lengths.sum())
     return {
         "strokes": len(strokes),
-        "pen_down_mm": round(ink, 2),
+        "pen_down_mm": round(float(strokes.lengths.sum()), 2),
         "pen_up_mm": round(travel(strokes), 2),
-        "seconds": round(time, 1),
+        "seconds": round(seconds(strokes, device), 1),
     }

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mazeart.base.colours import Colour
+from mazeart.base.blending import differences
+from mazeart.base.colours import WHITE, Colour
 from mazeart.base.errors import InputError, log
 from mazeart.base.units import Length, millimetres
 from mazeart.drawing.model import Drawing, Fill, Lettering, Stroke
@@ -16,6 +17,10 @@ _OVERLAP = 0.85
 """Passes lie this many pen widths apart, so that no paper shows between them."""
 _TURNS = (0, 90, 45, 135)
 """Colours that share a pen are told apart by turning their hatch so many degrees."""
+SAME_COLOUR, _NEAR_COLOUR = 0.02, 0.16
+"""Differences in Oklab: one that can just be seen, and one at which a colour would get another name."""
+_STRUCTURAL = ("walls", "passages", "route", "markers")
+"""Without all of these, it would not be the same maze."""
 
 
 class Pen(NamedTuple):
@@ -36,8 +41,16 @@ class PlotOptions(NamedTuple):
     pen_width: Length
     passes: bool
     device: str | None
+    cut: bool
+    kerf: Length
     dpi: float
     origin: str
+    credit: str
+    """The preset and the seed, for files that have no room for a recipe."""
+
+
+def paper_colour(drawing: Drawing) -> Colour:
+    return drawing.background if drawing.background.opaque else WHITE
 
 
 class Inking:
@@ -52,11 +65,23 @@ class Inking:
         listed = [Colour.parse(name)._replace(alpha=255) for name in self._options.pens or ()]
         work: dict[tuple[bool, Colour], list[Paths]] = {}
         hatched: dict[Colour, list[Colour]] = {}
+        paper, unmatched = paper_colour(drawing), dict[str, str]()
         for layer in drawing.layers:
             for mark in layer.marks:
                 assert isinstance(mark, Fill | Stroke)
                 colour = mark.colour._replace(alpha=255)
                 pen = min(listed, key=partial(_unlikeness, colour), default=colour)
+                from_paper, from_pen = differences([paper, pen], colour)
+                if from_paper < SAME_COLOUR:
+                    continue
+                # A line is kept unless it is pale, since dark paper is often shown with pens listed for white.
+                is_area = isinstance(mark, Fill) and not isinstance(mark, Lettering)
+                optional = layer.name not in _STRUCTURAL and (is_area or from_paper < _NEAR_COLOUR)
+                if optional and _unlikeness(colour, paper) < _unlikeness(colour, pen):
+                    unmatched[colour.hex] = "is left bare"
+                    continue
+                if from_pen > _NEAR_COLOUR:
+                    unmatched[colour.hex] = f"is drawn in {pen.hex}"
                 if isinstance(mark, Stroke):
                     if mark.taper is not None and layer.name != "route" and not self._options.passes:
                         log.warning("a pen cannot vary its width; set plot.passes = true, or the picture will not show")
@@ -67,6 +92,10 @@ class Inking:
                     strokes = self._filled(mark, _TURNS[sharing.index(colour) % len(_TURNS)])
                 if len(strokes):
                     work.setdefault((layer.name == "route", pen), []).append(strokes)
+        if unmatched:
+            some = ", ".join(f"{name} {fate}" for name, fate in list(unmatched.items())[:3])
+            more = f" and {len(unmatched) - 3} more" * (len(unmatched) > 3)
+            log.warning("%s: plot.pens: no pen is near some colours (%s%s); add one", self._options.origin, some, more)
         keys = sorted(work, key=lambda key: (key[0], listed.index(key[1]) if listed else 0))
         return [
             Pen(

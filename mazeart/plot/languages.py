@@ -15,7 +15,7 @@ from truchet.geometry.segments import Segments
 _PAIRS_PER_COMMAND = 16  # The 7475A's buffer holds only 1,024 bytes.
 
 
-def hpgl(pens: Sequence[Pen], device: Device, bed: Bed | None) -> Iterator[str]:
+def hpgl(pens: Sequence[Pen], device: Device, bed: Bed | None, credit: str) -> Iterator[str]:
     select = f"{bed.select};" if bed and bed.select else ""
     yield f"IN;{select}VS{max(1, round(device.draw_speed / 10))};PA;"
     for pen in pens:
@@ -29,15 +29,24 @@ def hpgl(pens: Sequence[Pen], device: Device, bed: Bed | None) -> Iterator[str]:
                 yield f"PD{','.join(pairs[first : min(first + _PAIRS_PER_COMMAND, high)])};"
         yield "PU;"
     yield "SP0;"
+    # A plotter older than HP-GL/2 obeys the letters of a comment. So it comes when the pen is put away, and
+    # can neither take one up nor begin a label.
+    text = re.sub(r"(?i)sp(?= *[0-9])|l(?=b)", r"\g<0>_", _plain(f"mazeart {credit}"))
+    yield f'CO "{text}";'
+
+
+def _plain(text: str) -> str:
+    """GRBL acts on `!`, `?`, `~` and bytes above 127 even inside a comment, so few signs pass."""
+    return re.sub(r"[^A-Za-z0-9 #.,-]+", "_", text)[:76]
 
 
 def _comment(label: str, text: str) -> str:
-    """GRBL acts on `!`, `?`, `~` and bytes above 127 even inside a comment, so few signs pass."""
-    return f"({label} {re.sub(r'[^A-Za-z0-9 #.,-]+', '_', text)[:60]})"
+    return f"({_plain(f'{label} {text}')})"
 
 
-def gcode(pens: Sequence[Pen], device: Device, title: str) -> Iterator[str]:
+def gcode(pens: Sequence[Pen], device: Device, title: str, credit: str) -> Iterator[str]:
     yield _comment("mazeart", title)
+    yield _comment("from", credit)
     yield "G21 G90 G17"
     yield from device.pen_up
     for place, pen in enumerate(pens):

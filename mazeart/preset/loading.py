@@ -139,7 +139,7 @@ def _preset(raw: Mapping[str, Any], overrides: Overrides, folder: Path, origin: 
         replaced = {".".join(map(canonical, key.split("."))) for key in overrides}
         for key, name in _named_files(settings):
             with blaming(setting=key):
-                path = _located(name, Path(), None) if key in replaced else _located(name, folder, hashes.get(key))
+                path = located(name, Path(), None) if key in replaced else located(name, folder, hashes.get(key))
             section, setting = key.split(".")
             fields[section] = msgspec.structs.replace(fields[section], **{setting: str(path)})
         return Preset(**fields, origin=origin)
@@ -153,7 +153,7 @@ def _named_files(settings: Settings) -> Iterator[tuple[str, str]]:
             yield key, name
 
 
-def _located(name: str, folder: Path, expected: object) -> Path:
+def located(name: str, folder: Path, expected: object = None) -> Path:
     """A file beside its preset or, for a recipe, wherever a copy with the recorded hash is."""
     written = PureWindowsPath(name).as_posix() if "\\" in name else name
     places = [folder / os.path.expanduser(written), BUNDLED / "assets" / Path(written).name]  # noqa: PTH111

@@ -91,6 +91,8 @@ def _rules(settings: Settings, tiled: Tiled | None) -> Iterator[tuple[str, objec
     coloured = fill in ("regions", "distance", "ramp", "depth") or style.stroke in ("strands", "ramp", "length")
     worded = settings.caption.title or settings.caption.subtitle
     yield "caption.font caption.size caption.align caption.colour", worded, "a title or a subtitle"
+    yield "plot.kerf", settings.plot.cut, "plot.cut = true"
+    yield "plot.pens plot.passes", not settings.plot.cut, "a pen, not plot.cut"
     yield "style.lines style.ends", tiling, "a tiling"
     yield "style.ribbon", tiling and style.lines > 1, "a tiling with style.lines above 1"
     yield "style.palette", coloured, "a fill or a stroke that takes its colours, such as regions or strands"

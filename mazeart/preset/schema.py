@@ -259,6 +259,8 @@ class Plot(Section, frozen=True, kw_only=True):
     device: Annotated[
         str | None, about("A bundled profile or a .toml file. Automatic: no limit, or the 7475A for HPGL.", "device")
     ] = None
+    cut: Annotated[bool, about("Cut round all that is inked, for a laser, a router or a vinyl cutter.")] = False
+    kerf: Annotated[Length, about("The width that the cutter takes away. Outlines move out by half.", "length")] = "0mm"
 
 
 class Settings(Section, frozen=True, kw_only=True):

@@ -1,6 +1,7 @@
 """PDF: cairo draws the pages, and pypdf adds the boxes and the recipe."""
 
 import os
+import re
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -17,11 +18,14 @@ from mazeart.render.binding import cairo_module
 from mazeart.render.painter import paint, paint_raster, painted_paths, set_colour
 from mazeart.render.sizes import check_size
 
+_GREY_AS_RGB = re.compile(rb"(?<![\d.])([\d.]+) \1 \1 (rg|RG)\b")
+
 
 def write_pdf(drawings: Iterable[Drawing], file: BinaryIO, *, bare: bool = False) -> None:
     """One page for each drawing, of which only one is held at a time.
 
-    `bare` leaves out the metadata and the transparency groups, as print-on-demand services ask.
+    `bare` leaves out the metadata and the transparency groups, as print-on-demand services ask, and writes
+    greys as greys.
     """
     papers, metadata = [], {"/Creator": "mazeart"}
     with tempfile.TemporaryDirectory() as folder:
@@ -42,7 +46,16 @@ def write_pdf(drawings: Iterable[Drawing], file: BinaryIO, *, bare: bool = False
                 page.bleedbox, page.trimbox = page.mediabox, _trim_box(paper)
                 if bare:
                     page.pop("/Group", None)
+                    _in_one_ink(page["/Contents"].get_object(), page["/Resources"])
             document.write(file)
+
+
+def _in_one_ink(stream: Any, resources: Any) -> None:
+    """cairo writes only RGB, of which a press would make black from four inks."""
+    stream.set_data(_GREY_AS_RGB.sub(lambda found: found[1] + b" " + found[2][1:], stream.get_data()))
+    for form in (each.get_object() for each in resources.get("/XObject", {}).values()):
+        if form["/Subtype"] == "/Form":
+            _in_one_ink(form, form["/Resources"])
 
 
 @contextmanager

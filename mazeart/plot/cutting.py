@@ -1,0 +1,114 @@
+"""The outlines of all that is inked, for a laser, a router or a blade."""
+
+from collections.abc import Iterable
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import numpy as np
+import shapely
+
+from mazeart.base.blending import differences
+from mazeart.base.colours import Colour
+from mazeart.drawing.model import Fill, Mark, Stroke
+from mazeart.plot.inking import SAME_COLOUR
+from mazeart.plot.ordering import ordered
+from truchet.arrays import as_pairs
+from truchet.geometry.areas import as_area, as_lines, rings_of
+from truchet.geometry.box import Box
+from truchet.geometry.fitting import fitted
+from truchet.geometry.paths import Paths
+from truchet.geometry.shaping import joints, straightened
+
+_TOLERANCE = 0.01
+"""Millimetres: a tenth of the finest kerf."""
+_SLIVER = 4 * _TOLERANCE
+"""A hole, a gap or a piece narrower than this comes of following one curve by two sets of chords."""
+_STYLES = {"round": ("round", "round"), "butt": ("flat", "round"), "square": ("square", "mitre")}
+_SQUARELY = np.cos(np.radians(10))
+"""A thickness is measured square to both sides, so that the tip of a wedge is not taken for a neck."""
+
+
+class Cut(NamedTuple):
+    outlines: Paths
+    """Each comes before any that surrounds it."""
+    pieces: int
+    thinnest_mm: float | None
+
+
+def cut(marks: Iterable[Mark], paper: Colour, page: Box, kerf: float) -> Cut:
+    area = shapely.Polygon()
+    drawn = (mark for mark in marks if isinstance(mark, Fill | Stroke))
+    for erases, run in groupby(drawn, lambda mark: bool(differences([mark.colour], paper)[0] < SAME_COLOUR)):
+        covered = shapely.union_all([_covered(mark) for mark in run])
+        area = area.difference(covered) if erases else area.union(covered)
+    if not page.holds(np.reshape(area.bounds, (2, 2)) @ [1, 1j]).all():
+        area = area.intersection(shapely.box(*page))
+    if shapely.get_num_geometries(area) > 1:  # What looks joined must not fall apart.
+        area = shapely.union_all(_grown(shapely.get_parts(area), _SLIVER / 2, join="mitre"))
+        area = shapely.buffer(area, -_SLIVER / 2, join_style="mitre")
+    pieces = _without_slivers(area)
+    if not len(pieces):
+        return Cut(Paths.empty(), 0, None)
+    thinnest = _thinnest(rings_of(shapely.simplify(pieces, _TOLERANCE, preserve_topology=False)))
+    if kerf:
+        pieces = _without_slivers(shapely.union_all(_grown(pieces, kerf / 2)))
+    rings = fitted(rings_of(pieces), 2.5 * _TOLERANCE)
+    depths = _depths(pieces)
+    return Cut(Paths.concat(ordered(rings[depths == each]) for each in np.unique(depths)[::-1]), len(pieces), thinnest)
+
+
+def _grown(shapes: Any, by: float, cap: str = "round", join: str = "round") -> Any:
+    # Enough chords that none strays too far, and that they turn by less than a corner does.
+    chords = max(4, int(np.ceil(np.pi / 4 * np.sqrt(by / _TOLERANCE / 2))))
+    return shapely.buffer(shapes, by, quad_segs=chords, cap_style=cap, join_style=join)
+
+
+def _covered(mark: Fill | Stroke) -> Any:
+    if isinstance(mark, Fill):
+        return as_area(mark.paths, _TOLERANCE)
+    if mark.taper is None:
+        shapes = _grown(as_lines(straightened(mark.paths), _TOLERANCE), mark.width / 2, *_STYLES[mark.cap])
+    else:
+        shapes = shapely.make_valid(shapely.build_area(as_lines(mark.tapered(), _TOLERANCE)))
+    area = shapely.union_all(shapes)
+    return area.intersection(mark.clip.area) if mark.clip else area
+
+
+def _without_slivers(area: Any) -> Any:
+    parts = shapely.get_parts(area)
+    rings, owner = shapely.get_rings(parts[shapely.area(parts) > 0], return_index=True)
+    wide = 2 * shapely.area(shapely.polygons(rings)) > _SLIVER / 2 * shapely.length(rings)
+    wide &= wide[np.searchsorted(owner, owner)]
+    return shapely.polygons(rings[wide], indices=np.unique(owner[wide], return_inverse=True)[1]) if wide.any() else []
+
+
+def _depths(pieces: Any) -> Any:
+    """For each ring, how many others lie round it."""
+    shells = shapely.get_exterior_ring(pieces)
+    holed = shapely.polygons(shells[shapely.get_num_interior_rings(pieces) > 0])
+    inner = shapely.STRtree(shapely.get_point(shells, 0)).query(holed, "contains_properly")[1]
+    owner = shapely.get_rings(pieces, return_index=True)[1]
+    is_hole = np.append(False, owner[1:] == owner[:-1])
+    return 2 * np.bincount(inner, minlength=len(pieces))[owner] + is_hole
+
+
+def _thinnest(rings: Paths) -> float | None:
+    """The shortest way through the material, from a corner to a side that faces it."""
+    rings = rings.subset(rings.segments.lengths > 1e-9)
+    parts, (following, turn) = rings.segments, joints(rings)
+    way = (parts.end - parts.start) / parts.lengths
+    inward, spread = 1j * way * np.exp(0.5j * turn), np.cos(np.abs(turn) / 2 + np.arccos(_SQUARELY))
+    sides = shapely.STRtree(shapely.linestrings(np.stack([as_pairs(parts.start), as_pairs(parts.end)], axis=1)))
+    reach = min(2.2 * float(rings.areas.sum() / parts.lengths.sum()), 1.0)
+    while reach < 4 * max(rings.bounds.width, rings.bounds.height):
+        low, high = (as_pairs(parts.end + sign * reach * (1 + 1j)).T for sign in (-1, 1))
+        corner, side = sides.query(shapely.box(*low, *high))
+        along = ((parts.end[corner] - parts.start[side]) / way[side]).real.clip(0, parts.lengths[side])
+        across = parts.start[side] + along * way[side] - parts.end[corner]
+        width = np.abs(across)
+        faces = ((across / inward[corner]).real >= spread[corner] * width) & ((across / way[side]).imag <= -width / 2)
+        faces &= (side != corner) & (side != following[corner]) & (width <= reach)
+        if faces.any():
+            return round(float(width[faces].min()), 2)
+        reach *= 2
+    return None
