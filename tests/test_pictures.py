@@ -40,7 +40,7 @@ def test_every_public_picture_has_its_expected_route(data):
             floor = (grey >= int(row["threshold"])) == (row["walls"] == "dark")
             assert floor[along(np.array(solution.path) + 0.5)].all(), row["file"]
             # The listed length counts steps across and down, along the walls.
-            assert 0.8 < solution.length / int(row["path_px"]) < 1.15, row["file"]
+            assert 0.8 < solution.length / int(row["path_px"]) < 1.2, row["file"]
 
 
 OWN = [

@@ -31,6 +31,14 @@ class Neck(NamedTuple):
     """Where to find it, in a maze without loops."""
 
 
+class Doubt(NamedTuple):
+    """A place where a route through someone else's maze may be wrong."""
+
+    point: complex
+    reason: str
+    """What the route does there."""
+
+
 class Corridors(ABC):
     is_maze = True
     """False for what makes no claim to be one."""
@@ -42,6 +50,10 @@ class Corridors(ABC):
     """The smallest tile, or a cell."""
     in_pixels = False
     """Whether routes are measured in pixels instead of cells."""
+    scale = 1.0
+    """Its own units to each pixel in which users give points, where a drawing was enlarged to be read."""
+    when_unreachable = ""
+    """What else to say if there is no route."""
     figure: Outline | None = None
     """What its route paints."""
     lies_on_paper = False
@@ -66,6 +78,9 @@ class Corridors(ABC):
     def route_line(self, maze: Maze, darts: Indices, width: float) -> Paths:
         """The middle of a route that is to be drawn so wide."""
         return maze.route_line(darts)
+
+    def doubts(self, maze: Maze, route: Paths) -> list[Doubt]:
+        return []
 
     def free_width(self) -> float:
         """Of a typical corridor, between the walls as drawn."""

@@ -142,10 +142,16 @@ class Solution:
         pairs = np.round(as_pairs(points * frame.scale + frame.shift), 4) + 0.0
         return list((pairs.astype(np.int64) if by_cell else pairs).tolist())
 
+    @property
+    def doubts(self) -> list[dict[str, Any]]:
+        """Where a route through a picture may be wrong: the `point`, and the `reason`."""
+        places = ((self._piece.coordinates.point(point), reason) for point, reason in self._attempt.doubts)
+        return [{"point": [round(at.real), round(at.imag)], "reason": reason} for at, reason in places]
+
     def as_dict(self) -> dict[str, Any]:
         figures = {"solver": self.solver, "outcome": self.outcome, "steps": self.steps, "length": self.length}
         ends = self._attempt.maze.ends_from
-        return figures | ({"ends": ends} if ends else {}) | {"path": self.path}
+        return figures | ({"ends": ends, "doubts": self.doubts} if ends else {}) | {"path": self.path}
 
     def save(self, path: StrPath) -> None:
         """Write the route on the art as PNG, SVG, PDF or text, or the search as an animated GIF."""

@@ -8,7 +8,7 @@ import numpy as np
 from mazeart.base.colours import Colour
 from mazeart.base.errors import log
 from mazeart.base.progress import tracked
-from mazeart.drawing.model import Layer
+from mazeart.drawing.model import Layer, Stroke
 from mazeart.maze.model import Maze
 from mazeart.preset.loading import Preset
 from mazeart.solvers import solve
@@ -20,8 +20,10 @@ from mazeart.styling.route import Route
 from mazeart.styling.scene import Scene
 from mazeart.styling.styler import Medium, Styler
 from truchet.arrays import Indices
+from truchet.geometry.paths import Paths
 
-_FRAMES = 48
+_FRAMES, _MOST_DOUBTS = 48, 3
+_DOUBTFUL = Colour(255, 140, 0)
 _EXPLANATIONS = {
     "unreachable": "No route: the start and the finish lie in regions that do not meet.",
     "looped": "It came round to a passage that it had already followed, and would circle for ever. Try tremaux or bfs.",
@@ -41,6 +43,12 @@ class Attempt:
         self.trace = solve(self.solver, Task(maze.graph, maze.start, frozenset(maze.goals), behind, preset.seed))
         self.solved = self.trace.outcome == "solved"
         self.route = Route(self._styler, maze, self.trace.route if self.solved else None)
+        self.doubts = self.corridors.doubts(maze, self.route.line) if self.solved and not self.corridors.is_ours else []
+        for doubt in self.doubts[:_MOST_DOUBTS]:
+            at = doubt.point / self.corridors.scale
+            log.warning("at %d,%d the route %s; check it where it is ringed", at.real, at.imag, doubt.reason)
+        if len(self.doubts) > _MOST_DOUBTS:
+            log.warning("%d more doubtful places are ringed", len(self.doubts) - _MOST_DOUBTS)
         for overlay, solver in (("marks", "tremaux"), ("filled", "dead-end")):
             if overlay in self._options.show and self.solver != solver:
                 log.warning('showing "%s" has no effect here: it needs the %s solver', overlay, solver)
@@ -55,13 +63,16 @@ class Attempt:
         if not self.solved:
             return None
         return (
-            round(float(self.route.line.lengths.sum())) + 1 if self.corridors.in_pixels else len(self.trace.route) + 1
+            round(float(self.route.line.lengths.sum()) / self.corridors.scale) + 1
+            if self.corridors.in_pixels
+            else len(self.trace.route) + 1
         )
 
     def __str__(self) -> str:
         outcome, steps = self.trace.outcome, len(self.trace.steps)
         if not self.solved:
-            return f"{self.solver}: {outcome} after {steps:,} steps. {_EXPLANATIONS[outcome]}"
+            more = self.corridors.when_unreachable * (outcome == "unreachable")
+            return f"{self.solver}: {outcome} after {steps:,} steps. {_EXPLANATIONS[outcome]}{more}"
         unit = "pixels" if self.corridors.in_pixels else "cells"
         kind = "steps between junctions" if self.maze.graph.uneven else "steps"
         return f"{self.solver}: solved in {steps:,} {kind}; the route is {self.length:,} {unit} long."
@@ -91,6 +102,9 @@ class Attempt:
         if washed and trace.outcome != "unreachable":
             layers.append(self._wash(trace.steps))
         layers.append(self.route.layer(self._colour))
+        if self.doubts:
+            rings = Paths.circles(np.array([doubt.point for doubt in self.doubts]), self.corridors.unit)
+            layers.append(Layer.of("doubts", Stroke(rings, _DOUBTFUL, self.corridors.unit / 4)))
         if "marks" in show and trace.marks is not None:
             size = 0.42 * self.corridors.free_width()
             layers.append(overlays.tremaux_marks(self.maze, trace, self._styler.colours.ink, size))

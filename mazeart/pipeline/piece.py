@@ -62,7 +62,7 @@ class Piece:
         self.preset, self._make, self.in_cells, self._has_recipe = preset, make, in_cells, has_recipe
         with reporting(preset.origin):
             self.scene = make()
-        self.coordinates = Placement(1, -0.5 - 0.5j) if in_cells else self.scene.placement
+        self.coordinates = Placement(1 / self.corridors.scale, -0.5 - 0.5j) if in_cells else self.scene.placement
         self._styled: dict[Medium, Styled] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -34,7 +34,8 @@ def open_source(
         if not data.strip():
             raise InputError("is empty; check that the file was saved or copied whole")
         recipe = None if by_pixels else recipe_in(io.BytesIO(data))
-        if recipe is None and (recognised(data, "photo") or (path and path.suffix.lower()[1:] in extensions("photo"))):
+        named_as_photo = path and path.suffix.lower()[1:] in extensions("photo")
+        if recipe is None and (recognised(data, "photo") or recognised(data, "page") or named_as_photo):
             return _picture(data, path, name, overrides, walls, threshold)
         if by_pixels:
             log.warning("--walls and --threshold have no effect here: they need a picture")
@@ -62,16 +63,14 @@ def _text(text: str, path: Path | None, name: str, overrides: Overrides | None) 
 def _picture(
     data: bytes, path: Path | None, name: str, overrides: Overrides | None, walls: str | None, threshold: int | None
 ) -> Piece:
-    from mazeart.readers.images import open_picture
-    from mazeart.readers.ink import read_ink
-    from mazeart.subjects.imported.picture import likeliest_maze, picture_scene, pictured_maze
+    from mazeart.readers.pictures.opening import Picture
+    from mazeart.subjects.imported.picture import PicturedMaze, picture_scene
 
-    image = open_picture(data)
-    ink = read_ink(image, walls, threshold)
-    width, height = (side * INCH / _SCREEN_DPI for side in ink.image.size)
+    picture = Picture(data, threshold)
+    width, height = (side * INCH / _SCREEN_DPI for side in picture.image.size)
     page = {"size": f"{width:.9f}x{height:.9f}mm", "margin": 0, "dpi": _SCREEN_DPI}
     preset = Preset.from_dict({"maze": {}, "page": page, "style": {"background": "white"}}, origin=name).changed(
         overrides
     )
-    corridors = pictured_maze(ink) if walls else likeliest_maze(ink, threshold)
-    return Piece(preset, partial(picture_scene, preset, corridors, (path,) if path else ()), True, has_recipe=False)
+    scene = partial(picture_scene, preset, PicturedMaze(picture, walls), (path,) if path else ())
+    return Piece(preset, scene, True, has_recipe=False)

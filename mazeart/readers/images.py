@@ -1,13 +1,14 @@
 """Opening a picture so that its pixels are what a viewer would show."""
 
 import io
+import struct
 import warnings
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, PngImagePlugin, UnidentifiedImageError
 
 from mazeart.base.errors import InputError, blaming
 from mazeart.base.files import reading
@@ -18,6 +19,10 @@ from truchet.arrays import Flags
 MOST_MEGAPIXELS = 150
 _WHITE = 200
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF")
+_TURNS = dict(enumerate(map(Image.Transpose, (0, 3, 1, 5, 4, 6, 2)), 2))
+"""What undoes each of Exif's orientations."""
+# Editors leave megabytes of history in XMP. Pillow still bounds the sum of all text.
+PngImagePlugin.MAX_TEXT_CHUNK = max(PngImagePlugin.MAX_TEXT_CHUNK, PngImagePlugin.MAX_TEXT_MEMORY)
 
 
 def open_picture(source: Path | bytes) -> Image.Image:
@@ -37,7 +42,7 @@ def _decoded(file: BinaryIO) -> Image.Image:
             if image.width * image.height > MOST_MEGAPIXELS * 1e6:
                 raise too_large
             image.load()
-            return _plain(ImageOps.exif_transpose(image))
+            return _upright(image)
     except InputError:
         raise
     except Image.DecompressionBombError:
@@ -46,6 +51,15 @@ def _decoded(file: BinaryIO) -> Image.Image:
         raise InputError("is not a picture that can be read; save it as PNG, JPEG, GIF, BMP, WebP or TIFF") from None
     except (OSError, SyntaxError, ValueError, EOFError, TypeError):
         raise InputError("is cut short or damaged; copy or save the picture again") from None
+
+
+def _upright(image: Image.Image) -> Image.Image:
+    """Only the orientation is read, since Pillow's own way fails on any tag that is mistyped."""
+    try:
+        turn = _TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+    except (SyntaxError, ValueError, TypeError, OSError, struct.error):
+        turn = None  # Viewers show such a picture as it is stored.
+    return _plain(image) if turn is None else _plain(image).transpose(turn)
 
 
 def _plain(image: Image.Image) -> Image.Image:
@@ -85,7 +99,7 @@ def otsu(grey: NDArray[np.uint8]) -> int:
     return int(np.flatnonzero(spread >= spread.max() * (1 - 1e-9)).mean()) + 1
 
 
-def rim(pixels: NDArray[np.generic]) -> NDArray[np.generic]:
+def rim(pixels: NDArray[Any]) -> NDArray[Any]:
     """The pixels of the border."""
     return np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
 

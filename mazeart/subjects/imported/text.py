@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mazeart.base.errors import InputError, blaming
+from mazeart.base.errors import InputError, blaming, log
 from mazeart.base.files import decode, read_bytes
 from mazeart.maze.ends import NO_GATES, EndRequest, choose_ends, longest_way
 from mazeart.maze.graph import Graph
@@ -110,7 +110,9 @@ class _WrittenMaze(GridMaze):
         return sorted(ends, key=lambda end: end.cell)
 
     def between(self, start: End | None, goals: Sequence[End]) -> Maze:
-        return self._found.settle(self._maze, start, goals, self._extent)
+        maze = self._found.settle(self._maze, start, goals, self._extent)
+        log.info("Ends: %s.", maze.ends_from)
+        return maze
 
     def locate(self, point: complex) -> int:
         rows, columns = self._text.floor.shape

@@ -1,0 +1,178 @@
+"""Telling wall from floor."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from mazeart.readers.images import otsu, rim
+from mazeart.readers.pictures.measures import (
+    EIGHT,
+    Pixels,
+    box_of,
+    corridor_width,
+    edge_of,
+    hull,
+    sizes_of,
+    thickness,
+    without_specks,
+)
+from truchet.arrays import Flags
+
+_THIN = 2.5
+"""Walls are lines if corridors are so many times as wide."""
+_BROADEST_WALL = 0.1
+"""Of the picture's longer side. A broader dark area is shade, or else solid."""
+_SHADE_WINDOW = 0.8
+"""Of a corridor: once that is known, a floor of its own colour is told from the lines round it."""
+_TABLE, _SOLID = 0.22, 0.08
+"""Of the way from ink to paper. A broad area that is darker is no shadow; and, within the maze, no coloured floor."""
+_FAINTNESS = (0.3, 0.15, 0.08, 0.04)
+"""Shares of the usual wall's darkness at which lines are looked for."""
+_NOISE, _LEAST_LINE = 5, 5
+"""A line stands so many deviations above the paper's grain, and at least so many grey levels."""
+_RINGING, _RINGING_REACH = 0.15, 9
+"""JPEG echoes a line, at up to this share of its depth, within a square of so many pixels."""
+_ECHO = 0.7
+"""Corridors: the width of the band about a wall in which its echoes lie."""
+_SEALED_SHARE = 0.08
+"""Real walls cut little floor off. Lines that seal more of it are ruling, creases or noise."""
+_SPECK_PIXELS, _SPECKLED = 6, 8
+"""Corridors are at least the second number wide where a piece of ink so small can only be a speck."""
+_SPECKLED_SHARE, _BLACK = 0.05, 64
+"""Where so much of the ink is specks, and they are black, the picture is too dirty to show faint lines."""
+_MAIN_WALL = 3
+"""Corridors that a wall spans, at least, to be surely part of the maze."""
+_ROOMY_SHARE = 0.2
+"""Where less of the floor lies in blocks of two by two, each pixel is a cell."""
+_TOPHAT_SIDE, _TOPHAT_WINDOW, _TOPHAT_CONTRAST = 700, 9, 30
+"""To judge which tone has the lines: the size of the copy, their greatest width there, and their least contrast."""
+_SCARCE = 0.45
+"""Light walls take less than this of the middle of a picture."""
+
+
+class Walls(NamedTuple):
+    found: Flags
+    plain: Flags
+    """Only those that are dark beyond doubt."""
+    possible: Flags
+    """With every faint line, even where it seals the floor."""
+
+    @classmethod
+    def certain(cls, walls: Flags) -> "Walls":
+        return cls(walls, walls, walls)
+
+
+def has_pixel_corridors(walls: Flags) -> bool:
+    if not walls.any():
+        return False
+    floor = ~walls[box_of(walls)]
+    rooms = floor[1:, 1:] & floor[1:, :-1] & floor[:-1, 1:] & floor[:-1, :-1]
+    return bool(np.count_nonzero(rooms) < _ROOMY_SHARE * np.count_nonzero(floor))
+
+
+def lines_are_light(grey: Pixels, *, shaded: bool) -> bool:
+    """The likelier tone of the walls: that of thin lines, or else of the outer wall or what lies on the page."""
+    if shaded:
+        from scipy import ndimage
+
+        small = np.asarray(Image.fromarray(grey).reduce(max(1, max(grey.shape) // _TOPHAT_SIDE)))
+        middle = small[
+            len(small) // 4 : -(len(small) // 4) or None, small.shape[1] // 4 : -(small.shape[1] // 4) or None
+        ]
+        tophats = ndimage.black_tophat, ndimage.white_tophat
+        dark, light = (float((tophat(small, _TOPHAT_WINDOW) > _TOPHAT_CONTRAST).mean()) for tophat in tophats)
+        is_scarce = bool((middle >= otsu(middle)).mean() < _SCARCE)
+        return is_scarce and light > dark and not rim(small >= otsu(small)).all()
+    is_light = grey >= otsu(grey)
+    light, dark, border = thickness(is_light), thickness(~is_light), float(rim(is_light).mean())
+    if border in (0, 1):
+        return not border
+    return light < dark if max(light, dark) >= _THIN * min(light, dark) else border > 0.5
+
+
+def find_walls(image: Image.Image, marked: Flags, *, light: bool) -> Walls:
+    from scipy import ndimage
+
+    from mazeart.readers.pictures.light import evenly_lit, off_the_table
+
+    def darkest(window: float, as_ink: float) -> tuple[Pixels, Flags]:
+        even, solid = evenly_lit(grey, window, as_ink)
+        ink = even < otsu(even) if np.ptp(even) else solid
+        return even, off_the_table(ink, solid) & ~marked
+
+    image = ImageOps.invert(image) if light else image
+    grey = np.asarray(image.convert("L"))
+    even, plain = darkest(_BROADEST_WALL * max(grey.shape), _TABLE)
+    if corridor_width(plain) >= _SPECKLED:
+        plain = without_specks(plain, _SPECK_PIXELS)
+    line, corridor = thickness(plain), corridor_width(plain)
+    if corridor <= _THIN * line or not plain.any():
+        return Walls.certain(plain)
+    even, plain = darkest(max(_SHADE_WINDOW * corridor, 2 * line + 3), _SOLID)
+    speck = max(min(line**2 / 2, (corridor / 4) ** 2), _SPECK_PIXELS) * (corridor >= _SPECKLED)
+    specks, plain = plain, without_specks(plain, speck)
+    found = possible = plain
+    labels, _ = ndimage.label(plain, EIGHT)
+    specks, main = specks & ~plain, (sizes_of(labels).max(axis=1) > _MAIN_WALL * corridor)[labels]
+    if np.count_nonzero(specks) > _SPECKLED_SHARE * np.count_nonzero(plain) > 0 and np.median(even[specks]) < _BLACK:
+        return Walls.certain(plain)
+    # A yellow line is nearly as bright as paper, but not in blue.
+    bands = [even] if image.mode == "L" else [even, np.minimum.reduce([np.asarray(band) for band in image.split()])]
+    contrast = 255 - float(np.percentile(even[plain], 20)) if plain.any() else 0
+    for lines in _faint_lines(bands, int(min(2 * line + 3, corridor / 2 + 2)) | 1, contrast):
+        sound, possible = found is possible, plain | _among(lines & ~marked, plain, main, corridor)
+        if sound and _sealed(found, possible) < _SEALED_SHARE * corridor * np.count_nonzero(edge_of(plain)) / 2:
+            found = possible
+    return Walls(found, plain, possible)
+
+
+def _among(lines: Flags, plain: Flags, main: Flags, corridor: float) -> Flags:
+    """Those that lie among the main walls or join them, and so are not the grain of a table."""
+    from scipy import ndimage
+
+    labels, count = ndimage.label(plain | lines, EIGHT)
+    joined = np.zeros(count + 1, bool)
+    joined[labels[main]] = True
+    lines = without_specks(without_specks(lines, corridor / 3) & ~plain, corridor // (2 * _SPECKLED))
+    # An echo of a wall runs beside it, and neither meets it nor leaves it.
+    pieces, count = ndimage.label(lines, EIGHT)
+    real, beside = np.zeros(count + 1, bool), ndimage.maximum_filter(plain, int(_ECHO * corridor) | 1)
+    real[pieces[lines & (~beside | ndimage.maximum_filter(plain, 3))]] = True
+    lines = real[pieces]
+    return np.asarray(lines & hull(joined[labels])) if main.any() else lines
+
+
+def _faint_lines(bands: list[Pixels], window: int, contrast: float) -> Iterator[Flags]:
+    """The middles of lines, ever fainter. Taking only the middle leaves a blurred wall no thicker."""
+    from scipy import ndimage
+
+    ridges = np.zeros(bands[0].shape, np.uint8)
+    for band in bands:
+        for across in (0, 1):
+            smooth = ndimage.uniform_filter1d(band, 3, 1 - across)
+            depth = ndimage.grey_closing(smooth, (1, window) if across else (window, 1)) - smooth
+            # Most of a picture is floor, so its lower depths are those of the grain.
+            low, middle = np.percentile(depth[::5, ::5], [20, 60])
+            stands_out = depth > max(middle + _NOISE * (middle - low), _LEAST_LINE)
+            np.maximum(
+                ridges, depth * (stands_out & (smooth == ndimage.minimum_filter1d(smooth, 3, across))), out=ridges
+            )
+    ridges[ridges < _RINGING * ndimage.maximum_filter(ridges, _RINGING_REACH).astype(np.float32)] = 0
+    return (ridges > share * contrast for share in _FAINTNESS)
+
+
+def _sealed(before: Flags, after: Flags) -> int:
+    """How many pixels of floor the new walls cut off from the rest of their room. The page round it does not count."""
+    from scipy import ndimage
+
+    if np.array_equal(before, after):
+        return 0
+    floor = ~after
+    parts, count = ndimage.label(floor)
+    area, room = np.bincount(parts[floor], minlength=count + 1), np.zeros(count + 1, np.int32)
+    room[parts[floor]], area[rim(parts)] = ndimage.label(~before)[0][floor], 0
+    largest = np.zeros(room.max() + 1, np.int64)
+    np.maximum.at(largest, room, area)
+    return int(area.sum() - largest.sum())
