@@ -22,6 +22,12 @@ def photo(path: str, columns: str, width: str) -> None:
     Image.fromarray((grey * light + noise).clip(0, 255).astype(np.uint8)).save(path, quality=85)
 
 
+def speckle(side: str) -> None:
+    """Noise with no maze in it."""
+    Image.fromarray(np.random.default_rng(0).random((int(side),) * 2) > 0.45).convert("L").save(f"{side}.jpg")
+    print(f"{side}.jpg")
+
+
 def loose_arcs(path: str) -> None:
     """The arcs of the plot benchmark, tile by tile, as one path each."""
     tiling = truchet.generate("arc", 100, 100)
@@ -61,6 +67,4 @@ def preview() -> None:
 
 
 if __name__ == "__main__":
-    {"photo": photo, "portrait": portrait, "loose-arcs": loose_arcs, "travel": travel, "preview": preview}[sys.argv[1]](
-        *sys.argv[2:]
-    )
+    globals()[sys.argv[1].replace("-", "_")](*sys.argv[2:])

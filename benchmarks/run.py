@@ -174,6 +174,8 @@ def pictures() -> Iterator[Row]:
     helper("photo", "large.jpg", "101", "4000")
     small, large = measure(*([*MAZEART, "solve", name, "-o", "out.png"] for name in ("small.jpg", "large.jpg")))
     yield "Solve a 12-megapixel photo", large, "", "", growth(small, large), "1 GB, 15×"
+    small, large = measure(*([*MAZEART, "verify", helper("speckle", side).strip()] for side in ("800", "2530")))
+    yield "Read 800 × 800 pixels of speckle", small, "", "", growth(small, large), "15×"
 
 
 def galleries() -> Iterator[Row]:

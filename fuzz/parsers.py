@@ -42,7 +42,7 @@ def recipe(data: bytes) -> None:
 
 
 def maze(data: bytes) -> None:
-    parse_maze(decode(data))
+    parse_maze(data)
     read(io.BytesIO(data)).solve().as_dict()
 
 
@@ -68,8 +68,19 @@ TARGETS = {
         b"+--+--+\n|S    |\n+--+  +\n|G    |\n+--+--+\n",
         b"# ###\n#   #\n### #\n",
         b"type octile\nheight 1\nwidth 2\nmap\n..\n",
+        b"[[1, 0, 1], [1, 0, 1], [1, 0, 1]]",
+        b"1,2,1,1\n1,0,0,1\n1,1,3,1\n",
+        b" ___\n| | |\n|___|\n",
+        "╷ ┌─┐\n│ ╵ │\n└─╴ ╵\n".encode(),
+        b"cell,E,W,N,S\n1 1 1 0 0 0\n1 2 0 1 0 0\n",
+        b'{"bits": "NESW", "start": [0, 0], "goals": [[1, 0]], "walls": [[13, 7, null]]}',
     ],
-    sudoku: [b"12." * 27, b"#A\n" + b"1..|.2.|..3\n" * 9, b"1,,,2,,,3,,\n" * 9],
+    sudoku: [
+        b"12." * 27,
+        b"#A\n" + b"1..|.2.|..3\n" * 9,
+        b"1,,,2,,,3,,\n" * 9,
+        b'{"a": [%s]}' % b",".join([b"0"] * 81),
+    ],
 }
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mazeart
+from mazeart.sudoku.formats import parse_puzzles
 
 POSTS = "+  +--+--+\n|     |  |\n+--+  +  +\n|         \n+--+--+--+\n"
 BLOCKS = "#####\nS   #\n### #\n#   #\n# ###\n"
@@ -61,7 +62,7 @@ def test_a_map_has_no_ends_and_its_water_is_apart(refusal):
         (POSTS.replace("+--+  +", "+--+ x+"), "line 3, column 6"),
         (POSTS.replace("+--+  +  +", "+--+  +"), "line 3, column 10"),
         (POSTS[:-11], "line 4, column 1"),
-        ("title\n" + BLOCKS.replace("### #", "#%# #"), "line 4, column 2"),
+        ("title\n" + BLOCKS.replace("### #", "#%%%#"), "line 4, column 2"),
         (MAP.replace("S..W", "S.."), "line 6, column 4"),
         (MAP.replace("height 2", "height two"), "line 2, column 1"),
     ],
@@ -80,16 +81,72 @@ def test_standard_input(cli, monkeypatch):
 @given(
     st.integers(0, 999),
     st.sampled_from([{"columns": 7, "rows": 1}, {"columns": 6, "braid": 0.5}, {"text": "Ö", "columns": 20}]),
+    st.sampled_from([(None, "txt"), ("box", "txt"), ("blocks", "txt"), (None, "json")]),
 )
-def test_a_square_maze_survives_being_written_as_text(seed, options):
-    art = classic(seed=seed, **options)
+def test_a_square_maze_survives_being_written_as_text(seed, options, written):
+    layout, kind = written
+    art = classic(seed=seed, layout=layout, **options)
+    art.save(f"a.{kind}")
+    art.solve().save(f"solved.{kind}")
+    back = mazeart.read(f"a.{kind}")
+    assert back.verify() == mazeart.read(f"solved.{kind}").verify()
+    if layout == "blocks":
+        assert (back.verify().perfect, back.solve().length) == (art.verify().perfect, 2 * art.solve().length - 1)
+    else:
+        assert back.verify() == replace(art.verify(), narrowest_mm=None)
+
+
+CASES = Path(__file__).parent / "cases" / "text"
+
+
+@pytest.mark.parametrize("row", table(CASES / "mazes.tsv"), ids=lambda row: row["file"])
+def test_other_peoples_layouts(row):
+    start, *goals = ([int(n) for n in cell.split(",")] for cell in (row["start"], *row["end"].split(";")))
+    art = mazeart.read(CASES / row["file"])
+    for solution in [art.solve(None, start, goals)] + ([art.solve()] if row["give_points"] == "no" else []):
+        assert (solution.path[0], solution.path[-1] in goals, solution.length) == (start, True, int(row["length"]))
+
+
+@given(
+    st.integers(0, 99),
+    st.permutations("#X1%▒w"),
+    st.sampled_from(" .0-"),
+    st.sampled_from(["SE", "AB", "23", "P?"]),
+    st.sampled_from(
+        [
+            "\n".join,
+            lambda rows: "\n".join(" ".join(row) for row in rows),
+            lambda rows: "\n".join("\t".join(row) for row in rows),
+            lambda rows: "\n".join(",".join(row) for row in rows),
+            lambda rows: "\n".join("".join(2 * each for each in row) for row in rows),
+            lambda rows: "My maze\n=======\n9 11\n" + "\n".join(rows) + "\nSolve it!",
+            lambda rows: json.dumps(rows),
+            lambda rows: json.dumps({"name": "one", "size": [9, 11], "grid": [list(row) for row in rows]}, indent=1),
+        ]
+    ),
+)
+def test_any_symbols_in_any_layout(seed, walls, floor, ends, layout):
+    art = classic(seed=seed, columns=5, rows=4, layout="blocks")
     art.save("a.txt")
-    art.solve().save("solved.txt")
-    assert (
-        mazeart.read("a.txt").verify()
-        == mazeart.read("solved.txt").verify()
-        == replace(art.verify(), narrowest_mm=None)
-    )
+    rows = [row.ljust(11) for row in Path("a.txt").read_text().splitlines()]
+    changed = [row.translate(str.maketrans("# SE", walls[0] + floor + ends)) for row in rows]
+    assert read(layout(changed)).solve().path == mazeart.read("a.txt").solve().path
+
+
+def test_the_reading_is_said_and_can_be_overridden(cli, refusal):
+    assert 'Read "%" as wall, "P" as start, "." as finish' in cli("solve", CASES / "percent-pacman.txt").err
+    write("open.csv", "0,0,1,1\n1,0,0,1\n1,1,0,0\n0,0,1,0\n")
+    assert 'whether "0" or "1" is wall' in refusal("solve", "open.csv")
+    assert cli("solve", "open.csv", "--walls", "1", "--start", "0,0", "--end", "3,3", "-o", "a.png").status == 0
+    assert mazeart.read("a.png").solve().length == 7
+    assert "only the first maze" in cli("solve", CASES / "two-mazes.txt").err
+    assert "print the array whole" in refusal("solve", write("cut.txt", "[[1 1 ... 1]\n [1 0 ... 1]]"))
+
+
+@pytest.mark.parametrize("row", table(CASES / "sudoku.tsv"), ids=lambda row: row["file"])
+def test_other_peoples_sudoku_files(row):
+    puzzles = parse_puzzles((CASES / row["file"]).read_text())
+    assert (len(puzzles), puzzles[0]) == (int(row["puzzles"]), row["first"])
 
 
 def test_blocks_are_written_back_as_blocks():

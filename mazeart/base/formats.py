@@ -19,6 +19,7 @@ FORMATS = {
     "pdf": Format(("page",), rb"%PDF"),
     "gif": Format(("animation", "photo"), rb"GIF8[79]a"),
     "txt": Format(("text",)),
+    "json": Format(("text",)),
     "hpgl": Format(("plot",)),
     "gcode": Format(("plot",)),
     "dxf": Format(("plot",)),

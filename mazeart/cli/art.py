@@ -47,7 +47,7 @@ def _status(piece: "Piece") -> int:
 
 @click.command()
 @click.argument("source", metavar="PRESET")
-@outputs_option(".png, .svg, .pdf, or .txt for a square maze")
+@outputs_option(".png, .svg, .pdf, or .txt or .json for a square maze")
 @click.option("--as-plotted", is_flag=True, help="Show it as its pens will draw it, with their widths and hatching.")
 @preset_options
 @solution_option

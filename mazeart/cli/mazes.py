@@ -30,7 +30,7 @@ def source_options(command: Command) -> Command:
     for option in (
         json_option,
         preset_options,
-        click.option("--walls", type=click.Choice(["dark", "light"], False), help="In a picture: which tone is wall."),
+        click.option("--walls", metavar="WHICH", help="In a picture: dark or light. In text: the walls' characters."),
         click.option(
             "--threshold", type=click.IntRange(1, 255), help="In a picture: the grey level where light begins."
         ),
@@ -87,7 +87,7 @@ def verify(
     "--solver", "solvers", multiple=True, metavar="NAME", help="Default bfs. Give several, or all, to compare."
 )
 @click.option("--show", multiple=True, metavar="WHAT", help="Also draw: visited, marks (tremaux), filled (dead-end).")
-@outputs_option("the route on the art as .png, .svg, .pdf or .txt, or the search as .gif")
+@outputs_option("the route on the art as .png, .svg, .pdf, .txt or .json, or the search as .gif")
 def solve(
     source: str,
     solvers: tuple[str, ...],

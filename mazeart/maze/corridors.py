@@ -109,7 +109,7 @@ class Corridors(ABC):
         ] = True
         return shares(on_route, self.figure.holds(maze.graph.positions))
 
-    def as_text(self, maze: Maze, route: Indices | None) -> str:
+    def as_text(self, maze: Maze, route: Indices | None, layout: str | None) -> str:
         raise InputError(NOT_TEXT)
 
 

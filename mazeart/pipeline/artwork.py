@@ -1,6 +1,6 @@
 """A finished piece and its solutions, as the library's users see them."""
 
-from typing import TYPE_CHECKING, Any, BinaryIO, Literal
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 
@@ -46,13 +46,14 @@ def read(
     source: StrPath | BinaryIO,
     overrides: Overrides | None = None,
     *,
-    walls: Literal["dark", "light"] | None = None,
+    walls: str | None = None,
     threshold: int | None = None,
 ) -> "Artwork":
     """A preset, a picture of a maze or a text maze, from a name or an open binary file.
 
-    In a picture, `walls` says which tone is wall, and `threshold` is the grey level at which light
+    In a picture, `walls` is "dark" or "light", and `threshold` is the grey level at which light
     begins. Both are found automatically. Giving either reads the pixels even if there is a recipe.
+    In a text, `walls` names the characters that are wall.
     """
     return Artwork(open_source(source, overrides, walls, threshold))
 
@@ -72,8 +73,8 @@ class Artwork:
         return Solution(self._piece, self._piece.attempt(solver, start, end))
 
     def save(self, path: StrPath) -> None:
-        """Write PNG, SVG or PDF, by the extension. A square maze can also be written as `.txt`."""
-        if format_of(path, ARTWORK_FORMATS) == "txt":
+        """Write PNG, SVG or PDF, by the extension. A square maze can also be written as `.txt` or `.json`."""
+        if format_of(path, ARTWORK_FORMATS) in extensions("text"):
             self._piece.write_text(path)
         else:
             self._piece.write(self._piece.drawing(), path)
@@ -162,7 +163,7 @@ class Solution:
             piece.check_output(path)
             with writing(path) as file:
                 write_gif(views.animation(piece, self._attempt), file)
-        elif kind == "txt":
+        elif kind in extensions("text"):
             piece.write_text(path, self._attempt)
         else:
             piece.write(piece.solved(self._attempt), path)

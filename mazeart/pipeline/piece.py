@@ -260,4 +260,6 @@ class Piece:
             if self.scene.corridors is None:
                 raise InputError(NOT_TEXT)
             maze, route = (attempt.maze, attempt.cells) if attempt else (self.maze(), None)
-            write_bytes(path, self.corridors.as_text(maze, route).encode())
+            layout: str | None = self.preset.maze.layout if self.preset.maze else None
+            layout = "json" if format_of(path, extensions("text")) == "json" else layout
+            write_bytes(path, self.corridors.as_text(maze, route, layout).encode())

@@ -17,8 +17,9 @@ from mazeart.pipeline.recipe_changes import load
 from mazeart.preset.embedded import recipe_in
 from mazeart.preset.loading import Overrides, Preset, find
 
-_PRESET = re.compile(r"^\s*(\[\s*)?(truchet|maze|sudoku)\s*(\]|\.\w+\s*=|=)", re.MULTILINE | re.IGNORECASE)
+_PRESET = re.compile(r"^\s*(\[\s*)?(truchet|maze|sudoku)\s*(\]|\.\w+\s*=|=\s*[{])", re.MULTILINE | re.IGNORECASE)
 _MOST_BYTES, _SCREEN_DPI = 1_000_000_000, 96
+_TONES = ("dark", "light")
 
 
 def open_source(
@@ -29,35 +30,45 @@ def open_source(
         data = read_bytes(path, _MOST_BYTES)
     else:
         path, name, data = None, "standard input", source.read(_MOST_BYTES)
-    by_pixels = walls is not None or threshold is not None
+    tone = walls.lower() if walls and walls.lower() in _TONES else None
+    by_pixels = tone is not None or threshold is not None
     with blaming(name):
         if not data.strip():
             raise InputError("is empty; check that the file was saved or copied whole")
+        is_drawn = recognised(data, "photo") or recognised(data, "page")
+        if walls and not tone and is_drawn:
+            raise InputError(f"must be {' or '.join(_TONES)} in a picture", "--walls")
         recipe = None if by_pixels else recipe_in(io.BytesIO(data))
-        named_as_photo = path and path.suffix.lower()[1:] in extensions("photo")
-        if recipe is None and (recognised(data, "photo") or recognised(data, "page") or named_as_photo):
-            return _picture(data, path, name, overrides, walls, threshold)
+        if recipe is None and (is_drawn or (path and path.suffix.lower()[1:] in extensions("photo"))):
+            return _picture(data, path, name, overrides, tone, threshold)
         if by_pixels:
-            log.warning("--walls and --threshold have no effect here: they need a picture")
-        text = "" if recognised(data, "page") else decode(data)
-        if not text or _PRESET.search(text[:1_000_000]) or (path and path.suffix.lower() == ".toml"):
+            log.warning("--walls dark or light and --threshold have no effect here: they need a picture")
+        from mazeart.readers.text import is_packed
+
+        text = "" if is_drawn or is_packed(data) else decode(data)
+        if is_drawn or _PRESET.search(text[:1_000_000]) or (path and path.suffix.lower() == ".toml"):
+            if walls and not tone:
+                log.warning("--walls has no effect here: it needs a picture or a text maze")
             if path:
                 return Piece.of(load(name, overrides))
             return Piece.of(Preset.from_dict(recipe or parse_toml(text), origin=name).changed(overrides))
-        return _text(text, path, name, overrides)
+        return _text(text or data, path, name, overrides, None if tone else walls)
 
 
-def _text(text: str, path: Path | None, name: str, overrides: Overrides | None) -> Piece:
+def _text(content: str | bytes, path: Path | None, name: str, overrides: Overrides | None, walls: str | None) -> Piece:
     from mazeart.readers.text import parse_maze
     from mazeart.subjects.imported.text import text_scene
 
-    maze = parse_maze(text)
+    asked = Preset.from_dict({"maze": {"file_walls": walls} if walls else {}}, origin=name).changed(overrides).maze
+    walls = asked.file_walls if asked else None
+    maze = parse_maze(content, walls)
     rows, columns = maze.floor.shape
     cell = 190 / max(rows, columns)
     page = {"size": f"{columns * cell + 20:.1f}x{rows * cell + 20:.1f}mm", "margin": "10mm"}
-    settings = {"maze": {"file": str(path.absolute())} if path and path.is_file() else {}, "page": page}
+    stored = {"file": str(path.absolute())} if path and path.is_file() else {}
+    settings = {"maze": stored | ({"file_walls": walls} if walls else {}), "page": page}
     preset = Preset.from_dict(settings, origin=name).changed(overrides)
-    return Piece(preset, partial(text_scene, preset, maze), in_cells=True, has_recipe=bool(settings["maze"]))
+    return Piece(preset, partial(text_scene, preset, maze), in_cells=True, has_recipe=bool(stored))
 
 
 def _picture(

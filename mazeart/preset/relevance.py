@@ -135,6 +135,7 @@ def _rules(settings: Settings, tiled: Tiled | None) -> Iterator[tuple[str, objec
             "walls, or passages with no fill",
         )
         yield "maze.newest", maze.algorithm == "growing-tree", 'algorithm = "growing-tree"'
+        yield "maze.file_walls", maze.file, "maze.file"
         yield "maze.font", maze.text, "maze.text"
         yield (
             "maze.outline",

@@ -157,6 +157,10 @@ class Maze(EndSettings, frozen=True, kw_only=True):
     outline: Annotated[Literal["cells", "smooth"], about("A shape's edge: whole cells, or its true outline.")] = "cells"
     image: Annotated[str | None, about("A picture that sets the weight of the walls.", "file")] = None
     file: Annotated[str | None, about("A text maze to draw, instead of generating one.", "file")] = None
+    file_walls: Annotated[str | None, about("The characters that are wall in that file.")] = None
+    layout: Annotated[
+        Literal["posts", "box", "blocks"] | None, about("How a .txt is written. Automatic: posts, or blocks as read.")
+    ] = None
     walls: Annotated[
         Literal["lines", "rounded", "passages"], about("Draw the walls, or the passages as thick lines.")
     ] = "lines"

@@ -1,7 +1,9 @@
-"""Reading puzzles: 81-character lines, .sdk, .sdm, .ss, CSV, and the layouts of qqwing."""
+"""Reading puzzles: 81-character lines, .sdk, .sdm, .ss, CSV, JSON, and the layouts of qqwing."""
 
+import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from mazeart.base.errors import InputError, brief
 
@@ -10,13 +12,17 @@ _ONE_LINE = re.compile(r"(?<![0-9A-Za-z.])[0-9.xX_*?-]{81}(?![0-9A-Za-z.])")
 _FIELD = re.compile(r"[0-9.xX_*?-]?|[0-9][.,]0+")
 _DIGITS = "use 1-9, and 0 or . for empty"
 _RULE = re.compile(r"[-+*|=─-╿ ]*")
+_MOVE = re.compile(r"\s*[A-Z]\d{3,5}\s*")
+"""Simple Sudoku saves the player's moves under the puzzle."""
+_HEADER = re.compile("".join(rf"[,;\t]{column}" for column in range(9)) + r"\s*")
+"""A data frame's column numbers, after the empty name of its index."""
 _LINES = re.compile(r"[\s|!+│║┃,;\"'\[\]]")
 
 
 def parse_puzzles(text: str) -> list[str]:
     """Each as 81 digits. A solution printed after its puzzle is passed over."""
     puzzles: list[str] = []
-    for board in _boards(text):
+    for board in _boards(_without_json(text)):
         if (
             "0" in board
             or not puzzles
@@ -28,19 +34,46 @@ def parse_puzzles(text: str) -> list[str]:
     return puzzles
 
 
+def _without_json(text: str) -> str:
+    """JSON as a line for each row or board in it, wherever they lie. Other text is left as it is."""
+    with suppress(ValueError, RecursionError):
+        if text.lstrip().startswith(("[", "{")):
+            return "\n".join(_json_lines(json.loads(text)))
+    return text
+
+
+def _json_lines(value: object) -> Iterator[str]:
+    if isinstance(value, dict):
+        parts = ["\n".join(_json_lines(each)) for each in value.values()]
+        boards = [list(_boards(part)) for part in parts]
+        # An object with a puzzle may also have its solution, before it or after.
+        unsolved = [part for part, own in zip(parts, boards, strict=True) if any("0" in board for board in own)]
+        yield from unsolved or parts
+    elif isinstance(value, list) and len(value) in (9, 81) and all(_FIELD.fullmatch(str(v or "")) for v in value):
+        yield "".join(str(each or 0)[0] for each in value)
+    elif isinstance(value, list):
+        for each in value:
+            yield from _json_lines(each)
+    elif isinstance(value, str) and len(_LINES.sub("", value)) in (9, 81) and not value.isalpha():
+        yield value
+
+
 def _boards(text: str) -> Iterator[str]:
     rows: list[tuple[int, str]] = []
-    skipping = False
+    skipping = indexed = False
     for number, line in enumerate(text.split("\n"), 1):
         if section := re.fullmatch(r"\s*\[([A-Za-z ]+)\]\s*", line):
             skipping = section[1].lower() != "puzzle"  # Saved games also hold the player's state.
-        if section or skipping or line.lstrip(' "').startswith(("#", "//")):
+        if section or skipping or line.lstrip(' "').startswith(("#", "//")) or _MOVE.fullmatch(line):
             continue
-        whole = _ONE_LINE.search(line)
-        cells = whole[0].translate(_BLANKS) if whole and whole[0].strip("-*_") else _cells(line, number)
-        if cells is not None and len(cells) == 81:
+        if _HEADER.fullmatch(line):
+            indexed = True
+            continue
+        boards = [each.translate(_BLANKS) for each in _ONE_LINE.findall(line) if each.strip("-*_")]
+        cells = None if boards else _cells(re.sub(r"^\d+[,;\t]", "", line) if indexed else line, number)
+        if boards or len(cells or "") == 81:
             yield from _grids(rows)
-            yield cells
+            yield from [board for board in boards if "0" in board] or boards[:1] or [cells or ""]
             rows = []
         elif cells is not None:
             rows.append((number, cells))
@@ -52,8 +85,9 @@ def _cells(line: str, number: int) -> str | None:
     line = line.replace("\u00a0", " ").strip(" ")
     fields = [field.strip(' "') for field in re.split("[,;\t]", line)]
     odd = [place for place, field in enumerate(fields) if not _FIELD.fullmatch(field)]
-    if len(fields) >= 9 and not any(fields[9:]) and not odd:
-        return "".join(field[:1] or "0" for field in fields[:9]).translate(_BLANKS) if any(fields) else ""
+    for count in (9, 81):
+        if len(fields) >= count and not any(fields[count:]) and not odd:
+            return "".join(field[:1] or "0" for field in fields[:count]).translate(_BLANKS) if any(fields) else ""
     if len(fields) == 9 and len(odd) == 1 and any(field.isdigit() for field in fields):
         raise InputError(f"found {brief(fields[odd[0]])}; {_DIGITS}", f"line {number}, cell {odd[0] + 1}")
     if _RULE.fullmatch(line):
@@ -76,6 +110,8 @@ def _grids(rows: list[tuple[int, str]]) -> Iterator[str]:
     filled = [row for row in rows if row[1]]
     if len(filled) % 9 == 0:
         rows = filled  # The empty rows were only spacing.
+    while len(rows) % 9 and not rows[-1][1]:
+        rows = rows[:-1]
     if len(rows) % 9:
         number = rows[len(rows) // 9 * 9][0]
         raise InputError(f"the grid that begins here has {len(rows) % 9} rows; it needs 9", f"line {number}")

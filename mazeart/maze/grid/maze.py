@@ -10,7 +10,7 @@ from mazeart.maze.corridors import Neck, Walled
 from mazeart.maze.ends import EndRequest, choose_ends
 from mazeart.maze.graph import Graph
 from mazeart.maze.grid.carving import BoundedGrid
-from mazeart.maze.grid.text import as_posts
+from mazeart.maze.grid.text import LAYOUTS, Written
 from mazeart.maze.model import End, Maze
 from mazeart.maze.reveal import painted
 from mazeart.maze.visibility import cell_at
@@ -144,7 +144,7 @@ class GridMaze(Walled):
         cornered = self.sharp or self.style.draws_passages
         return maze.route_line(darts, ((self.grid.corridor - self.thickness) / 2, width / 2) if cornered else None)
 
-    def as_text(self, maze: Maze, route: Indices | None) -> str:
+    def as_text(self, maze: Maze, route: Indices | None, layout: str | None) -> str:
         if not self.grid.square:
-            return super().as_text(maze, route)
-        return as_posts(self.grid.sides.only(self.standing()), maze, route)
+            return super().as_text(maze, route, layout)
+        return LAYOUTS[layout or "posts"](Written.of(self.wall_network(), maze, route))

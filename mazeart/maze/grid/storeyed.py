@@ -62,7 +62,7 @@ class StoreyedMaze(GridMaze):
             entrance = End(int(graph.origins[run[-1] ^ 1])) if climbs else entrance
         return Paths.concat(parts)
 
-    def as_text(self, maze: Maze, route: Indices | None) -> str:
+    def as_text(self, maze: Maze, route: Indices | None, layout: str | None) -> str:
         raise InputError("text cannot show bridges or stairs; use .png, .svg or .pdf")
 
 

@@ -54,6 +54,8 @@ def find_marks(image: Image.Image, *, shaded: bool) -> Marks:
         cores = [_pure(small, name) & own] if colourful else (own & (strength > level) for level in _STRENGTHS)
         core, patches = marked, list[Mark]()
         for duller in (each for each in cores if each.any()):
+            if not patches and shaded and not ndimage.minimum_filter(duller, 2).any():
+                continue  # JPEG leaves such flecks along lines.
             # A duller colour shows the whole of a mark, until it takes in more than marks.
             whole = _patches(duller, name, shaded=shaded)
             if not whole or len(whole) > (len(patches) or _MOST_MARKS):

@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from mazeart.base.errors import InputError, blaming, log
-from mazeart.base.files import decode, read_bytes
+from mazeart.base.files import read_bytes
 from mazeart.maze.ends import NO_GATES, EndRequest, choose_ends, longest_way
 from mazeart.maze.graph import Graph
 from mazeart.maze.grid.carving import BoundedGrid
 from mazeart.maze.grid.grids import square
 from mazeart.maze.grid.maze import GridMaze
-from mazeart.maze.grid.text import as_blocks
+from mazeart.maze.grid.text import LAYOUTS, Written
 from mazeart.maze.model import End, Maze
 from mazeart.preset.schema import Settings
 from mazeart.readers.text import TextMaze, parse_maze
@@ -35,7 +35,7 @@ MOST_BYTES = 150_000_000
 def file_scene(settings: Settings) -> Scene:
     assert settings.maze is not None and settings.maze.file is not None
     with blaming(settings.maze.file):
-        text = parse_maze(decode(read_bytes(Path(settings.maze.file), MOST_BYTES)))
+        text = parse_maze(read_bytes(Path(settings.maze.file), MOST_BYTES), settings.maze.file_walls)
     return text_scene(settings, text)
 
 
@@ -96,9 +96,8 @@ class _WrittenMaze(GridMaze):
             how = "the micromouse convention, from the bottom left to the centre"
             return FoundEnds(end_at(1j * rows), central or (end_at(middle),), how, [])
         start, goals = end_at(text.starts[0]) if text.starts else None, [end_at(goal) for goal in text.goals]
-        return FoundEnds.among(
-            start, goals, "the letters in the file", gaps, end_at(middle), corner_cells(self._maze, self._extent)
-        )
+        corners = corner_cells(self._maze, self._extent)
+        return FoundEnds.among(start, goals, "the letters in the file", gaps, end_at(middle), corners)
 
     def _openings(self) -> list[End]:
         """One for each run of missing outer wall, in reading order."""
@@ -111,7 +110,7 @@ class _WrittenMaze(GridMaze):
 
     def between(self, start: End | None, goals: Sequence[End]) -> Maze:
         maze = self._found.settle(self._maze, start, goals, self._extent)
-        log.info("Ends: %s.", maze.ends_from)
+        log.info("%sEnds: %s.", f"Read {self._text.legend}. " * bool(self._text.legend), maze.ends_from)
         return maze
 
     def locate(self, point: complex) -> int:
@@ -123,5 +122,7 @@ class _WrittenMaze(GridMaze):
             raise InputError("is in a wall; choose an open cell")
         return int(self._text.floor.ravel()[: y * columns + x].sum())
 
-    def as_text(self, maze: Maze, route: Indices | None) -> str:
-        return super().as_text(maze, route) if self._text.kind == "posts" else as_blocks(self._text.floor, maze, route)
+    def as_text(self, maze: Maze, route: Indices | None, layout: str | None) -> str:
+        if self._text.kind in ("posts", "lines"):
+            return super().as_text(maze, route, layout)
+        return LAYOUTS[layout or "blocks"](Written.of(self.wall_network(), maze, route, self._text.floor))

@@ -1,0 +1,102 @@
+"""Mazes whose walls are cells, in any symbols."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mazeart.base.errors import InputError, log
+from mazeart.readers.text.marks import Marks
+from mazeart.readers.text.model import Letters, TextMaze, among, census
+from mazeart.readers.text.sheet import Sheet
+from mazeart.readers.text.symbols import BLOCKS, FLOORS, GOALS, STARTS
+from truchet.arrays import Flags
+
+_WALLED = 0.7
+"""The symbol that has this share of the border is the wall."""
+_WIDEST = 4
+"""Characters to a cell."""
+
+
+def read(sheet: Sheet, walls: str | None) -> TextMaze:
+    counts = census(sheet.letters()[[bool(row.text) for row in sheet.rows]])
+    inked = replace(sheet, rows=[row for row in sheet.rows if row.text])
+    if len(inked.rows) < 2:
+        raise sheet.broken(0, 0, "the maze has only one line; check that the file is whole")
+    given, walls = walls is not None, walls or _wall_symbols(inked.letters(), counts)
+    if not (walls := "".join(each for each in counts if each in walls)):
+        raise InputError(f'is not in the maze; choose from "{"".join(counts)[:20]}"', "--walls")
+    others = [each for each in counts if each not in walls]
+    ground = next((each for each in others if each not in STARTS + GOALS or counts[each] > len(inked.rows)), " ")
+    sheet = sheet if ground == " " else inked
+    letters = sheet.letters()
+    solid = among(letters, walls)
+    wide, tall = _cell_size(solid)
+    odd = {each: -(-counts[each] // (wide * tall)) for each in others if each not in (ground, " ")}
+    marks = Marks.among(odd)
+    if not given:
+        known = among(letters, walls + ground + FLOORS + marks.start + marks.goals)
+        sheet.require(known, f'it may be wall or floor, so name the walls, as in --walls "{walls}"')
+    starts, goals = marks.places(sheet, letters, ~solid, wide * tall)
+    floor = ~solid[::tall, ::wide]
+    ends = [_centres(each, wide, tall) for each in (starts, goals)]
+    if ground == " " and wide == sheet.stride == 1 and all(ends):
+        floor, ends = _with_margins(floor, ends, min(sheet.indent, 1), min(sheet.trail, 1), sheet.indent)
+    legend = marks.legend(f'"{walls}" as wall' + f", {wide} characters to a cell" * (wide > 1))
+    return replace(TextMaze.of_cells(floor.astype(np.int8), "blocks"), starts=ends[0], goals=ends[1], legend=legend)
+
+
+def _wall_symbols(letters: Letters, counts: dict[str, int]) -> str:
+    """The usual ones, or else the one that holds the border."""
+    usual = "".join(each for each in counts if each in BLOCKS)
+    if usual and sum(counts[each] for each in usual) > 1 and len(usual) < len(counts):
+        return usual
+    border = census(np.concatenate([letters[0], letters[-1], letters[1:-1, 0], letters[1:-1, -1]]))
+    rivals = [each for each in counts if each not in " ." and (counts[each] > 2 or each in BLOCKS)][:2]
+    if rivals and (len(rivals) == 1 or " " in list(counts)[:2] or "." in list(counts)[:2]):
+        return rivals[0]
+    for each in rivals:
+        if border.get(each, 0) >= _WALLED * sum(border.values()):
+            return each
+    if not rivals:
+        raise InputError("holds no maze that can be read; draw its walls as lines or as blocks, or give a preset")
+    raise InputError(
+        f'has no outer wall to show whether "{rivals[0]}" or "{rivals[1]}" is wall; give --walls "{rivals[0]}" or'
+        f' --walls "{rivals[1]}"'
+    )
+
+
+def _cell_size(solid: Flags) -> tuple[int, int]:
+    """Characters and lines to a cell: what all the lengths of wall and floor have in common."""
+    across = np.flatnonzero((solid[:, 1:] != solid[:, :-1]).any(axis=0)) + 1
+    down = np.flatnonzero((solid[1:] != solid[:-1]).any(axis=1)) + 1
+    wide, tall = (
+        int(np.gcd.reduce(np.append(each, size))) for each, size in zip((across, down), solid.shape[::-1], strict=True)
+    )
+    if len(across) < 2 or not 1 < wide <= _WIDEST:
+        return 1, 1
+    return wide, tall if len(down) > 1 and tall <= wide else 1
+
+
+def _centres(marked: Flags, wide: int, tall: int) -> list[complex]:
+    return list(dict.fromkeys(complex(x // wide + 0.5, y // tall + 0.5) for y, x in np.argwhere(marked).tolist()))
+
+
+def _with_margins(
+    floor: Flags, ends: list[list[complex]], left: int, right: int, indent: int
+) -> tuple[Flags, list[list[complex]]]:
+    """Spaces before or after every row are an indent or padding, unless the route needs them."""
+
+    def joins(before: int, after: int) -> bool:
+        from scipy import ndimage
+
+        pieces = ndimage.label(np.pad(floor, ((0, 0), (before, after)), constant_values=True))[0]
+        start, goals = ({pieces[int(at.imag), int(at.real) + before] for at in each} for each in ends)
+        return bool(start & goals)
+
+    for before, after in ((0, right), (left, right)) if (left or right) and not joins(0, 0) else ():
+        if joins(before, after):
+            log.warning("the spaces beside every row were read as corridor, since there is no way without them")
+            shift = before * indent
+            wider = np.pad(floor, ((0, 0), (shift, after)), constant_values=True)
+            return wider, [[at + shift for at in each] for each in ends]
+    return floor, ends
