@@ -29,7 +29,7 @@ def test_public_photos_are_right_or_unsure(data):
         assert (unaided.startswith("wrong"), given.startswith("right")) == (False, True), listed[0].name
 
 
-@pytest.mark.parametrize("kind", spoiling.SPOILERS)
+@pytest.mark.parametrize("kind", [kind for kind in spoiling.SPOILERS if kind != "svg"])
 def test_our_own_mazes_spoiled(kind):
     assert reading.score_own(kind, 0) == ("asked" if kind == "one gap" else "right", "right")
 

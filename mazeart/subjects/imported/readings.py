@@ -215,8 +215,9 @@ class DrawnReading(Reading):
         ]
 
     def _places(self, points: Points) -> list[complex]:
-        """One of each run of points that lie together."""
-        return list(points[np.abs(np.diff(points, prepend=np.inf)) > self.unit].tolist())
+        """The middle of each run of points that lie together."""
+        runs = np.split(points, np.flatnonzero(np.abs(np.diff(points)) > self.unit) + 1)
+        return [complex(run[len(run) // 2]) for run in runs if len(run)]
 
 
 def read(picture: Picture, guess: Guess) -> Reading:
