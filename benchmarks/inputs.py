@@ -56,9 +56,10 @@ def portrait(path: str) -> None:
 
 def preview() -> None:
     """The median time that the playground takes over a new seed, in milliseconds."""
+    from mazeart.playground.shelf import Shelf
     from mazeart.playground.studio import Request, Studio
 
-    studio, times = Studio(Path.cwd(), "labyrinth", {}), []
+    studio, times = Studio(Shelf(Path.cwd(), Path.cwd(), "labyrinth")), []
     for seed in range(21):
         began = time.perf_counter()
         studio.preview(Request("labyrinth", {"seed": str(seed)}))

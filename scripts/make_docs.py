@@ -16,7 +16,7 @@ from mazeart.drawing.model import Drawing, Fill, Layer, Paper, Placement, Stroke
 from mazeart.pipeline import views
 from mazeart.pipeline.piece import Piece
 from mazeart.pipeline.sudoku_pages import step_cards
-from mazeart.preset.loading import bundled
+from mazeart.preset.loading import BUNDLED, showcase
 from mazeart.render.gif import as_image
 from truchet import Paths, Topology, from_layout
 from truchet.geometry.box import Box
@@ -39,9 +39,13 @@ def in_a_row(name: str, pictures: Sequence[Image.Image], gap: int = 16) -> None:
 
 def gallery() -> None:
     cells = []
-    for name in bundled():
+    for name in showcase():
         preset = mazeart.load(name)
-        render.save(Piece.of(preset).drawing().within(720), GALLERY / f"{name}.png")
+        drawing = Piece.of(preset).drawing()
+        thumbnail = as_image(drawing.within(720))
+        thumbnail.thumbnail((360, 360), Image.Resampling.LANCZOS)
+        thumbnail.save(BUNDLED / "thumbnails" / f"{name}.jpg", quality=80, optimize=True)
+        render.save(drawing.within(720), GALLERY / f"{name}.png")
         cells.append(f"[![{name}]({name}.png)](../presets/{name}.toml)<br>**{name}**<br>{preset.description}")
     rows = [f"| {' | '.join([*cells[first : first + 3], '', ''][:3])} |" for first in range(0, len(cells), 3)]
     opening = (

@@ -20,7 +20,7 @@ def main(scratch: Path) -> None:
     pages = sorted(scratch.glob("page*.png"))
     in_a_row("book.png", [ImageOps.expand(Image.open(pages[n]), 1, "#999") for n in (0, 2, 13, 25, 32)])
     mazeart.make_gallery([BUNDLED], scratch / "gallery", formats=["svg"])
-    command = [sys.executable, "-m", "mazeart", "playground", "--port", "0", "--no-browser"]
+    command = [sys.executable, "-m", "mazeart", "playground", "lagoon", "--port", "0", "--no-browser"]
     with (
         sync_playwright() as playwright,
         subprocess.Popen(command, cwd=scratch, stdout=subprocess.PIPE, text=True) as server,
@@ -30,10 +30,11 @@ def main(scratch: Path) -> None:
             page.goto((scratch / "gallery" / "index.html").as_uri())
             page.screenshot(path=scratch / "gallery.png")
             page.goto(server.stdout.readline().split()[2])
-            page.wait_for_selector("#figures dd")
+            page.wait_for_selector("#figures dd", state="attached")
+            page.get_by_role("tab", name="Colour").click()
             page.screenshot(path=scratch / "playground.png")
         finally:
-            server.kill()
+            server.terminate()
     for name in ("gallery.png", "playground.png"):
         Image.open(scratch / name).save(IMAGES / name, optimize=True)
 

@@ -10,6 +10,10 @@ from pathlib import Path
 import psutil
 import pytest
 from helpers import ROOT, write
+from playwright.sync_api import expect
+
+import mazeart
+from mazeart.gallery.jobs import quoted
 
 TINY = 'page = { size = "A6", dpi = 40 }\n[maze]\ncolumns = 6\n'
 
@@ -114,22 +118,28 @@ def test_a_dead_worker_fails_one_job(start):
     assert sorted(job["status"] for job in manifest()) == ["done"] * 39 + ["failed"]
 
 
+QUIET = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+
+
+def start_scheduler(start):
+    process = start("distributed.cli.dask_scheduler", *QUIET, "--port", "0", "--scheduler-file", "scheduler.json")
+    until(lambda: Path("scheduler.json").exists() and Path("scheduler.json").read_text().endswith("}"))
+    return process, json.loads(Path("scheduler.json").read_text())["address"]
+
+
 def test_a_cluster_needs_no_shared_disk_and_survives_a_worker(cli, start):
     pytest.importorskip("distributed")
     Path("work").mkdir()
     shutil.copy(ROOT / "presets" / "assets" / "cat.png", "work/shape.png")
     write("work/p.toml", TINY.replace("columns = 6", 'columns = 16\nmask = "shape.png"'))
-    quiet = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
-    start("distributed.cli.dask_scheduler", *quiet, "--port", "0", "--scheduler-file", "scheduler.json")
-    until(lambda: Path("scheduler.json").exists() and Path("scheduler.json").read_text().endswith("}"))
-    address = json.loads(Path("scheduler.json").read_text())["address"]
+    _, address = start_scheduler(start)
     # The workers are barred from the folder that holds the preset and its picture.
     write(
         "barred.py",
         "import sys\ndef bar(event, args):\n"
         "    assert event != 'open' or 'work/shape' not in str(args[0])\nsys.addaudithook(bar)",
     )
-    options = (address, *quiet, "--nthreads", "1", "--no-nanny", "--preload", "barred.py")
+    options = (address, *QUIET, "--nthreads", "1", "--no-nanny", "--preload", "barred.py")
     doomed, _ = (start("distributed.cli.dask_worker", *options) for _ in range(2))
     command = ("gallery", "work/p.toml", "--seeds", "1-40", "-o")
     process = start("mazeart", *command, "g", "--scheduler", address)
@@ -140,19 +150,93 @@ def test_a_cluster_needs_no_shared_disk_and_survives_a_worker(cli, start):
     assert contents("g") == contents("local")
 
 
+def test_a_lost_scheduler_ends_the_run_with_an_index_of_what_is_done(cli, start):
+    pytest.importorskip("distributed")
+    scheduler, address = start_scheduler(start)
+    start("distributed.cli.dask_worker", address, *QUIET, "--nthreads", "1", "--no-nanny")
+    command = [sys.executable, "-m", "mazeart", "gallery", write("p.toml", TINY), "--seeds", "1-400", "-o", "g"]
+    with subprocess.Popen([*command, "--scheduler", address], stderr=subprocess.PIPE, text=True) as process:
+        until(lambda: len(list(Path("g").glob("*.png"))) > 3)
+        scheduler.kill()
+        said = process.communicate(timeout=60)[1]
+    assert (process.returncode, "Traceback" in said) == (2, False)
+    assert "has stopped answering" in said.splitlines()[-1]
+    assert 3 < len(manifest()) == Path("g/index.html").read_text().count('class="card"') < 400
+
+
+def test_a_second_run_in_one_folder_is_refused(refusal, start):
+    start("mazeart", "gallery", write("p.toml", TINY), "--seeds", "1-4000", "--jobs", "1", "-o", "g")
+    until(Path("g/p_seed-1.png").exists)
+    assert "another run" in refusal("gallery", "p.toml", "-o", "g")
+
+
+@pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_bytes(path.read_bytes()[:99])])
+def test_a_lost_manifest_is_rebuilt_from_the_recipes(cli, damage):
+    command = ("gallery", write("p.toml", TINY), "-o", "g", "--seeds", "1-3", "--formats", "png,gcode", "--jobs", "1")
+    cli(*command)
+    first = contents("g")
+    damage(Path("g/manifest.json"))
+    assert "0 of 3" in cli(*command).err
+    assert contents("g") == first
+    damage(Path("g/manifest.json"))
+    write("g/p_seed-2.png", "mine now")
+    assert (cli(*command).status, Path("g/p_seed-2.png").read_text()) == (1, "mine now")
+
+
+def test_one_error_is_said_once(cli):
+    err = cli("gallery", write("bad.toml", "[maze]\ngrid = 3"), "-o", "g", "--seeds", "1-9").err
+    assert (err.count("maze.grid"), Path("g/index.html").read_text().count("maze.grid")) == (1, 1)
+    assert "and 8 more" in err
+
+
+@pytest.mark.parametrize(
+    ("word", "anywhere"),
+    [
+        ("style.ink=#123456", '"style.ink=#123456"'),
+        ("my maze.toml", '"my maze.toml"'),
+        ('style.palette=["red", "blue"]', "\"style.palette=['red', 'blue']\""),
+        ("caption.title=Zoe's & co", '"caption.title=Zoe\'s & co"'),
+    ],
+)
+def test_commands_are_quoted_for_every_shell(word, anywhere):
+    assert quoted(word, "nt") == quoted(word, "posix") == anywhere
+    assert shlex.split(quoted('a "$b" `c`', "posix")) == ['a "$b" `c`']
+
+
 def test_the_index_works_from_disk_in_a_browser(cli, browser):
     write("a #1.toml", 'description = "<img src=x onerror=alert(1)>"\n' + TINY)
-    cli("gallery", "a #1.toml", "-o", "g", "--seeds", "1-3", "--formats", "svg,pdf")
-    page, requests = browser.new_page(viewport={"width": 400, "height": 700}), []
+    write("plain.toml", 'page = { size = "A6", dpi = 40 }\n[truchet]')
+    options = ("--seeds", "1-2", "--formats", "svg,pdf", "--vary", "plot.hatch_angle=-45")
+    cli("gallery", "a #1.toml", "plain.toml", "-o", "g", *options)
+    page, requests = browser.new_page(viewport={"width": 390, "height": 700}), []
     page.on("request", lambda request: requests.append(request.url))
-    page.goto(Path("g/index.html").absolute().as_uri())
-    assert page.evaluate("document.documentElement.scrollWidth") <= 400
+    page.goto(address := Path("g/index.html").absolute().as_uri())
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    assert page.locator(".card").first.inner_text().split("\n")[-2:] == ["a-1", "seed 1 · hatch angle -45"]
     page.locator(".card").first.press("Enter")
+    expect(page.locator("dialog")).to_be_visible()
     page.keyboard.press("ArrowRight")
-    page.get_by_label("Show the solution").check()
-    assert page.get_attribute("#large", "src") == "answers/a-1_seed-2.png"
-    page.wait_for_function("document.getElementById('large').naturalWidth > 100")
+    assert page.url.endswith("#a-1_hatch_angle-minus-45_seed-2")
     assert page.inner_text("#description") == "<img src=x onerror=alert(1)>"
-    assert "--seed 2" in page.inner_text("#command")
-    assert page.locator("#downloads a").all_inner_texts() == ["SVG", "PDF"]
-    assert all(url.startswith("file:") for url in requests)
+    for solved in (False, True):
+        page.get_by_label("Show the solution").set_checked(solved)
+        with page.expect_download() as download:
+            page.get_by_role("button", name="SVG").click()
+        cli(*shlex.split(page.inner_text("#command"))[1:])
+        assert download.value.path().read_bytes() == Path("a-1_hatch_angle-minus-45_seed-2.svg").read_bytes()
+        assert (mazeart.load(download.value.path()).solution is not None) == solved
+    page.click("#copy")
+    expect(page.locator("#copy")).to_have_text("Copied")
+    page.focus("#solved")
+    for _ in range(2):  # The focused switch goes, and the keys must not go with it.
+        page.keyboard.press("ArrowRight")
+    assert (page.inner_text("#name"), page.evaluate("dialog.scrollTop")) == ("plain_hatch_angle-minus-45_seed-2", 0)
+    assert "valid" not in page.inner_text("#report")
+    own = page.url
+    page.go_back()
+    expect(page.locator("dialog")).to_be_hidden()
+    assert page.url == address
+    page.goto("about:blank")
+    page.goto(own)
+    expect(page.locator("#large")).to_be_in_viewport()
+    assert all(url.startswith(("file:", "data:", "blob:")) for url in requests)

@@ -61,7 +61,7 @@ def gallery(
     assignments: tuple[str, ...],
 ) -> int:
     """Render many seeds and settings, with a page to browse them."""
-    from mazeart.gallery import make_gallery
+    from mazeart.gallery import grouped, make_gallery
 
     if seeds is not None and seed is not None:
         raise InputError("cannot be used together with --seeds; remove one of them", "--seed")
@@ -76,18 +76,20 @@ def gallery(
         jobs=jobs,
         scheduler=scheduler,
     )
-    for failure in failures:
+    for failure in grouped(failures):
         click.echo(f"failed: {failure}", err=True)
     return int(bool(failures))
 
 
 @click.command()
-@click.argument("preset", default="labyrinth")
+@click.argument("preset", required=False)
 @click.option("--port", type=click.IntRange(0, 65535), help="Default: 8765, or any free one.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 @preset_options
-def playground(preset: str, port: int | None, no_browser: bool, seed: int | None, assignments: tuple[str, ...]) -> None:
-    """Try settings live in the browser."""
+def playground(
+    preset: str | None, port: int | None, no_browser: bool, seed: int | None, assignments: tuple[str, ...]
+) -> None:
+    """Make a piece in the browser, from a preset or from their thumbnails."""
     try:
         from mazeart.playground.server import serve
     except ModuleNotFoundError:

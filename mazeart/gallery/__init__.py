@@ -2,7 +2,7 @@
 
 import operator
 import os
-from collections import Counter
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -10,8 +10,8 @@ from mazeart.base.errors import InputError, log
 from mazeart.base.files import StrPath
 from mazeart.base.progress import progress
 from mazeart.gallery.jobs import Job, plan_jobs
-from mazeart.gallery.runners import run_here, run_on_cluster
-from mazeart.gallery.store import Store
+from mazeart.gallery.runners import ClusterLost, run_here, run_on_cluster
+from mazeart.gallery.store import Store, opened
 from mazeart.gallery.work import Result
 from mazeart.preset.loading import Overrides
 
@@ -43,8 +43,8 @@ def make_gallery(
         [formats] if isinstance(formats, str) else formats,
         [keep] if isinstance(keep, str) else keep,
     )
-    store, names, made = Store(Path(folder)), list[str](), 0
-    with progress("Rendering", count) as advance:
+    with opened(Path(folder)) as store, progress("Rendering", count) as advance:
+        names, waiting, made = list[str](), set[str](), 0
 
         def to_do() -> Iterator[Job]:
             for job in planned:
@@ -52,21 +52,38 @@ def make_gallery(
                 if job.error:
                     store.record(job, Result("failed", error=job.error))
                 elif not store.is_current(job):
-                    yield job
+                    waiting.add(job.name)
+                    yield store.resumed(job)
                     continue
                 advance(1)
 
-        for job, result in run_on_cluster(to_do(), scheduler) if scheduler else run_here(to_do(), jobs or _cores()):
-            store.record(job, result)
-            for note in result.notes:
-                log.warning("%s", note)
-            made += 1
-            advance(1)
-    return _summarise(store, names, made)
+        queue = to_do()
+        try:
+            for job, result in run_on_cluster(queue, scheduler) if scheduler else run_here(queue, jobs or _cores()):
+                store.record(job, result)
+                waiting.remove(job.name)
+                for note in result.notes:
+                    log.warning("%s", note)
+                made += not job.is_on_disk
+                advance(1)
+        except ClusterLost as loss:
+            deque(queue, 0)  # So that pieces of an earlier run stay in the index.
+            _summarise(store, [name for name in names if name not in waiting], made)
+            loss.problem += f"; {len(waiting):,} pieces are still to do, so run the command again when it is back"
+            raise
+        return _summarise(store, names, made)
 
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def grouped(failures: Iterable[str]) -> list[str]:
+    """Each error once, with the first of the pieces that it befell."""
+    names = defaultdict[str, list[str]](list)
+    for name, _, error in (failure.partition(": ") for failure in failures):
+        names[error].append(name)
+    return [f"{each[0]}{f' and {len(each) - 1:,} more' * (len(each) > 1)}: {error}" for error, each in names.items()]
 
 
 def _summarise(store: Store, names: list[str], made: int) -> list[str]:
@@ -78,7 +95,7 @@ def _summarise(store: Store, names: list[str], made: int) -> list[str]:
     summary += f", {counts['rejected']:,} left out by the tests" * bool(counts["rejected"])
     summary += f", {len(failures):,} failed" * bool(failures)
     write_contact_sheet(store.folder, store.entries(names, "done"), counts["done"])
-    write_index(store.folder, store.entries(names, "done"), summary, failures)
+    write_index(store.folder, store.entries(names, "done"), summary, grouped(failures))
     store.finish(names)
     log.info("%s; %d of %d jobs had to be run. Open %s", summary, made, len(names), store.folder / "index.html")
     return failures

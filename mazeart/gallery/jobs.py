@@ -3,6 +3,7 @@
 import hashlib
 import itertools
 import operator
+import os
 import re
 import shlex
 from collections import Counter
@@ -14,9 +15,9 @@ from mazeart import __version__
 from mazeart.base.errors import InputError, brief, suggestion
 from mazeart.base.files import StrPath, exists
 from mazeart.base.formats import extensions
+from mazeart.gallery.layout import FORMATS, file_names
 from mazeart.preset.loading import Overrides, Preset, find, load
 
-FORMATS = extensions("page", "plot")
 MOST_JOBS = 100_000
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,
@@ -64,6 +65,7 @@ class Job(NamedTuple):
     """What remakes the piece."""
     formats: tuple[str, ...]
     tests: tuple[Test, ...]
+    varied: dict[str, str]
     preset: Preset | None = None
     recipe: dict[str, Any] | None = None
     key: str = ""
@@ -71,6 +73,8 @@ class Job(NamedTuple):
     error: str = ""
     attachments: dict[str, bytes] | None = None
     """The content of the preset's files, for a worker that does not share our disk."""
+    is_on_disk: bool = False
+    """Its files are there already, and only its report was lost."""
 
 
 def _sources(given: Sequence[StrPath]) -> list[str]:
@@ -92,7 +96,7 @@ def _is_folder(source: str) -> bool:
 
 
 def _slug(text: str) -> str:
-    return re.sub(r"[^\w.]+", "-", text).strip("-.")[:40]
+    return re.sub(r"[^\w.]+", "-", re.sub(r"^-(?=[0-9.])", "minus-", text)).strip("-.")[:40]
 
 
 def _labels(texts: Sequence[str], identities: Sequence[str]) -> list[str]:
@@ -151,18 +155,29 @@ def plan_jobs(
             if taken[name.casefold()] > 1 or name.casefold() == "contact-sheet":
                 name += f"~{taken[name.casefold()]}"
             changes = {**overrides, **{key: value for key, value, _ in choice}}
-            yield _job(
-                Job(name, _command(source, seed, changes, f"{name}.{kinds[0]}"), kinds, tests), source, changes, seed
-            )
+            command, varied = _command(source, seed, changes, f"{name}.{kinds[0]}"), {k: str(v) for k, v, _ in choice}
+            yield _job(Job(name, command, kinds, tests, varied), source, changes, seed)
 
     return count, jobs()
 
 
 def _command(source: str, seed: int | None, changes: Overrides, output: str) -> str:
-    words = ["mazeart", "plot" if Path(output).suffix[1:] not in extensions("page") else "render", source]
+    words = ["mazeart", "plot" if Path(output).suffix[1:] not in extensions("page") else "render"]
+    words.append(source.replace(os.sep, "/"))
     words += ["--seed", str(seed)] * (seed is not None)
     words += [word for key, value in changes.items() for word in ("--set", f"{key}={value}")]
-    return shlex.join([*words, "-o", output]).encode(errors="replace").decode()
+    return " ".join(map(quoted, [*words, "-o", output])).encode(errors="replace").decode()
+
+
+def quoted(word: str, system: str = os.name) -> str:
+    """As sh, cmd.exe and PowerShell all take it, wherever one spelling can serve them all."""
+    if re.fullmatch(r"[\w./=:+-]+", word):
+        return word
+    if re.search(r"=\s*[\[{]", word) and not re.search(r"['\\]", word):
+        word = word.replace('"', "'")  # The same to TOML.
+    if not re.search(r'["$`\\!]', word):
+        return f'"{word}"'
+    return '"{}"'.format(word.replace('"', '\\"')) if system == "nt" else shlex.quote(word)
 
 
 def _job(job: Job, source: str, changes: Overrides, seed: int | None) -> Job:
@@ -171,5 +186,5 @@ def _job(job: Job, source: str, changes: Overrides, seed: int | None) -> Job:
         recipe = preset.recipe()
     except InputError as error:
         return job._replace(error=str(error))
-    key = hashlib.sha256(repr((recipe, job.formats, job.tests, __version__)).encode()).hexdigest()
+    key = hashlib.sha256(repr((recipe, job.formats, job.tests, file_names(""), __version__)).encode()).hexdigest()
     return job._replace(preset=preset, recipe=recipe, key=key)

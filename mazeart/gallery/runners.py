@@ -1,17 +1,22 @@
 """Where jobs run: in processes here, or on a Dask cluster. Results come as they are ready."""
 
+import logging
 import multiprocessing
 import signal
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from multiprocessing.connection import Connection, wait
-from typing import Any
+from queue import Empty, SimpleQueue
+from typing import Any, cast
 
 from mazeart.base.errors import InputError
 from mazeart.gallery.jobs import Job
 from mazeart.gallery.work import Result, run_job
 
+_PATIENCE, _UNSTAFFED = 15, 45
+"""Seconds to wait for the scheduler to answer, and for it to have a worker."""
 _DIED = Result("failed", error="its worker died, perhaps for lack of memory; run the command again to retry it")
 
 
@@ -62,40 +67,70 @@ def run_here(jobs: Iterator[Job], workers: int) -> Iterator[tuple[Job, Result]]:
             process.join()
 
 
+class ClusterLost(InputError):
+    """The scheduler, or every worker, went away during a run."""
+
+
 def run_on_cluster(jobs: Iterator[Job], address: str) -> Iterator[tuple[Job, Result]]:
     """Dask gives a dead worker's jobs to the others."""
     try:
-        from distributed import Client, as_completed
+        from distributed import Client
     except ImportError:
         raise InputError('needs Dask; install the cluster extra: pip install ".[cluster]"', "--scheduler") from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # It logs a traceback for each lost connection.
     try:
-        client = Client(address, timeout=10, set_as_default=False)
+        client = Client(address, timeout=_PATIENCE, set_as_default=False)
     except (OSError, ValueError):
         raise InputError(f"no Dask scheduler answers at {address}; check the address", "--scheduler") from None
-    with client:
+    try:
+        yield from _Cluster(client, address).results(jobs)
+    finally:
+        with suppress(Exception):  # With no scheduler, there is nobody to say goodbye to.
+            client.close(timeout=2)
+
+
+class _Cluster:
+    def __init__(self, client: Any, address: str) -> None:
+        self._client, self._address, self._staffed = client, address, time.monotonic()
+
+    def _threads(self) -> int:
+        """Of its workers. Asking also shows whether the scheduler is there."""
         try:
-            client.wait_for_workers(1, timeout=60)
-        except TimeoutError:
-            raise InputError(f"the scheduler at {address} has no workers; start some", "--scheduler") from None
-        finished, sent = as_completed(loop=client.loop), {}
+            counts = self._client.sync(self._client.scheduler.ncores, callback_timeout=_PATIENCE)
+        except Exception:  # Dask has many ways to say so.
+            raise self._lost("has stopped answering") from None
+        if counts:
+            self._staffed = time.monotonic()
+        elif time.monotonic() - self._staffed > _UNSTAFFED:
+            raise self._lost("has no workers")
+        return sum(counts.values())
 
-        def send(job: Job) -> None:
-            assert job.preset is not None
-            packed = job._replace(attachments={key: path.read_bytes() for key, path in job.preset.files().items()})
-            future = client.submit(_Errand(packed), pure=False)
-            sent[future.key] = job
-            finished.add(future)
+    def _lost(self, problem: str) -> ClusterLost:
+        return ClusterLost(f"the scheduler at {self._address} {problem}", "--scheduler")
 
-        for job in islice(jobs, 2 * sum(client.nthreads().values()) + 2):
-            send(job)
-        for future in finished:
-            try:
-                result = future.result()
-            except Exception as error:  # Dask raises here whatever befell the job.
-                result = Result("failed", error=f"the cluster lost it ({type(error).__name__}); run the command again")
-            yield sent.pop(future.key), result
-            for job in islice(jobs, 1):
-                send(job)
+    def results(self, jobs: Iterator[Job]) -> Iterator[tuple[Job, Result]]:
+        sent, finished = dict[Any, Job](), SimpleQueue[Any]()
+        while True:
+            for job in islice(jobs, max(2 * self._threads() + 2 - len(sent), 0)):
+                assert job.preset is not None
+                packed = job._replace(attachments={key: path.read_bytes() for key, path in job.preset.files().items()})
+                try:
+                    sent[future := self._client.submit(_Errand(packed), pure=False)] = job
+                except Exception:
+                    raise self._lost("has stopped answering") from None
+                future.add_done_callback(finished.put)
+            if not sent:
+                return
+            with suppress(Empty):
+                future = finished.get(timeout=1)
+                yield sent.pop(future), self._result(future)
+
+    def _result(self, future: Any) -> Result:
+        try:
+            return cast("Result", future.result(timeout=_PATIENCE))
+        except Exception as error:  # Dask raises here whatever befell the job.
+            self._threads()
+            return Result("failed", error=f"the cluster lost it ({type(error).__name__}); run the command again")
 
 
 class _Errand:

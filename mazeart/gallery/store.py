@@ -7,15 +7,17 @@ after each job, so that even a kill loses nothing.
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import filelock
 import msgspec
 
-from mazeart.base.errors import InputError
+from mazeart.base.errors import InputError, log
 from mazeart.base.files import digest, exists, read_bytes, write_bytes, writing
 from mazeart.gallery.jobs import Job
+from mazeart.gallery.recovery import Found, found_pieces
 from mazeart.gallery.work import Result
 
 FORMAT = 1
@@ -29,15 +31,26 @@ class _Manifest(msgspec.Struct):
     earlier_files: list[str] = []
 
 
+@contextmanager
+def opened(folder: Path) -> Iterator["Store"]:
+    """For one run at a time, as two would disown each other's files."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        held = filelock.FileLock(folder / ".mazeart-lock").acquire(blocking=False)
+    except filelock.Timeout:
+        raise InputError("another run is making this gallery; wait for it, or choose another", source=folder) from None
+    except OSError as error:
+        raise InputError(f"cannot be used as a folder ({error.strerror}); choose another", source=folder) from None
+    with held:
+        yield Store(folder)
+
+
 class Store:
     def __init__(self, folder: Path) -> None:
         self.folder, self._journal = folder, folder / ".mazeart-journal"
         self._entries: dict[str, bytes] = {}  # Encoded, they take a tenth of the memory.
         self._ours: set[str] = set()
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"cannot be used as a folder ({error.strerror}); choose another", source=folder) from None
+        self._found: dict[str, Found] = {}
         self._recall()
         if foreign := self._foreign(SUMMARIES):
             raise InputError(f"already holds a {foreign} that is no gallery's; choose another folder", source=folder)
@@ -54,11 +67,26 @@ class Store:
                     raise InputError("was written by a newer mazeart; upgrade, or choose another folder", source=path)
                 self._ours.update(SUMMARIES, manifest.earlier_files)
                 lines += map(bytes, manifest.jobs)
+        if not self._ours:
+            self._recover()
         for line in lines + (self._journal.read_bytes().splitlines() if exists(self._journal) else []):
             with suppress(ValueError, KeyError, AttributeError):  # A kill may have cut the last line short.
                 record = json.loads(line)
                 self._ours.update(record.get("claims") or record["files"].values())
                 self._entries[record["name"]] = line
+
+    def _recover(self) -> None:
+        self._found = found_pieces(self.folder)
+        if self._found:
+            log.info("The manifest is missing or damaged, so it is rebuilt from the recipes in the files.")
+            self._ours.update(name for piece in self._found.values() for name in piece.files.values())
+            index = self.folder / "index.html"
+            if not exists(index) or b"data-piece" in index.read_bytes():
+                self._ours.update(SUMMARIES)
+
+    def resumed(self, job: Job) -> Job:
+        """Told of any files of its own that were found."""
+        return job._replace(is_on_disk=job.name in self._found and self._found[job.name].serves(job))
 
     def _foreign(self, names: Sequence[str]) -> str | None:
         return next((name for name in names if name not in self._ours and exists(self.folder / name)), None)
@@ -81,7 +109,7 @@ class Store:
             exists(self.folder / name) and digest(self.folder / name) == sha for name, sha in entry["sha256"].items()
         ):
             return False
-        self._entries[job.name] = json.dumps(entry | {"command": job.command}).encode()
+        self._entries[job.name] = json.dumps(entry | {"command": job.command, "varied": job.varied}).encode()
         return True
 
     def record(self, job: Job, result: Result) -> None:
@@ -102,10 +130,14 @@ class Store:
             "status": result.status,
             "error": result.error or None,
             "command": job.command,
+            "varied": job.varied,
         }
         entry |= {"key": job.key, "recipe": job.recipe, "report": result.report}
         files = {role: name for role, name, _ in result.files}
         hashes = {name: hashlib.sha256(content).hexdigest() for _, name, content in result.files}
+        if job.is_on_disk and result.status == "done":
+            files = self._found[job.name].files
+            hashes = {name: digest(self.folder / name) for name in files.values()}
         self._entries[job.name] = self._note({**entry, "files": files, "sha256": hashes})
 
     def entries(self, names: Sequence[str], status: str | None = None) -> Iterator[Entry]:

@@ -3,7 +3,9 @@
 import html
 import json
 import math
+import os
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
@@ -11,10 +13,11 @@ from PIL import Image, ImageDraw, ImageFont
 
 from mazeart.base.files import writing
 from mazeart.drawing.lettering import REGULAR
-from mazeart.gallery.jobs import FORMATS
+from mazeart.gallery.layout import FORMATS, VIEWS
 from mazeart.gallery.store import Entry
 
 _SHEET_PIXELS, _LARGEST_CELL = 2400, 360
+_OF_A_PATTERN = ("tiles", "regions", "strands", "loops")
 _TEMPLATE = Path(__file__).with_name("index.html")
 
 
@@ -42,25 +45,41 @@ def write_contact_sheet(folder: Path, entries: Iterable[Entry], count: int) -> N
 
 
 def _card(entry: Entry) -> str:
-    links = {role: quote(name) for role, name in entry["files"].items()}
+    links, recipe = {role: quote(name) for role, name in entry["files"].items()}, entry["recipe"]
+    report, is_pattern = entry["report"], (recipe["truchet"] or {}).get("maze") == "none" and not recipe["solution"]
     details = {
         "name": entry["name"],
-        "description": entry["recipe"]["description"],
+        "description": recipe["description"],
         "command": entry["command"],
-        "report": entry["report"],
+        "pattern": is_pattern,
+        "report": {field: report[field] for field in _OF_A_PATTERN} if is_pattern else report,
+        "solved": recipe["solution"] is not None,
         "view": links["view"],
         "answer": links.get("answer"),
-        "downloads": {kind: links[kind] for kind in FORMATS if kind in links},
+        "downloads": {v: {kind: links[f"{v} {kind}"] for kind in FORMATS if f"{v} {kind}" in links} for v in VIEWS},
     }
-    name = html.escape(entry["name"])
+    varied = (f"{key.rpartition('.')[2].replace('_', ' ')} {value}" for key, value in entry["varied"].items())
+    facts = " · ".join([f"seed {recipe['seed']}", *varied])
+    first = [f"_{key.rpartition('.')[2]}-" for key in entry["varied"]][:1] or ["_seed-"]
     return (
-        f'<a class="card" href="{links["view"]}" data-piece="{html.escape(json.dumps(details))}">'
-        f'<span class="mount"><img src="{links["thumbnail"]}" alt="" loading="lazy"></span><span>{name}</span></a>\n'
+        f'<a class="card" href="#{quote(entry["name"])}" data-piece="{html.escape(json.dumps(details))}">'
+        f'<span class="mount"><img src="{links["thumbnail"]}" alt="" loading="lazy"></span>'
+        f"<b>{html.escape(entry['name'].rsplit(first[0], 1)[0])}</b><span>{html.escape(facts)}</span></a>\n"
     )
 
 
+def _where(folder: Path) -> str:
+    """With no full path, as the page may be published."""
+    place = f"“{Path.cwd().name}”, the folder in which the gallery was made"
+    with suppress(ValueError):  # On another drive.
+        if set((way := Path(os.path.relpath(Path.cwd(), folder))).parts) <= {".."}:
+            place += f" ({way.as_posix()} from this page)"
+    return place
+
+
 def write_index(folder: Path, entries: Iterable[Entry], summary: str, failures: Iterable[str]) -> None:
-    head, tail = _TEMPLATE.read_text("utf-8").split("<!-- cards -->")
+    page = _TEMPLATE.read_text("utf-8").replace("<!-- where -->", html.escape(_where(folder)))
+    head, tail = page.split("<!-- cards -->")
     items = "".join(f"<li>{html.escape(failure)}</li>" for failure in failures)
     with writing(folder / "index.html") as file:
         file.write(head.replace("<!-- summary -->", html.escape(summary)).encode())

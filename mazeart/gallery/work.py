@@ -1,5 +1,6 @@
 """Running one job. It takes and gives bytes, and never touches the gallery's folder."""
 
+import base64
 import io
 import logging
 import tempfile
@@ -9,6 +10,7 @@ from typing import Any, NamedTuple
 from mazeart.base.errors import InputError, collecting_notes
 from mazeart.base.formats import extensions
 from mazeart.gallery.jobs import Job
+from mazeart.gallery.layout import file_names
 from mazeart.preset.loading import Preset
 
 _VIEW_PIXELS, _THUMBNAIL_PIXELS = 1400, 480
@@ -46,16 +48,27 @@ def _made(job: Job, folder: Path) -> Result:
     report = None if piece.preset.sudoku else piece.report().as_dict()
     if not all(test.passes(report or {}) for test in job.tests):
         return Result("rejected", report)
-    drawing, files = piece.drawing(), []
-    for kind in job.formats:
-        content = piece.encode(drawing, kind) if kind in extensions("page") else piece.plot().encode(kind)
-        files.append((kind, f"{job.name}.{kind}", content))
+    if job.is_on_disk:
+        return Result("done", report)
+    drawing, contents = piece.drawing(), {}
     pixels = min(_VIEW_PIXELS, max(drawing.paper.pixels))
-    for role, view in views.puzzle_and_answer(piece).items():
-        files.append((role, f"{role}s/{job.name}.png", render.encode(view.within(pixels), "png")))
+    for role, each in views.puzzle_and_answer(piece).items():
+        view = drawing if each is piece else each.drawing()
+        contents[role] = render.encode(view.within(pixels), "png")
+        for kind in job.formats:
+            try:
+                content = each.encode(view, kind) if kind in extensions("page") else each.plot().encode(kind)
+            except InputError:
+                if each is piece:
+                    raise
+                continue  # Such as one pen too many. The piece that was asked for does not depend on it.
+            contents[f"{role} {kind}"] = b'deliver("%s");\n' % base64.b64encode(content)
+            contents |= {kind: content} if each is piece else {}
     thumbnail = io.BytesIO()
     as_image(drawing.within(min(_THUMBNAIL_PIXELS, pixels))).save(thumbnail, "JPEG", quality=88, subsampling=0)
-    return Result("done", report, (*files, ("thumbnail", f"thumbnails/{job.name}.jpg", thumbnail.getvalue())))
+    contents["thumbnail"] = thumbnail.getvalue()
+    names = file_names(job.name).items()
+    return Result("done", report, tuple((role, name, contents[role]) for role, name in names if role in contents))
 
 
 def _unpacked(job: Job, folder: Path) -> Preset:

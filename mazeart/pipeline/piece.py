@@ -59,7 +59,7 @@ class Piece:
     def __init__(
         self, preset: Preset, make: Callable[[], Scene], in_cells: bool = False, has_recipe: bool = True
     ) -> None:
-        self.preset, self._make, self.in_cells, self._has_recipe = preset, make, in_cells, has_recipe
+        self.preset, self._make, self.in_cells, self.has_recipe = preset, make, in_cells, has_recipe
         with reporting(preset.origin):
             self.scene = make()
         self.coordinates = Placement(1 / self.corridors.scale, -0.5 - 0.5j) if in_cells else self.scene.placement
@@ -67,7 +67,7 @@ class Piece:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A scene holds functions, so it is made again instead of being stored."""
-        return Piece, (self.preset, self._make, self.in_cells, self._has_recipe)
+        return Piece, (self.preset, self._make, self.in_cells, self.has_recipe)
 
     @classmethod
     def of(cls, preset: Preset, tiling: Tiling | None = None) -> "Piece":
@@ -81,6 +81,10 @@ class Piece:
         ):
             log.warning("%s: %s", preset.origin, sentence)
         return piece
+
+    def under(self, preset: Preset) -> "Piece":
+        """The same scene, in another style or with another route."""
+        return Piece(preset, lambda: self.scene, self.in_cells, self.has_recipe)
 
     def styler(self, medium: Medium = SCREEN) -> Styler:
         return Styler(self.scene, self.preset, medium)
@@ -220,7 +224,7 @@ class Piece:
                 *map(scene.placement.layer, (*floor, *under, *walls, *overlaid(styler, over))),
                 scene.sheet.caption(self.art),
             )
-            text = preset.recipe_text() if self._has_recipe else ""
+            text = preset.recipe_text() if self.has_recipe else ""
         return Drawing(scene.sheet.paper, styler.colours.background, layers, text, preset.caption.title)
 
     def plot(self) -> "Plot":
@@ -243,23 +247,28 @@ class Piece:
             if same_file(source, path):
                 raise InputError("is also an input, which would be lost; choose another name", source=path)
 
-    def encode(self, drawing: Drawing, kind: str) -> bytes:
+    def warn_if_unresolved(self, kind: str) -> None:
         self._ink.warn_if_unresolved(kind)
+
+    def encode(self, drawing: Drawing, kind: str) -> bytes:
+        self.warn_if_unresolved(kind)
         return render.encode(drawing, kind)
 
     def write(self, drawing: Drawing, path: StrPath) -> None:
         self.check_output(path)
         with blaming(self.preset.origin):
-            self._ink.warn_if_unresolved(format_of(path, extensions("page")))
+            self.warn_if_unresolved(format_of(path, extensions("page")))
             render.save(drawing, path)
+
+    def as_text(self, kind: str, attempt: Attempt | None = None) -> str:
+        self.check_graph()
+        if self.scene.corridors is None:
+            raise InputError(NOT_TEXT)
+        maze, route = (attempt.maze, attempt.cells) if attempt else (self.maze(), None)
+        layout = self.preset.maze.layout if self.preset.maze else None
+        return self.corridors.as_text(maze, route, kind if kind == "json" else layout)
 
     def write_text(self, path: StrPath, attempt: Attempt | None = None) -> None:
         self.check_output(path)
-        self.check_graph()
         with blaming(path):
-            if self.scene.corridors is None:
-                raise InputError(NOT_TEXT)
-            maze, route = (attempt.maze, attempt.cells) if attempt else (self.maze(), None)
-            layout: str | None = self.preset.maze.layout if self.preset.maze else None
-            layout = "json" if format_of(path, extensions("text")) == "json" else layout
-            write_bytes(path, self.corridors.as_text(maze, route, layout).encode())
+            write_bytes(path, self.as_text(format_of(path, extensions("text")), attempt).encode())

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-import msgspec
 import numpy as np
 
 from mazeart.base.colours import Colour
@@ -16,7 +15,6 @@ from mazeart.maze.model import Maze
 from mazeart.maze.verification import on_cycles
 from mazeart.pipeline.attempt import Attempt
 from mazeart.pipeline.piece import Piece
-from mazeart.preset import schema
 from mazeart.styling import overlays
 from mazeart.styling.floors import shaded
 from mazeart.styling.sheet import CAPTION
@@ -26,15 +24,14 @@ _CYCLE = "#0a7fd6"
 _SCREEN_PIXELS = 800
 
 
-def puzzle_and_answer(piece: Piece) -> dict[str, Drawing]:
-    """The piece as a "view" with no solution and, if it is a puzzle, with one as its "answer"."""
+def puzzle_and_answer(piece: Piece) -> dict[str, Piece]:
+    """The piece as a "view" with no solution and, if it is a puzzle, with one as its "answer". One is the piece."""
     preset = piece.preset
-    if preset.sudoku:
-        changes = {"view": None, "answer": msgspec.to_builtins(preset.solution or schema.Solution())}
-        return {role: Piece.of(preset.changed({"solution": asked})).drawing() for role, asked in changes.items()}
-    if not (piece.is_maze or preset.solution):
-        return {"view": piece.unsolved()}
-    return {"view": piece.unsolved(), "answer": piece.solved(piece.own_attempt or piece.attempt())}
+    if not (piece.is_maze or preset.solution or preset.sudoku):
+        return {"view": piece}
+    other = preset.changed({"solution": None if preset.solution else {}})
+    twin = Piece.of(other) if preset.sudoku else piece.under(other)
+    return {"view": twin, "answer": piece} if preset.solution else {"view": piece, "answer": twin}
 
 
 def findings(piece: Piece, maze: Maze) -> Drawing:

@@ -1,70 +1,126 @@
 """The playground over HTTP, on loopback only."""
 
+import json
 import socket
+import tempfile
 import threading
 import webbrowser
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import uvicorn
 from starlette.applications import Starlette
-from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect
 from starlette.requests import Request as HttpRequest
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
+from mazeart.base.colours import PALETTES
 from mazeart.base.errors import InputError
-from mazeart.playground.studio import Request, Studio
-from mazeart.preset.loading import Overrides
+from mazeart.base.limits import limited
+from mazeart.playground.bench import Bench
+from mazeart.playground.shelf import MOST_UPLOAD, Shelf
+from mazeart.playground.studio import Download, Request
+from mazeart.plot.devices import profiles
+from mazeart.preset.loading import BUNDLED, Overrides, bundled, load, showcase
+from mazeart.preset.schema import Settings
 
-_HERE = Path(__file__).parent
-_FILES = {"": ("index.html", "text/html"), "style.css": ("style.css", "text/css")}
-_FILES |= {name: (name, "text/javascript") for name in ("app.js", "controls.js")}
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".jpg": "image/jpeg"}
+_PAGE = Path(__file__).with_name("page")
+_FILES = {"": _PAGE / "index.html"} | {path.name: path for path in _PAGE.iterdir()}
+_FILES |= {f"thumbnails/{path.name}": path for path in (BUNDLED / "thumbnails").glob("*.jpg")}
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
 _USUAL_PORT, _MOST_BYTES = 8765, 64_000
+_SCREEN_SECONDS, _DOWNLOAD_SECONDS = 20, 90
 
 
-def make_app(studio: Studio, port: int) -> Starlette:
-    hosts = {f"127.0.0.1:{port}", f"localhost:{port}"}
-    actions = {"preview": studio.preview, "report": studio.report, "walk": studio.walk, "download": studio.download}
-    one_at_a_time = threading.Lock()
+class _Refused(Exception):
+    """A status and a reason."""
 
-    def perform(action: str, body: bytes) -> Response:
-        try:
-            with one_at_a_time:
-                answer = actions[action](msgspec.json.decode(body, type=Request))
-        except (msgspec.DecodeError, UnicodeError) as error:
-            return JSONResponse({"setting": "", "problem": f"bad request: {error}"}, 400)
-        except InputError as error:
-            return JSONResponse({"setting": error.setting, "problem": error.problem}, 422)
-        return (
-            Response(answer, media_type="application/octet-stream")
-            if isinstance(answer, bytes)
-            else JSONResponse(answer)
-        )
+
+def own_hosts(port: int) -> set[str]:
+    """Browsers leave out the usual port."""
+    names = {"127.0.0.1", "localhost"}
+    return {f"{name}:{port}" for name in names} | (names if port == 80 else set())
+
+
+async def _body(request: HttpRequest, most: int) -> bytes:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > most:
+            raise _Refused(413, f"the request is over {most:,} bytes")
+    return bytes(body)
+
+
+async def _perform(bench: Bench, action: str, request: HttpRequest) -> Response:
+    try:
+        asked = msgspec.json.decode(await _body(request, _MOST_BYTES), type=Request)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise _Refused(400, f"bad request: {error}") from None
+    answer = await bench.ask(action, asked, request.is_disconnected)
+    if isinstance(answer, Download):
+        warnings = {"Mazeart-Warnings": json.dumps(answer.warnings)}
+        return Response(answer.content, headers=warnings, media_type="application/octet-stream")
+    return JSONResponse(answer)
+
+
+async def _upload(shelf: Shelf, request: HttpRequest) -> Response:
+    return JSONResponse({"name": shelf.store(request.query_params.get("name", ""), await _body(request, MOST_UPLOAD))})
+
+
+def _opening(shelf: Shelf, overrides: Overrides, *, chosen: bool) -> dict[str, Any]:
+    presets = shelf.presets()
+    return {
+        "schema": msgspec.json.schema(Settings)["$defs"],
+        "presets": list(presets),
+        "own": [name for name in presets if name not in bundled()],
+        "showcase": showcase(),
+        "palettes": list(PALETTES),
+        "swatches": PALETTES,
+        "devices": list(profiles()),
+        "most_upload": MOST_UPLOAD,
+        "state": {"preset": shelf.first, "changes": {key: str(value) for key, value in overrides.items()}},
+        "chosen": chosen,
+    }
+
+
+def make_app(shelf: Shelf, opening: Callable[[], object], screen: Bench, aside: Bench, port: int) -> Starlette:
+    """What is on screen never waits for a download or a thumbnail, which are made `aside`."""
+    actions: dict[str, Callable[[HttpRequest], Awaitable[Response]]] = {
+        **{f"api/{action}": partial(_perform, screen, action) for action in ("preview", "report", "walk")},
+        "api/download": partial(_perform, aside, "download"),
+        "api/thumbnail": partial(_perform, aside, "preview"),
+        "api/upload": partial(_upload, shelf),
+    }
 
     async def answer(request: HttpRequest) -> Response:
         # Another site's page could otherwise reach this one, directly or by rebinding its name.
         host, name = request.headers.get("host", ""), request.path_params["name"]
-        if host not in hosts or request.headers.get("origin", f"http://{host}") != f"http://{host}":
+        if host not in own_hosts(port) or request.headers.get("origin", f"http://{host}") != f"http://{host}":
             return PlainTextResponse("The playground answers only its own page.", 403)
         if request.method != "POST" and name in _FILES:
-            return Response((_HERE / _FILES[name][0]).read_bytes(), media_type=_FILES[name][1], headers=_HEADERS)
+            return Response(_FILES[name].read_bytes(), media_type=_TYPES[_FILES[name].suffix], headers=_HEADERS)
         if request.method != "POST" and name == "api/opening":
-            return JSONResponse(studio.opening(), headers=_HEADERS)
-        if request.method != "POST" or name not in [f"api/{action}" for action in actions]:
+            return JSONResponse(opening(), headers=_HEADERS)
+        if request.method != "POST" or name not in actions:
             return PlainTextResponse("Not found.", 404)
-        body = b""
-        async for chunk in request.stream():
-            if len(body := body + chunk) > _MOST_BYTES:
-                return JSONResponse({"setting": "", "problem": f"the request is over {_MOST_BYTES:,} bytes"}, 413)
-        return await run_in_threadpool(perform, name.removeprefix("api/"), body)
+        try:
+            return await actions[name](request)
+        except _Refused as refusal:
+            return JSONResponse({"setting": "", "problem": refusal.args[1]}, refusal.args[0])
+        except InputError as error:
+            return JSONResponse({"setting": error.setting, "problem": error.problem}, 422)
+        except ClientDisconnect:
+            return Response(status_code=400)
 
     return Starlette(routes=[Route("/{name:path}", answer, methods=["GET", "POST"])])
 
@@ -79,12 +135,25 @@ def _listening(port: int | None) -> socket.socket:
 
 
 def serve(
-    preset: str, overrides: Overrides, port: int | None, announce: Callable[[str], None], *, browse: bool
+    preset: str | None, overrides: Overrides, port: int | None, announce: Callable[[str], None], *, browse: bool
 ) -> None:
-    studio = Studio(Path.cwd(), preset, overrides)
-    with _listening(port) as listener, suppress(KeyboardInterrupt):
-        bound = listener.getsockname()[1]
-        announce(address := f"http://127.0.0.1:{bound}/")
-        if browse:
-            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-        uvicorn.Server(uvicorn.Config(make_app(studio, bound), log_level="warning", lifespan="off")).run([listener])
+    """With no preset, the page begins with their thumbnails."""
+    with tempfile.TemporaryDirectory(prefix="mazeart-uploads-") as uploads, suppress(KeyboardInterrupt):
+        shelf = Shelf(Path.cwd(), Path(uploads), preset or "labyrinth")
+        with limited(shelf.limits):
+            load(preset or shelf.first, overrides)
+        screen, aside = Bench(shelf, _SCREEN_SECONDS), Bench(shelf, _DOWNLOAD_SECONDS)
+        with _listening(port) as listener:
+            bound = listener.getsockname()[1]
+            screen.start()
+            announce(address := f"http://127.0.0.1:{bound}/")
+            if browse:
+                threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+            opening = partial(_opening, shelf, overrides, chosen=bool(preset or overrides))
+            app = make_app(shelf, opening, screen, aside, bound)
+            config = uvicorn.Config(app, log_level="warning", lifespan="off", timeout_graceful_shutdown=1)
+            try:
+                uvicorn.Server(config).run([listener])
+            finally:
+                screen.stop()
+                aside.stop()

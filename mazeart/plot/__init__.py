@@ -94,6 +94,11 @@ class Plot:
         """Of the page, in millimetres."""
         return self._page.paper.trim.width, self._page.paper.trim.height
 
+    @property
+    def language(self) -> str:
+        """The format that its device reads."""
+        return (self._device and self._device.language) or "svg"
+
     def layers(self) -> list[tuple[str, str, float, Paths]]:
         """The name, colour, pen width and strokes of each."""
         return [(pen.name, pen.colour.hex, self._pen_width, pen.strokes) for pen in self._pens]
@@ -173,11 +178,14 @@ class Plot:
 
     def save_preview(self, path: StrPath, *, pen_up: bool = True) -> None:
         """Write a picture of the ink on its paper, with the pen-up moves in pink."""
+        with blaming(self._origin):
+            render.save(self.preview(pen_up=pen_up), path)
+
+    def preview(self, *, pen_up: bool = True) -> Drawing:
         moves = Segments.concat(Segments.lines(pen.strokes.ends[:-1], pen.strokes.starts[1:]) for pen in self._pens)
         lifted = Layer.of("pen up", Stroke(Paths.apart(moves), _TRAVEL, self._pen_width * 0.7))
         layers = (*self._layers(self._pens), *[lifted] * pen_up)
-        with blaming(self._origin):
-            render.save(replace(self._page, background=paper_colour(self._page), layers=layers), path)
+        return replace(self._page, background=paper_colour(self._page), layers=layers)
 
     def report(self, kind: str = "svg") -> dict[str, Any]:
         """Strokes, ink, travel and estimated time, in all and for each pen. `kind` is the file's format."""

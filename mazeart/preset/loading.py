@@ -71,13 +71,16 @@ class Preset(Settings, frozen=True, kw_only=True):
     def recipe_text(self) -> str:
         return json.dumps(self.recipe(), separators=(",", ":"))
 
-    def toml(self) -> str:
-        """The recipe as a preset file."""
+    def toml(self, folder: StrPath | None = None) -> str:
+        """As a preset file to be kept in `folder`. Files that are not under it must be put beside it."""
         import tomli_w
 
-        recipe = self.recipe()
-        recipe.pop("files", None)
-        return tomli_w.dumps(_without_none(recipe))
+        homes = [BUNDLED, *([Path(folder).absolute()] if folder else [])]
+        names = {
+            key: next((path.relative_to(home).as_posix() for home in homes if path.is_relative_to(home)), path.name)
+            for key, path in self.files().items()
+        }
+        return tomli_w.dumps(_without_none(overridden(self.as_dict(), names)))
 
 
 def load(source: StrPath, overrides: Overrides | None = None, *, seed: int | None = None) -> Preset:
@@ -94,6 +97,11 @@ def load(source: StrPath, overrides: Overrides | None = None, *, seed: int | Non
 
 def bundled(folder: Path = BUNDLED) -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+
+
+def showcase() -> list[str]:
+    """The bundled presets that are shown off, the best first."""
+    return (BUNDLED / "showcase.txt").read_text("utf-8").split()
 
 
 def find(source: StrPath, folder: Path = BUNDLED, *, only_bundled: bool = False) -> Path:

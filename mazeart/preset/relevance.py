@@ -13,12 +13,16 @@ from mazeart.preset.schema import Settings
 
 def idle_settings(settings: Settings, tiled: Tiled | None) -> Iterator[str]:
     """A sentence for each."""
-    for keys, applies, needs in _rules(settings, tiled):
-        for key in () if applies else keys.split():
-            name, setting = key.split(".")
-            section = getattr(settings, name)
-            if section is not None and getattr(section, setting) != getattr(type(section)(), setting):
-                yield f"{key} has no effect here: it needs {needs}"
+    for key, needs in idle_keys(settings, tiled).items():
+        name, setting = key.split(".")
+        section = getattr(settings, name)
+        if section is not None and getattr(section, setting) != getattr(type(section)(), setting):
+            yield f"{key} has no effect here: it needs {needs}"
+
+
+def idle_keys(settings: Settings, tiled: Tiled | None) -> dict[str, str]:
+    """Whether set or not, with what each needs."""
+    return {key: needs for keys, applies, needs in _rules(settings, tiled) if not applies for key in keys.split()}
 
 
 def unseen_colours(settings: Settings) -> Iterator[str]:

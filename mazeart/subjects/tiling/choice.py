@@ -29,6 +29,8 @@ _FINER_KNOT = 2
 """A knot keeps a whole tile from the edge of its shape."""
 _FINEST_PEN = 0.1
 _CROSSINGS = 0.6
+_USUAL_PIECES = 12
+"""Of curves, between crossings. No bundled motif has more."""
 _TOUCHING = 0.8
 """A tile whose centre is within this share of its side from the edge has the edge in it, or all but."""
 
@@ -118,6 +120,12 @@ def grid_size(tiled: Tiled, room: Box, figure: Figure | None = None, hidden: Hid
     return columns or filling_count((rows * tile_set.row_height + beyond) / shape + cover * 0.999, 1, spare), rows
 
 
+def most_tiles(tile_set: TileSet) -> int:
+    """Fewer, where curves cross so often that each tile is the work of several."""
+    pieces = max(len(motif.curves) for motif in tile_set.motifs)
+    return int(limits().cells / max(1, pieces / _USUAL_PIECES))
+
+
 def chosen_tiling(tiled: Tiled, size: tuple[int, int], seed: int, edge: Edge) -> Tiling:
     options, tile_set = tiled.options, tiled.tile_set
     if options.layout is not None:
@@ -131,7 +139,7 @@ def chosen_tiling(tiled: Tiled, size: tuple[int, int], seed: int, edge: Edge) ->
         empty=field(options.empty, "empty", wraps=options.wrap),
         levels=options.levels,
         split=edge(field(options.split, "split", wraps=options.wrap)),
-        most_tiles=limits().cells,
+        most_tiles=most_tiles(tile_set),
     )
     return with_border(options, tiling)
 

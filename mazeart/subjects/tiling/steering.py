@@ -5,9 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from mazeart.base.errors import InputError
-from mazeart.base.limits import limits
 from mazeart.preset.automatic import Tiled
-from mazeart.subjects.tiling.choice import Edge, chosen_tiling, field, weights_of, with_border
+from mazeart.subjects.tiling.choice import Edge, chosen_tiling, field, most_tiles, weights_of, with_border
 from mazeart.subjects.tones import Tones
 from truchet import Tiling, generate
 from truchet.arrays import Indices, Reals
@@ -99,7 +98,7 @@ def _by_depth(tiled: Tiled, size: tuple[int, int], tones: Tones, seed: int, edge
         empty=empty,
         levels=last + 1,
         split=edge(split),
-        most_tiles=limits().cells,
+        most_tiles=most_tiles(tiled.tile_set),
     )
     return with_border(options, tiling)
 

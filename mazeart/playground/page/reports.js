@@ -1,0 +1,50 @@
+// What the page says: errors and warnings, the verdict, and the pens.
+import { byId, make } from "./common.js";
+
+const rowOf = (setting) => [...document.querySelectorAll("[data-setting]")].find((row) => row.dataset.setting === setting);
+
+export function clearNotes() {
+  document.querySelectorAll(".error, .warning, .hint").forEach((each) => each.remove());
+}
+
+// Under the picture, and an error also beside its control. `buttons` are labels with their actions.
+export function note(className, { setting, problem }, buttons = {}) {
+  const text = setting && className !== "hint" ? `${setting}: ${problem}` : problem;
+  if ([...byId("notes").children].some((each) => each.firstChild.textContent === text)) return;
+  const actions = Object.entries(buttons).map(([label, onclick]) => make("button", { onclick }, label));
+  byId("notes").append(make("p", { className }, make("span", {}, text), ...actions));
+  const row = className === "error" && rowOf(setting);
+  if (!row) return;
+  row.append(make("p", { className }, problem));
+  row.hidden = false;
+  Object.assign(row.closest("details") ?? {}, { open: true, hidden: false });
+}
+
+export const warn = (warnings) => warnings.forEach((problem) => note("warning", { problem }));
+
+export function showVerdict({ verdict, figures = {} }) {
+  byId("verdict").textContent = verdict;
+  byId("figures").replaceChildren(...Object.entries(figures).filter(([, value]) => typeof value === "number").flatMap(
+    ([name, value]) => [make("dt", {}, name.replaceAll("_", " ")), make("dd", {}, value.toLocaleString())]));
+}
+
+const metres = (millimetres) => `${(millimetres / 1000).toFixed(1)} m`;
+const duration = (seconds) => seconds < 90 ? `${Math.round(seconds)} s` : `${Math.round(seconds / 60)} min`;
+export const plotSummary = (plot) =>
+  `${plot.pens.length} pen${plot.pens.length > 1 ? "s" : ""}, about ${duration(plot.seconds)}. Pink lines are travel with the pen up.`;
+
+export function showPens(plot) {
+  const line = (tag, ...cells) => make("tr", {}, ...cells.map((cell) => make(tag, {}, cell)));
+  const figures = (pen) => [pen.strokes.toLocaleString(), metres(pen.pen_down_mm), metres(pen.pen_up_mm), duration(pen.seconds)];
+  const rows = (plot?.pens ?? []).map((pen) => {
+    const name = make("span", { className: "pen" }, pen.name);
+    name.style.borderColor = pen.colour;
+    return line("td", name, ...figures(pen));
+  });
+  if (rows.length > 1) rows.push(line("td", "All", ...figures(plot)));
+  byId("pens").replaceChildren(...(plot ? [line("th", "Pen", "Strokes", "Ink", "Travel", "Time"), ...rows] : []));
+  byId("pen-notes").textContent = [
+    plot?.narrowest_mm && `Narrowest corridor: ${plot.narrowest_mm} mm.`,
+    plot?.pieces && `Loose pieces: ${plot.loose_pieces}. Thinnest part: ${plot.thinnest_mm} mm.`,
+  ].filter(Boolean).join(" ");
+}
