@@ -275,7 +275,13 @@ def test_work_that_is_too_long_or_superseded_is_stopped(seconds, unwanted):
             asked.append(1)
             return unwanted and len(asked) > 1
 
-        slow = {"page.dpi": "500", "truchet.columns": "160", "style.lines": "40", "style.stroke": "strands"}
+        slow = {
+            "page.dpi": "500",
+            "truchet.columns": "160",
+            "style.lines": "40",
+            "style.stroke": "strands",
+            "style.line_width": "auto",
+        }
         try:
             with pytest.raises(mazeart.InputError, match="took over"):
                 await bench.ask("download", Request("ribbons", slow), is_unwanted)

@@ -60,7 +60,8 @@ async function refresh(keepsTyping = false) {
   if (preview) {
     const report = await ask("report", preview.state, {}, signal).then((answer) => answer.json()).catch(({ problem }) => ({ verdict: problem }));
     if (signal.aborted) return;
-    showVerdict(report);
+    const isPattern = kindOf(preview.settings) === "Tiling" && report.figures?.regions > 1;
+    showVerdict(isPattern ? { ...report, verdict: `A pattern of ${report.figures.regions.toLocaleString()} regions. Tile maze joins them into one.` } : report);
     warn(report.warnings ?? []);
   }
   document.body.ariaBusy = false;
