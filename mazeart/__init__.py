@@ -4,8 +4,8 @@ Names are imported on first use, so that the command line starts at once.
 """
 
 import importlib
-from typing import TYPE_CHECKING
 
+TYPE_CHECKING = False  # Importing `typing` would take longer than all else that comes before the command's guard.
 if TYPE_CHECKING:
     from mazeart.base.errors import InputError
     from mazeart.book import save_book

@@ -1,4 +1,17 @@
-from mazeart.cli import main
+"""The `mazeart` command. It imports next to nothing before it is ready for Ctrl-C."""
+
+import sys
+
+
+def main() -> None:
+    try:
+        from mazeart import cli
+
+        cli.main()
+    except KeyboardInterrupt:
+        sys.stderr.write("mazeart: interrupted\n")
+        sys.exit(130)
+
 
 if __name__ == "__main__":
     main()

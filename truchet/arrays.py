@@ -56,7 +56,8 @@ def renumbered(keys: Indices) -> tuple[Indices, int]:
     used = np.zeros(span, bool)
     used[keys] = True
     table = np.cumsum(used, dtype=np.int32)
-    return table[keys] - 1, int(table[-1])
+    table -= 1
+    return table[keys], int(table[-1]) + 1
 
 
 def rows_of(table: Indices, which: Flags | Indices | slice) -> Indices:

@@ -6,6 +6,7 @@ taller page, or a change to some other setting.
 
 import zlib
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,10 +36,14 @@ def uniform(seed: int, purpose: str, *coordinates: Indices | int) -> Reals:
 
 def stream(seed: int, purpose: str) -> Iterator[float]:
     """Endless numbers in [0, 1), for methods that choose one thing after another."""
+    return chain.from_iterable(_blocks(seed, purpose))
+
+
+def _blocks(seed: int, purpose: str) -> Iterator[list[float]]:
     drawn, block = 0, 256
     while True:
-        yield from uniform(seed, purpose, np.arange(drawn, drawn + block)).tolist()
-        drawn, block = drawn + block, min(2 * block, 65536)
+        yield uniform(seed, purpose, np.arange(drawn, drawn + block)).tolist()
+        drawn, block = drawn + block, min(2 * block, 16384)
 
 
 def derived_seed(seed: int, purpose: str, *numbers: int) -> int:

@@ -139,7 +139,9 @@ class Tiling:
 
     def stamped(self, shapes: dict[int, Segments], swapped: Flags | None = None) -> Segments:
         """A copy of each variant's shape on every tile of that variant, reversed where `swapped`."""
-        centres, parts = self.centres, []
+        total = sum(len(shape) * np.count_nonzero(self.variant == variant) for variant, shape in shapes.items())
+        made, done = Segments(np.empty(total, complex), np.empty(total, complex), np.empty(total)), 0
+        centres = self.centres
         for variant, shape in shapes.items():
             chosen = self.variant == variant
             groups = [(chosen, shape)]
@@ -147,6 +149,9 @@ class Tiling:
                 groups = [(chosen & ~swapped, shape), (chosen & swapped, shape.flipped())]
             for tiles, form in groups:
                 side, centre = 0.5 ** self.level[tiles, None].astype(float), centres[tiles, None]
-                start, end = (form.start * side + centre).ravel(), (form.end * side + centre).ravel()
-                parts.append(Segments(start, end, np.tile(form.sweep, len(centre))))
-        return Segments.concat(parts)
+                place, grid = slice(done, done := done + len(centre) * len(form)), (len(centre), len(form))
+                for points, into in ((form.start, made.start), (form.end, made.end)):
+                    np.multiply(points, side, out=(block := into[place].reshape(grid)))
+                    block += centre
+                made.sweep[place].reshape(grid)[:] = form.sweep
+        return made

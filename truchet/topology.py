@@ -34,10 +34,10 @@ class Topology:
 
     def _network(self, *parts: Segments, fine: bool = False) -> Network:
         step = complex(FINE, FINE * self.tiling.tile_set.row_height) if fine else self.tiling.tile_set.step
-        return Network.on_lattice(Segments.concat(parts), step * self.tiling.smallest)
+        return Network.joining(parts, step * self.tiling.smallest)
 
     def _with_frame(self, *parts: Segments) -> Network:
-        inner = Segments.concat(parts)
+        inner = parts[0] if len(parts) == 1 else Segments.concat(parts)
         return self._network(inner, frame_round(inner, self.tiling.box))
 
     @cached_property

@@ -35,9 +35,11 @@ class Colour(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "Colour":
         """From a CSS name, `#rgb`, `#rrggbb`, `#rrggbbaa`, `rgb()`, `hsl()` or `transparent`."""
+        name = "".join(text.lower().split())
+        if re.fullmatch("#[0-9a-f]{6}", name):  # Most presets then need no Pillow, which is slow to import.
+            return cls(*bytes.fromhex(name[1:]))
         from PIL import ImageColor
 
-        name = "".join(text.lower().split())
         if name in ("transparent", "none"):
             return cls(0, 0, 0, 0)
         # Pillow counts the alpha of rgba() up to 255, so CSS's opaque 1 would come out nearly clear.

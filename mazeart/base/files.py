@@ -16,6 +16,7 @@ from mazeart.base.formats import recognised
 StrPath = str | os.PathLike[str]
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252"]
+_LOCKS_OPEN_FILES = os.name == "nt"
 _MOST_MESS = 10
 """Mazes are mostly punctuation, which the usual threshold would take for a wrong guess."""
 
@@ -97,7 +98,12 @@ def writing(path: StrPath) -> Iterator[BinaryIO]:
             yield file
         if target.exists():
             shutil.copymode(target, temporary)
-        temporary.replace(target)
+        try:
+            temporary.replace(target)
+        except PermissionError:
+            if not _LOCKS_OPEN_FILES:
+                raise
+            raise InputError("is open in another program, such as its viewer; close it there", source=path) from None
     except OSError as error:
         problem = f"cannot be written ({error.strerror or error}); make room or choose another folder"
         raise InputError(problem, source=path) from None

@@ -13,6 +13,8 @@ class Limits(NamedTuple):
     hatch: float = 2e7
     """Millimetres of it in one fill."""
     folders: tuple[Path, ...] | None = None
+    crossings: int = 500_000
+    """In a tiling whose tiles have many. Each makes a region, which takes 3 KB to colour."""
 
     def may_read(self, path: Path) -> bool:
         return self.folders is None or any(path.resolve().is_relative_to(folder.resolve()) for folder in self.folders)

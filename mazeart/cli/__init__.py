@@ -14,6 +14,8 @@ from mazeart import __version__
 from mazeart.base.errors import InputError, log
 from mazeart.cli import art, batch, mazes, sudoku
 
+_COMPLETION = "_MAZEART_COMPLETE"
+
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(__version__, prog_name="mazeart")
@@ -43,6 +45,15 @@ class _Notes(logging.Handler):
             click.echo(f"warning: {text}" if record.levelno >= logging.WARNING else text, err=True)
 
 
+def _is_interruption(error: BaseException | None) -> bool:
+    """Ctrl-C in the middle of an import may come out as that import's own error."""
+    return error is not None and (
+        isinstance(error, KeyboardInterrupt)
+        or "PyCapsule_Import" in str(error)
+        or _is_interruption(error.__cause__ or error.__context__)
+    )
+
+
 def run(arguments: Sequence[str]) -> int:
     """The exit status: 0 done, 1 the answer is no, 2 bad input or a failure to write."""
     notes = _Notes()
@@ -65,7 +76,9 @@ def run(arguments: Sequence[str]) -> int:
         problem = str(error)
     except MemoryError:
         problem = "ran out of memory; use fewer tiles or cells, or a smaller picture"
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, ImportError, RuntimeError) as error:
+        if not _is_interruption(error):
+            raise
         click.echo("mazeart: interrupted; no file was left half written", err=True)
         return 130
     except BrokenPipeError:
@@ -85,6 +98,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")
+    if _COMPLETION in os.environ:
+        cli.main(prog_name="mazeart", complete_var=_COMPLETION)
     status = run(sys.argv[1:])
     try:
         sys.stdout.flush()

@@ -12,6 +12,7 @@ from mazeart.base.formats import extensions
 from mazeart.cli.options import (
     check_distinct,
     check_outputs,
+    complete_preset,
     json_option,
     outputs_option,
     overrides,
@@ -46,7 +47,7 @@ def _status(piece: "Piece") -> int:
 
 
 @click.command()
-@click.argument("source", metavar="PRESET")
+@click.argument("source", metavar="PRESET", shell_complete=complete_preset)
 @outputs_option(".png, .svg, .pdf, or .txt or .json for a square maze")
 @click.option("--as-plotted", is_flag=True, help="Show it as its pens will draw it, with their widths and hatching.")
 @preset_options
@@ -86,7 +87,7 @@ def render(
 
 
 @click.command()
-@click.argument("source", metavar="PRESET")
+@click.argument("source", metavar="PRESET", shell_complete=complete_preset)
 @outputs_option(".svg, .hpgl, .gcode or .dxf")
 @click.option("--per-pen", is_flag=True, help="Write a file for each pen, numbered.")
 @click.option("--preview", metavar="FILE", help="Also draw the strokes and the pen-up moves, as .png, .svg or .pdf.")
@@ -132,18 +133,30 @@ def plot(
 
 
 @click.command()
-@click.argument("name", required=False)
-def presets(name: str | None) -> None:
-    """List the bundled presets, or print one to edit."""
+@click.argument("name", required=False, shell_complete=complete_preset)
+@click.option("-o", "--output", metavar="FILE.toml", help="Write it to this new file, instead of printing it.")
+def presets(name: str | None, output: str | None) -> None:
+    """List the bundled presets, the showcase first, or give one to edit."""
+    from mazeart.base.files import exists, format_of, write_bytes
     from mazeart.base.toml_text import read_toml
-    from mazeart.preset.loading import BUNDLED, bundled, find
+    from mazeart.preset.loading import BUNDLED, bundled, find, showcase
 
     books = bundled(BUNDLED / "books")
-    if name:
-        click.echo((books.get(name.lower()) or find(name, only_bundled=True)).read_bytes(), nl=False)
+    if not name:
+        if output:
+            raise InputError("needs a preset's name, as in `mazeart presets lagoon -o mine.toml`", "-o")
+        for label, path in ({each: bundled()[each] for each in showcase()} | bundled() | books).items():
+            click.echo(f"{label:<16}{read_toml(path)['description']}")
         return
-    for label, path in (bundled() | books).items():
-        click.echo(f"{label:<16}{read_toml(path)['description']}")
+    content = (books.get(name.lower()) or find(name, only_bundled=True)).read_bytes()
+    if not output:
+        click.echo(content, nl=False)
+        return
+    format_of(output, ["toml"])
+    if exists(Path(output)):
+        raise InputError("exists already, and may hold your changes; choose another name", source=output)
+    write_bytes(output, content)
+    wrote(output)
 
 
 @click.command()

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from mazeart.base.errors import InputError, brief
-from mazeart.cli.options import overrides, preset_options
+from mazeart.cli.options import complete_preset, expanded, overrides, preset_options
 
 _MOST_SEEDS = 100_000
 
@@ -39,7 +39,7 @@ def _variations(given: tuple[str, ...]) -> dict[str, list[object]]:
 
 
 @click.command()
-@click.argument("presets", metavar="PRESET-OR-FOLDER...", nargs=-1, required=True)
+@click.argument("presets", metavar="PRESET-OR-FOLDER...", nargs=-1, required=True, shell_complete=complete_preset)
 @click.option("-o", "--output", "folder", metavar="DIR", required=True, help="The gallery's folder.")
 @click.option("--seeds", metavar="1-24", help="Seeds and ranges of them. Default: each preset's own.")
 @click.option("--vary", multiple=True, metavar="KEY=A,B", help="Make each piece with each of these values.")
@@ -66,7 +66,7 @@ def gallery(
     if seeds is not None and seed is not None:
         raise InputError("cannot be used together with --seeds; remove one of them", "--seed")
     failures = make_gallery(
-        presets,
+        expanded(presets),
         folder,
         seeds=_seeds(seeds) if seeds is not None else None if seed is None else [seed],
         vary=_variations(vary),
@@ -82,7 +82,7 @@ def gallery(
 
 
 @click.command()
-@click.argument("preset", required=False)
+@click.argument("preset", required=False, shell_complete=complete_preset)
 @click.option("--port", type=click.IntRange(0, 65535), help="Default: 8765, or any free one.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 @preset_options

@@ -11,6 +11,7 @@ from mazeart.cli.options import (
     Command,
     PointType,
     check_outputs,
+    complete_preset,
     json_option,
     outputs_option,
     overrides,
@@ -40,7 +41,7 @@ def source_options(command: Command) -> Command:
         click.option(
             "--start", type=PointType(), help="Where to start: mm in a preset, cells in text, pixels in a picture."
         ),
-        click.argument("source"),
+        click.argument("source", shell_complete=complete_preset),
     ):
         command = option(command)
     return command

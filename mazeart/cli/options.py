@@ -1,12 +1,15 @@
 """Options and output that several commands share."""
 
+import glob
 import json
 import math
+import os
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+from click.shell_completion import CompletionItem
 
 from mazeart.base.errors import InputError
 
@@ -23,7 +26,13 @@ def preset_options(command: Command) -> Command:
 
 def outputs_option(kinds: str) -> Callable[[Command], Command]:
     return click.option(
-        "-o", "--output", "outputs", multiple=True, metavar="FILE", help=f"Write {kinds}; may be repeated."
+        "-o",
+        "--output",
+        "outputs",
+        type=click.Path(readable=False),
+        multiple=True,
+        metavar="FILE",
+        help=f"Write {kinds}; may be repeated.",
     )
 
 
@@ -38,6 +47,24 @@ class PointType(click.ParamType):  # type: ignore[type-arg]
         if not math.isfinite(x + y):
             self.fail(f"{value!r} is not a point; write two numbers, such as 10,20.", param, ctx)
         return x, y
+
+
+def complete_preset(_context: click.Context, _parameter: click.Parameter, begun: str) -> list[CompletionItem]:
+    """The bundled names that begin so, or else any file."""
+    from mazeart.preset.loading import bundled
+
+    on_disk = begun and glob.glob(f"{glob.escape(begun)}*")  # noqa: PTH207
+    names = [CompletionItem(name) for name in bundled() if name.startswith(begun) and not on_disk]
+    return names or [CompletionItem(begun, type="file")]
+
+
+def expanded(patterns: Sequence[str]) -> list[str]:
+    """With the wildcards that cmd.exe and PowerShell leave to the program."""
+    return [
+        name
+        for pattern in patterns
+        for name in (not os.path.lexists(pattern) and sorted(glob.glob(pattern))) or [pattern]  # noqa: PTH207
+    ]
 
 
 def overrides(assignments: Sequence[str], seed: int | None = None) -> dict[str, object]:

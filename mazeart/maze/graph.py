@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from truchet.arrays import Flags, Indices, Points, Reals
-from truchet.geometry.forest import components, sparse_links
+from truchet.geometry.forest import breadth_first, components, sparse_links
 from truchet.geometry.network import Fans, Network, chains_through
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
@@ -141,13 +141,13 @@ class Graph:
         return routes[goal]
 
     def _search(self, start: int) -> Spread:
-        from scipy.sparse.csgraph import breadth_first_order, dijkstra
-
         if self.uneven:
+            from scipy.sparse.csgraph import dijkstra
+
             distance, before = dijkstra(self._matrix, directed=False, indices=start, return_predecessors=True)
             order = np.argsort(distance, kind="stable")[: np.isfinite(distance).sum()]
         else:
-            order, before = breadth_first_order(self._matrix, start, directed=False)
+            order, before = breadth_first(len(self), self.ends, start)
         passages = np.arange(len(self.ends), dtype=np.int32)[self._cheapest]
         entered_by = np.full(len(self), -1, np.int32)
         for way in (0, 1):

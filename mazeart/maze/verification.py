@@ -8,7 +8,7 @@ import numpy as np
 from mazeart.maze.graph import Graph
 from truchet.arrays import Flags
 from truchet.chance import uniform
-from truchet.geometry.forest import spanning_forest, sparse_links
+from truchet.geometry.forest import breadth_first, spanning_forest
 
 
 @dataclass(frozen=True)
@@ -98,8 +98,6 @@ def on_cycles(graph: Graph) -> Flags:
     Each passage outside a spanning forest gets a random number. A passage of the forest gets the exclusive
     or of those that leave the part beyond it, which is 0 just when none does.
     """
-    from scipy.sparse.csgraph import breadth_first_order
-
     count, ends, piece = len(graph), graph.ends, graph.pieces[1]
     tree = spanning_forest(count, ends, np.zeros(len(ends)))
     tags, leaving = (
@@ -109,9 +107,7 @@ def on_cycles(graph: Graph) -> Flags:
     np.bitwise_xor.at(leaving, ends[~tree].ravel(), tags.repeat(2))
     firsts = np.unique(piece, return_index=True)[1]
     chained = np.column_stack([firsts, np.append(firsts[1:], count)])  # So that one search covers every piece.
-    order, parents = breadth_first_order(
-        sparse_links(count + 1, np.vstack([ends[tree], chained])), count, directed=False
-    )
+    order, parents = breadth_first(count + 1, np.vstack([ends[tree], chained]), count)
     below, above = leaving.data, parents.data
     for cell in order[:0:-1].tolist():
         below[above[cell]] ^= below[cell]

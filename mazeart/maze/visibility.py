@@ -11,6 +11,9 @@ from truchet.geometry.box import Box
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
 
+_MANY = 20_000
+"""Walls. Each takes about 2 KB while it is being indexed."""
+
 
 class Walls:
     def __init__(self, segments: Segments) -> None:
@@ -20,6 +23,22 @@ class Walls:
     def near(cls, segments: Segments, point: complex) -> "Walls":
         """Just those that can matter at one point, which saves indexing them all."""
         return cls(segments[np.abs(segments.start - point) < 2 * np.abs(segments.end - segments.start) + 3])
+
+    def around(self, points: Points, reach: float) -> "Walls":
+        """Where they are many, just those that may come within `reach` of the points."""
+        from scipy.spatial import KDTree
+
+        if len(self._segments) < _MANY:
+            return self
+        middles, halves = self._extents
+        away = KDTree(as_pairs(points)).query(as_pairs(middles), distance_upper_bound=reach + halves.max())[0]
+        return Walls(self._segments[away <= reach + halves])
+
+    @cached_property
+    def _extents(self) -> tuple[Points, Reals]:
+        """The middle of each wall's chord, and how far from that the wall can lie."""
+        start, end = self._segments.start, self._segments.end
+        return (start + end) / 2, self._segments.lengths / 2 + 1e-6
 
     @cached_property
     def _tree(self) -> Any:
@@ -55,6 +74,8 @@ class Walls:
 def _line_strings(segments: Segments) -> Any:
     import shapely
 
+    if len(segments) > _MANY:
+        return np.concatenate([_line_strings(segments[low : low + _MANY]) for low in range(0, len(segments), _MANY)])
     points, owner = Paths.apart(segments).divided(np.abs(segments.sweep) * 5).points()
     return shapely.linestrings(as_pairs(points), indices=owner) if len(segments) else np.zeros(0, object)
 

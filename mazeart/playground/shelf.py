@@ -21,7 +21,7 @@ class Shelf:
 
     def __init__(self, folder: Path, uploads: Path, first: str) -> None:
         self.folder, self._uploads = folder, uploads
-        self.limits = Limits(_MOST_CELLS, _MOST_HATCH, (folder, BUNDLED, uploads))
+        self.limits = Limits(_MOST_CELLS, _MOST_HATCH, (folder, BUNDLED, uploads), crossings=_MOST_CELLS)
         if not self.limits.may_read(path := find(first)):
             raise InputError(
                 "is outside the current folder; start the playground in the folder that holds it", source=first

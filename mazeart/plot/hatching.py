@@ -17,6 +17,10 @@ from truchet.geometry.shaping import stretches
 
 TOLERANCE = 0.02
 """How far a chord may stray from its arc, in millimetres."""
+_RENEWAL = 1
+"""Millimetres. Each renewal may add half the tolerance."""
+_MOST_CORNERS = 600_000
+"""Of all the rings in one fill: some ten seconds of work."""
 
 
 def shrunk(area: Any, by: float) -> Any:
@@ -29,13 +33,22 @@ def hatch(outlines: Paths, style: str, spacing: float, degrees: float, inset: fl
     if area.area / spacing > limits().hatch:
         raise InputError(f"would take over {limits().hatch / 1e6:g} km of ink; use a wider spacing", "plot.hatch")
     if style == "concentric":
-        rings, depth = [], max(spacing, inset)
-        while len(ring := rings_of(shrunk(area, depth))):
-            rings.append(ring)
-            depth += spacing
-        return Paths.concat(rings)
+        return _concentric(area, spacing, max(spacing, inset))
     layers = [(degrees, inset), (degrees + 90, 1.5 * inset)] if style == "cross" else [(degrees, inset)]
     return Paths.concat(_zigzags(rings_of(shrunk(area, depth)), spacing, angle) for angle, depth in layers)
+
+
+def _concentric(area: Any, spacing: float, depth: float) -> Paths:
+    """Shrinking by much is slow, so the outline that is shrunk is renewed as the rings move in."""
+    if area.area / spacing * shapely.get_num_coordinates(area) > _MOST_CORNERS * area.length:
+        raise InputError(
+            'is too fine for concentric rings; use a wider spacing, or hatch_style = "lines"', "plot.hatch"
+        )
+    rings = []
+    while len(ring := rings_of(inner := shrunk(area, depth))):
+        rings.append(ring)
+        area, depth = (inner, spacing) if depth >= _RENEWAL else (area, depth + spacing)
+    return Paths.concat(rings)
 
 
 def _zigzags(rings: Paths, spacing: float, degrees: float) -> Paths:

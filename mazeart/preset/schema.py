@@ -21,6 +21,7 @@ from truchet.repeats import SYMMETRIES
 from truchet.sets import TILE_SETS
 
 FORMAT = 1
+_SQUARE_ONLY = ", ".join(ROW_GENERATORS)
 CUSTOM = "custom"
 if TYPE_CHECKING:
     TileSetName = str
@@ -147,9 +148,9 @@ class Maze(EndSettings, frozen=True, kw_only=True):
     grid: Annotated[GridName, about("The shape of the cells.")] = "square"
     columns: Annotated[Count | None, about("Cells across. Automatic: 30, or to suit rows or the shape.")] = None
     rows: Annotated[Count | None, about("Cells down, or rings. Automatic: as many as fill the page.")] = None
-    algorithm: Annotated[
-        GeneratorName, about("The generator. Division, binary-tree, sidewinder and eller need a square grid.")
-    ] = "backtracker"
+    algorithm: Annotated[GeneratorName, about(f"The generator. These need a square grid: {_SQUARE_ONLY}.")] = (
+        "backtracker"
+    )
     newest: Annotated[Share, about("Growing tree: the chance of growing from the newest cell.")] = 0.5
     braid: Annotated[Share, about("The share of dead ends opened into loops.")] = 0.0
     weave: Annotated[Share, about("On a square grid: how often a passage goes under another.")] = 0.0

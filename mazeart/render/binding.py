@@ -1,10 +1,23 @@
-"""The one place that picks a cairo binding. `MAZEART_CAIRO=pycairo` or `cairocffi` insists on one."""
+"""The one place that imports the drawing libraries. `MAZEART_CAIRO=pycairo` or `cairocffi` insists on a binding."""
 
+import importlib
 import os
+import sys
 from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from mazeart.base.errors import InputError
+
+MAC_LIBRARIES = ("/opt/homebrew/lib", "/opt/local/lib", "/usr/local/lib")
+"""Where Homebrew and MacPorts put cairo. On Apple silicon, Python looks in neither place."""
+_ADVICE = {
+    "darwin": "`brew install cairo`",
+    "win32": "`pip install pycairo`",
+    "linux": "`apt install libcairo2`, or your system's cairo package",
+}
+_PARSER = "svgwrite.data.svgparser"
 
 
 def _pycairo() -> Any:
@@ -13,7 +26,14 @@ def _pycairo() -> Any:
     return cairo
 
 
+def _on_this_mac() -> list[str]:
+    return [place for place in MAC_LIBRARIES if sys.platform == "darwin" and Path(place, "libcairo.2.dylib").exists()]
+
+
 def _cairocffi() -> Any:
+    if places := _on_this_mac():  # ctypes reads this each time that it looks for a library.
+        usual = os.environ.get("DYLD_FALLBACK_LIBRARY_PATH", "/usr/local/lib:/usr/lib")
+        os.environ["DYLD_FALLBACK_LIBRARY_PATH"] = ":".join([*places, usual])
     import cairocffi
 
     return cairocffi
@@ -28,7 +48,27 @@ def cairo_module() -> Any:
                 return importer()
             except (ImportError, OSError):  # cairocffi raises OSError when the library itself is missing.
                 continue
-    raise InputError(
-        "PNG and PDF need cairo: `apt install libcairo2` or `brew install cairo`, with `pip install cairocffi`; "
-        "on Windows, `pip install pycairo`. SVG works without it"
-    )
+    if places := _on_this_mac():
+        raise InputError(
+            f"the cairo in {places[0]} cannot be loaded, as when it and Python are built for different processors; "
+            "use Homebrew's own Python. SVG works without it"
+        )
+    raise InputError(f"PNG and PDF need cairo: {_ADVICE.get(sys.platform, _ADVICE['linux'])}. SVG works without it")
+
+
+@cache
+def svgwrite_module() -> Any:
+    """Its validators' patterns take a fifth of a poster's time to compile, so that waits until one is called."""
+
+    def on_first_call(name: str) -> Any:
+        return lambda *arguments: getattr(importlib.import_module(_PARSER), name)(*arguments)
+
+    checks = ("is_valid_transferlist", "is_valid_pathdata", "is_valid_animation_timing")
+    stand_in: Any = SimpleNamespace(**{name: on_first_call(name) for name in checks})
+    sys.modules.setdefault(_PARSER, stand_in)
+    try:
+        import svgwrite.extensions
+    finally:
+        if sys.modules[_PARSER] is stand_in:
+            del sys.modules[_PARSER]
+    return svgwrite

@@ -7,11 +7,9 @@ from collections.abc import Iterable
 from typing import Any, BinaryIO
 from xml.etree import ElementTree
 
-import svgwrite
-from svgwrite.extensions import Inkscape
-
 from mazeart.drawing.model import Drawing, Fill, Raster, Stroke
 from mazeart.render import path_data
+from mazeart.render.binding import svgwrite_module
 from truchet.geometry.box import Box
 
 _SMALL_FILE = 9_000_000
@@ -42,9 +40,10 @@ class _Document:
     def __init__(self, drawing: Drawing, for_plotter: bool, in_pieces: bool) -> None:
         self._in_pieces = in_pieces
         corner, size = _corner_and_size(drawing.paper.media)
+        svgwrite = svgwrite_module()
         self._svg = svg = svgwrite.Drawing(size=[f"{side}mm" for side in size], debug=False)
         svg["viewBox"] = " ".join(corner + size)
-        inkscape = Inkscape(svg)
+        inkscape = svgwrite.extensions.Inkscape(svg)
         if drawing.title:
             svg.set_desc(title=_NOT_XML.sub("", drawing.title))
         if drawing.recipe:

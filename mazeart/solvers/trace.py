@@ -42,8 +42,8 @@ class Trace:
         steps, route = np.array(walk, np.int32), []
         if outcome == "solved":
             origins, cell = task.graph.origins, task.start
-            last_step = np.full(len(task.graph), -1)
-            np.maximum.at(last_step, origins[steps], np.arange(len(steps)))
+            last_step = np.full(len(task.graph), -1, np.int32)
+            np.maximum.at(last_step, origins[steps], np.arange(len(steps), dtype=np.int32))
             while cell not in task.goals:
                 route.append(walk[last_step[cell]])
                 cell = int(origins[route[-1] ^ 1])

@@ -1,6 +1,6 @@
 """Components and spanning forests of links, given as rows of two node numbers.
 
-scipy takes long to import, so it is imported on use: a plain picture never needs it.
+scipy takes as long to import as a poster takes to make, so few links are walked here, with the same results.
 """
 
 from typing import Any
@@ -8,6 +8,9 @@ from typing import Any
 import numpy as np
 
 from truchet.arrays import Flags, Indices, Reals
+
+_FEW = 4096
+"""Nodes and links: a few milliseconds of plain Python."""
 
 
 def sparse_links(count: int, links: Indices, weights: Reals | None = None) -> Any:
@@ -21,27 +24,53 @@ def sparse_links(count: int, links: Indices, weights: Reals | None = None) -> An
 
 def components(count: int, links: Indices) -> tuple[int, Indices]:
     """How many connected pieces there are, and each node's, numbered in order of first node."""
+    if count + len(links) < _FEW:
+        merger, first = Merger(), dict[int, int]()
+        for one, other in links.tolist():
+            merger.merge(one, other)
+        labels = np.array([first.setdefault(merger.find(node), len(first)) for node in range(count)], np.int32)
+        return len(first), labels
     from scipy.sparse.csgraph import connected_components
 
-    if not count:
-        return 0, np.zeros(0, np.int32)
     pieces, labels = connected_components(sparse_links(count, links), directed=False)
     return int(pieces), labels
 
 
 def spanning_forest(count: int, links: Indices, costs: Reals) -> Flags:
     """The cheapest links that join all that can be joined. Earlier links win ties."""
+    order, chosen = np.argsort(costs, kind="stable"), np.zeros(len(links), bool)
+    if count + len(links) < _FEW:
+        merge = Merger().merge
+        chosen[order] = [merge(one, other) for one, other in links[order].tolist()]
+        return chosen
     from scipy.sparse.csgraph import minimum_spanning_tree
 
-    order = np.argsort(costs, kind="stable")
     ends = np.sort(links, axis=1)[order]
     # A sparse matrix would add parallel links together, so only the cheapest of each goes in.
     _, distinct = np.unique(ends[:, 0].astype(np.int64) * count + ends[:, 1], return_index=True)
     tree = minimum_spanning_tree(sparse_links(count, ends[distinct], distinct + 1.0), overwrite=True)
-    chosen = np.zeros(len(links), bool)
     chosen[order[tree.data.astype(np.int64) - 1]] = True
     chosen &= links[:, 0] != links[:, 1]
     return chosen
+
+
+def breadth_first(count: int, links: Indices, start: int) -> tuple[Indices, Indices]:
+    """The nodes that can be reached, nearest first, and the node before each; negative for none."""
+    if count + len(links) >= _FEW:
+        from scipy.sparse.csgraph import breadth_first_order
+
+        found, behind = breadth_first_order(sparse_links(count, links), start, directed=False)
+        return found, behind
+    neighbours: list[list[int]] = [[] for _ in range(count)]
+    for one, other in sorted(links.tolist()) + sorted(links[:, ::-1].tolist()):
+        neighbours[one].append(other)
+    order, before = [start], [-1] * count
+    for node in order:
+        for other in neighbours[node]:
+            if before[other] < 0 and other != start:
+                before[other] = node
+                order.append(other)
+    return np.array(order, np.int32), np.array(before, np.int32)
 
 
 class Merger:

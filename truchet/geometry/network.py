@@ -3,7 +3,9 @@
 Edge e has two darts: 2e runs along it and 2e + 1 back, so `dart ^ 1` is the opposite dart.
 """
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +19,8 @@ from truchet.geometry.segments import Segments
 FINE = 1 / 5040
 """A lattice on which every simple fraction lies."""
 _FULL_TURN = 1 << 26
+_BLOCK = 1 << 16
+"""Segments worked on at a time, to keep the temporary arrays small."""
 
 
 def at_opposites(values: Indices) -> Indices:
@@ -65,18 +69,34 @@ class Network:
 
         Ends are matched by their whole-number lattice coordinates, never by nearness.
         """
-        points = np.column_stack([segments.start, segments.end]).ravel()
-        keys = np.rint(points.imag / step.imag).astype(np.int64)
-        if len(keys):
-            across = np.rint(points.real / step.real).astype(np.int64)
-            across -= across.min()
-            keys -= keys.min()
-            keys *= across.max() + 1
-            keys += across
-        ends, count = renumbered(keys)
+        return cls.joining([segments], step)
+
+    @classmethod
+    def joining(cls, parts: Sequence[Segments], step: complex) -> "Network":
+        """As `on_lattice`, without the memory that putting the parts together would take."""
+        blocks = [part[low : low + _BLOCK] for part in parts for low in range(0, len(part), _BLOCK)]
+        bounds = list(pairwise(accumulate((2 * len(block) for block in blocks), initial=0)))
+
+        def ranks(axis: Callable[[Points], Reals], spacing: float) -> tuple[Indices, int]:
+            whole = np.empty(2 * sum(map(len, parts)), np.int64)
+            for block, (low, high) in zip(blocks, bounds, strict=True):
+                whole[low:high:2], whole[low + 1 : high : 2] = (
+                    np.rint(axis(p) / spacing) for p in (block.start, block.end)
+                )
+            whole -= whole.min() if len(whole) else 0
+            return renumbered(whole)
+
+        (down, rows), (across, columns) = ranks(np.imag, step.imag), ranks(np.real, step.real)
+        down = down.astype(np.int32 if rows * columns < 2**31 else np.int64, copy=False)
+        down *= columns
+        down += across
+        ends, count = renumbered(down)
+        del down, across
         vertices = np.empty(count, complex)
-        vertices[ends] = points
-        return cls(vertices, ends.reshape(-1, 2), segments.sweep)
+        for block, (low, high) in zip(blocks, bounds, strict=True):
+            vertices[ends[low:high]] = np.column_stack([block.start, block.end]).ravel()
+        sweep = parts[0].sweep if len(parts) == 1 else np.concatenate([part.sweep for part in parts])
+        return cls(vertices, ends.reshape(-1, 2), sweep)
 
     def __len__(self) -> int:
         return len(self.ends)

@@ -70,8 +70,14 @@ class BoundedGrid:
 def carve(grid: Grid, algorithm: str, seed: int, *, braid: float = 0, newest: float = 0.5) -> Flags:
     """Which sides of the grid are passages."""
     inner = grid.openable
-    carving = Carving(len(grid.centres), rows_of(grid.cells, inner), seed, newest)
-    chosen = GENERATORS[algorithm](carving) if algorithm in GENERATORS else _by_rows(grid, carving, algorithm)
+    short, long = sorted((grid.box.width, grid.box.height))
+    carving = Carving(len(grid.centres), rows_of(grid.cells, inner), seed, newest, long / short)
+    if algorithm not in GENERATORS:
+        chosen = _by_rows(grid, carving, algorithm)
+    elif len(carving.links) < carving.count:
+        chosen = np.ones(len(carving.links), bool)  # A single file of cells leaves no choice.
+    else:
+        chosen = GENERATORS[algorithm](carving)
     passages = np.zeros(len(inner), bool)
     passages[inner] = braided(carving, chosen, braid) if braid else chosen
     return passages

@@ -1,13 +1,16 @@
 """Spanning trees of any grid. Each generator gives the links that become passages."""
 
 import heapq
-from collections.abc import Callable
+from array import array
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 
+from mazeart.base.errors import InputError
 from mazeart.base.progress import progress
 from truchet.arrays import Flags, Indices, offsets_of
 from truchet.chance import stream, uniform
@@ -18,6 +21,8 @@ _BLOCK = 1 << 15
 """Hashes made at a time: few enough to stay in the processor's cache."""
 _TICK = 4096
 """Cells between reports of progress."""
+_MOST_WANDERING, _STEPS_TO_A_CELL = 40_000_000, 400
+"""Steps: about ten seconds of them, and several times what a walk needs to cover a square grid."""
 
 
 class Adjacency(NamedTuple):
@@ -35,6 +40,8 @@ class Carving:
     links: Indices
     seed: int
     newest: float = 0.5
+    slenderness: float = 1
+    """How many times as long as it is wide."""
 
     @cached_property
     def adjacency(self) -> Adjacency:
@@ -60,7 +67,7 @@ class Carving:
 
     def walker(self) -> tuple[Callable[[int], list[int]], Callable[[], float], list[int]]:
         """For generators that go cell by cell: neighbours, random numbers, and parents with only the root set."""
-        cells, offsets = (array.data for array in self.adjacency)
+        cells, offsets = (each.data for each in self.adjacency)
         parents = [-1] * self.count
         parents[self.root] = self.root
         return (
@@ -107,9 +114,25 @@ def hunt_and_kill(carving: Carving) -> Flags:
     return carving.to_parents(parents)
 
 
+def _wandering(carving: Carving, name: str) -> Iterator[float]:
+    """The choices of a random walk. It needs the square of a grid's length to cross it, and so is bounded."""
+    refusal = InputError(
+        f'{name} would wander too long in a grid so long and thin; use "kruskal", which looks much the same',
+        "maze.algorithm",
+    )
+
+    def exhausted() -> float:
+        raise refusal
+
+    if carving.count * carving.slenderness > _MOST_WANDERING:
+        raise refusal
+    most = 4 * _MOST_WANDERING + _STEPS_TO_A_CELL * carving.count
+    return chain(islice(stream(carving.seed, "carve"), most), iter(exhausted, None))
+
+
 def wilson(carving: Carving) -> Flags:
-    _, draw, parents = carving.walker()
-    cells, offsets, degrees = *(array.data for array in carving.adjacency), np.diff(carving.adjacency.offsets).data
+    draw, parents = _wandering(carving, "wilson").__next__, carving.walker()[2]
+    cells, offsets, degrees = *(each.data for each in carving.adjacency), np.diff(carving.adjacency.offsets).data
     last_exit = [0] * carving.count  # Keeping only the last exit from each cell erases the walk's loops.
     with progress("Carving", carving.count) as advance:
         for start in range(carving.count):
@@ -125,8 +148,8 @@ def wilson(carving: Carving) -> Flags:
 
 
 def aldous_broder(carving: Carving) -> Flags:
-    _, draw, parents = carving.walker()
-    cells, offsets, degrees = *(array.data for array in carving.adjacency), np.diff(carving.adjacency.offsets).data
+    draw, parents = _wandering(carving, "aldous-broder").__next__, carving.walker()[2]
+    cells, offsets, degrees = *(each.data for each in carving.adjacency), np.diff(carving.adjacency.offsets).data
     cell = before = carving.root
     with progress("Carving", carving.count) as advance:
         for carved in range(1, carving.count):
@@ -159,20 +182,29 @@ def prim(carving: Carving) -> Flags:
 
 
 def growing_tree(carving: Carving) -> Flags:
-    neighbours, draw, parents = carving.walker()
-    active, carved = [carving.root], 1
-    with progress("Carving", carving.count) as advance:
-        while carved < carving.count:
-            place = -1 if draw() < carving.newest else int(draw() * len(active))
-            cell = active[place]
-            if (fresh := next((other for other in neighbours(cell) if parents[other] < 0), None)) is None:
-                del active[place]
-                continue
-            parents[fresh], carved = cell, carved + 1
-            active.append(fresh)
-            if not carved % _TICK:
-                advance(_TICK)
-    return carving.to_parents(parents)
+    cells, offsets = (each.data for each in carving.adjacency)
+    untried, draws, newest = offsets.tolist(), stream(carving.seed, "carve"), carving.newest
+    draw, parents, fresh = draws.__next__, array("i", [-1]) * carving.count, bytearray(b"\1") * carving.count
+    active = array("i", [root := carving.root])  # Closing a gap in it moves half of what a list would.
+    parents[root], fresh[root] = root, 0
+    with progress("Carving", 2 * carving.count) as advance:
+        while active:
+            for chance in islice(draws, _TICK):
+                place = -1 if chance < newest else int(draw() * len(active))
+                cell = active[place]
+                at, stop = untried[cell], offsets[cell + 1]
+                while at < stop:
+                    if fresh[other := cells[at]]:
+                        parents[other], fresh[other], untried[cell] = cell, 0, at + 1
+                        active.append(other)
+                        break
+                    at += 1
+                else:
+                    del active[place]
+                    if not active:
+                        break
+            advance(_TICK)
+    return carving.to_parents(np.asarray(parents))
 
 
 def braided(carving: Carving, passages: Flags, share: float) -> Flags:

@@ -45,6 +45,8 @@ _SHARE = 0.52
 """Of the curve that it is cut in, so that some is left on each side."""
 _SEARCHES = (9, 48)
 """How many lane vertices are looked at round each gap: few, and then more if that leaves a region out."""
+_BATCH = 10_000
+"""Gaps looked at together, which bounds the memory."""
 _ASLANT, _SQUARELY = 0.2, 0.8
 """Cosines: a landing must face its gap by the first, and is awkward below the second."""
 _LEAST_CHORD = 0.7
@@ -90,8 +92,8 @@ def _landings(gaps: Gaps, places: Points, looked_at: int) -> tuple[Indices, Real
     kept = min(looked_at // 3, len(ranks))
     landings = np.zeros((len(gaps.point), 2, kept + 1), np.int32)
     awkward = np.full(landings.shape, np.inf, np.float32)  # The last place stands for having run out.
-    for low in range(0, len(landings), 100_000):
-        batch = slice(low, low + 100_000)
+    for low in range(0, len(landings), _BATCH):
+        batch = slice(low, low + _BATCH)
         near = np.sort(tree.query(as_pairs(gaps.point[batch]), ranks)[1], axis=1)
         way = (places[near] - gaps.point[batch, None]) / gaps.across[batch, None]
         for hand, sign in enumerate((1, -1)):
@@ -158,6 +160,8 @@ def _tree(
 def _blocked(gaps: Gaps, landings: Points, walls: Walls) -> Flags:
     """For each side of each gap, whether a wall stands between it and its landing."""
     ways = _ways(gaps, landings)
+    stops = np.column_stack([ways[:, :2], gaps.point, ways[:, 2:]])
+    walls = walls.around(((stops[:, 1:] + stops[:, :-1]) / 2).ravel(), float(np.abs(np.diff(stops)).max()) / 2)
     return np.column_stack(
         [
             walls.block(lane, sill) | walls.block(sill, gaps.point + (sill - gaps.point) / 5)

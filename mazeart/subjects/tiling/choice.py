@@ -20,6 +20,7 @@ from truchet.arrays import Reals
 from truchet.choosing import Weights
 from truchet.fields import Field, Sites, read
 from truchet.geometry.box import Box
+from truchet.geometry.network import FINE
 
 Edge = Callable[[Field], Field]
 """Makes tiles divide along an outline."""
@@ -29,8 +30,8 @@ _FINER_KNOT = 2
 """A knot keeps a whole tile from the edge of its shape."""
 _FINEST_PEN = 0.1
 _CROSSINGS = 0.6
-_USUAL_PIECES = 12
-"""Of curves, between crossings. No bundled motif has more."""
+_FEW_CROSSINGS = 6
+"""To a tile. With no more, the limit on tiles bounds the work."""
 _TOUCHING = 0.8
 """A tile whose centre is within this share of its side from the edge has the edge in it, or all but."""
 
@@ -121,9 +122,10 @@ def grid_size(tiled: Tiled, room: Box, figure: Figure | None = None, hidden: Hid
 
 
 def most_tiles(tile_set: TileSet) -> int:
-    """Fewer, where curves cross so often that each tile is the work of several."""
-    pieces = max(len(motif.curves) for motif in tile_set.motifs)
-    return int(limits().cells / max(1, pieces / _USUAL_PIECES))
+    """Fewer, where curves cross so often that each tile is the work of many."""
+    ends = (np.append(motif.curves.start, motif.curves.end) for motif in tile_set.motifs)
+    crossings = np.mean([(np.maximum(abs(at.real), abs(at.imag)) < 0.5 - FINE).sum() / 4 for at in ends])
+    return int(limits().crossings / crossings) if crossings > _FEW_CROSSINGS else limits().cells
 
 
 def chosen_tiling(tiled: Tiled, size: tuple[int, int], seed: int, edge: Edge) -> Tiling:
