@@ -3,9 +3,11 @@
 import logging
 from dataclasses import replace
 
+import numpy as np
 from helpers import KNOTS, along, count_areas, piece, pixels
-from hypothesis import assume, event, given, settings
+from hypothesis import assume, event, example, given, settings
 from hypothesis import strategies as st
+from scipy import ndimage
 
 import mazeart
 from mazeart import InputError, render
@@ -41,6 +43,7 @@ tilings = table(
     bias=st.sampled_from([0, 0.3, 1, {"gradient": "noise"}]),
     empty=st.sampled_from([0, 0, 0.3, 1]),
     frame=st.just(True),
+    interlace=st.booleans(),
 ).map(with_motifs)
 mazes = table(
     "Maze",
@@ -58,6 +61,7 @@ styles = table(
     lines=st.integers(1, 2),
     line_width=st.sampled_from([0, "4%", "15%"]),
     casing=st.just("grey"),
+    ramp=st.just({"gradient": "radial"}),
     background=st.just("transparent"),
 )
 pages = st.fixed_dictionaries(
@@ -77,12 +81,19 @@ subjects = st.fixed_dictionaries({"truchet": tilings | repeats.map(with_motifs)}
 
 
 @settings(max_examples=settings().max_examples * 10)
-@given(st.integers(0, 99), subjects, styles, pages, solutions, st.sampled_from(["png", "svg", "pdf", "gcode", "hpgl"]))
+@given(
+    st.integers(0, 99),
+    subjects,
+    styles,
+    pages,
+    solutions,
+    st.sampled_from(["png", "svg", "pdf", "gcode", "hpgl", "dxf"]),
+)
 def test_every_combination(seed, subject, style, page, solution, kind):
     try:
         art = piece(seed=seed, **subject, style=style, page=page, solution=solution)
         report = art.verify()
-        (art.plot() if kind in ("gcode", "hpgl") else art).save(f"out.{kind}")
+        (art.plot() if kind in ("gcode", "hpgl", "dxf") else art).save(f"out.{kind}")
         art.save_findings("findings.svg")
     except InputError as error:
         event("refused")
@@ -113,6 +124,53 @@ def assert_pixels_agree(seed, subject, report):
     rooms = 1 if not tiling or mode == "doors" else report.tiling["regions"]
     assert count_areas(floor, 12) == rooms + 1 - opened  # An opening makes the outside one with the corridor.
     assert art.solve().length == 1 or floor[along(art.solve().path)].all()
+
+
+figures = st.sampled_from([{}, {}, {"shape": "heart"}, {"shape": "star"}, {"text": "O"}, {"mask": "assets/cat.png"}])
+shaped_tilings = table(
+    "Truchet",
+    "tiles columns levels maze",
+    "",
+    tiles=st.sampled_from(["arc", "arc", "chord", "hex", "diagonal", "triangle", "multiscale"]),
+    columns=st.just(14),
+    levels=st.just(2),
+    maze=st.sampled_from(["turn", "turn", "doors", "single-line"]),
+)
+shaped_mazes = table("Maze", "grid columns outline", "end", columns=st.just(22), braid=st.just(0.3))
+extras = st.sampled_from([{}, {"inset": {"text": "i"}}, {"inset": {"shape": "heart"}}, {"reveal": {"shape": "circle"}}])
+
+
+@settings(max_examples=settings().max_examples * 2)
+@given(
+    st.integers(0, 99),
+    st.fixed_dictionaries({"truchet": shaped_tilings}) | st.fixed_dictionaries({"maze": shaped_mazes}),
+    figures,
+    extras,
+    st.sampled_from(["none", "two-colour"]),
+    st.booleans(),
+)
+@example(20, {"truchet": {"columns": 14, "maze": "turn"}}, {}, {"inset": {"text": "i"}}, "two-colour", False)
+def test_shapes_clearings_and_hidden_figures_are_mazes_in_their_pixels(seed, subject, figure, extra, fill, cut):
+    ((name, options),) = subject.items()
+    style = {"background": "white", "ink": "black", "markers": False} | ({"fill": fill} if name == "truchet" else {})
+    page, plot = {"size": "900x900mm", "margin": 20, "dpi": 25.4}, {"cut": cut, "hatch": 8}
+    try:
+        art = piece(seed=seed, **{name: options | figure}, **extra, style=style, page=page, plot=plot)
+        report, floor = art.verify(), pixels(art) > 100
+        art.plot().save("out.dxf")
+    except InputError as error:
+        event("refused")
+        assert "came out wrong" not in error.problem
+        return
+    assert report.valid
+    route, corridor = along(art.solve().path), along(art.graph.positions[[art.graph.start] * 2])
+    if options.get("maze") == "single-line" and fill == "two-colour" and not floor[corridor].any():
+        floor = ~floor  # Its inside is what is inked.
+    assert floor[route].mean() > 0.995
+    x, y = art.graph.positions.astype(int).T
+    areas = ndimage.label(floor, np.ones((3, 3)))[0][y, x]
+    assert (areas == np.bincount(areas).argmax()).mean() > 0.7  # The rest lie on the frame, or in hairline ends.
+    assert len(set(areas) - {0}) <= 1 + len(areas) // 100
 
 
 CHANGES = [

@@ -223,7 +223,7 @@ def test_the_index_works_from_disk_in_a_browser(cli, browser):
         with page.expect_download() as download:
             page.get_by_role("button", name="SVG").click()
         cli(*shlex.split(page.inner_text("#command"))[1:])
-        assert download.value.path().read_bytes() == Path("a-1_hatch_angle-minus-45_seed-2.svg").read_bytes()
+        assert download.value.path().read_bytes() == Path(download.value.suggested_filename).read_bytes()
         assert (mazeart.load(download.value.path()).solution is not None) == solved
     page.click("#copy")
     expect(page.locator("#copy")).to_have_text("Copied")

@@ -293,3 +293,14 @@ def test_work_that_is_too_long_or_superseded_is_stopped(seconds, unwanted):
     # Playwright's own loop may be running in this thread.
     with ThreadPoolExecutor(1) as thread:
         assert thread.submit(asyncio.run, ask()).result()["figures"]["perfect"]
+
+
+def test_a_clicked_route_keeps_its_cells_on_other_paper(page):
+    path = mazeart.build("labyrinth").solve().path
+    visit(page, f"preset=labyrinth&solution.start={path[len(path) // 3]}&solution.end=[{path[len(path) // 2]}]")
+    route = page.inner_text("#status")
+    tab(page, "Page")
+    page.fill('[id="page.size"]', "A3")
+    expect(page).to_have_url(re.compile("A3"))
+    settled(page)
+    assert (page.inner_text("#status"), page.locator(".error").count()) == (route, 0)

@@ -165,3 +165,23 @@ def test_a_preset_restyles_and_plots_a_text_maze(cli):
         == 0
     )
     assert mazeart.read("a.pdf").solve().length == 9
+
+
+@pytest.mark.parametrize(
+    "text", ["S0001\n11010\n00000\n01110\n0000E", "SFFF\nFHFH\nFFFH\nHFFG", "1 0 1 1\n1 1 1 0\n0 0 1 1\n1 0 0 1"]
+)
+def test_with_no_outer_wall_the_walls_are_asked_for(refusal, text):
+    assert "--walls" in refusal("solve", write("a.txt", text))
+
+
+@pytest.mark.parametrize(
+    ("text", "ends"),
+    [
+        ("🧱🧱🧱🧱🧱\n🧱🧀  🐭🧱\n🧱🧱🧱🧱🧱", [[3, 1], [1, 1]]),
+        ("-1 -1 -1 -1 -1\n-1 1 0 2 -1\n-1 -1 -1 -1 -1", [[1, 1], [3, 1]]),
+        ("### ###\n#  S   \n#######", [[3, 1], [3, 0]]),
+    ],
+)
+def test_marks_of_other_kinds(text, ends):
+    path = read(text).solve().path
+    assert [path[0], path[-1]] == ends

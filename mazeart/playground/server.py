@@ -25,7 +25,7 @@ from mazeart.base.limits import limited
 from mazeart.playground.bench import Bench
 from mazeart.playground.shelf import MOST_UPLOAD, Shelf
 from mazeart.playground.studio import Download, Request
-from mazeart.plot.devices import profiles
+from mazeart.plot.devices import load_device, profiles
 from mazeart.preset.loading import BUNDLED, Overrides, bundled, load, showcase
 from mazeart.preset.schema import Settings
 
@@ -87,6 +87,7 @@ def _opening(shelf: Shelf, overrides: Overrides, *, chosen: bool) -> dict[str, A
         "palettes": list(PALETTES),
         "swatches": PALETTES,
         "devices": list(profiles()),
+        "languages": {name: load_device(name).language for name in profiles()},
         "most_upload": MOST_UPLOAD,
         "state": {"preset": shelf.first, "changes": {key: str(value) for key, value in overrides.items()}},
         "chosen": chosen,

@@ -1,6 +1,7 @@
 """What the playground may open: bundled presets, those of its folder, and uploads."""
 
 import hashlib
+import os
 import re
 from pathlib import Path, PureWindowsPath
 
@@ -54,6 +55,12 @@ class Shelf:
         folder.mkdir(exist_ok=True)
         write_bytes(folder / name, content)
         return f"{UPLOAD}{folder.name}/{name}"
+
+    def name_of(self, path: Path) -> str:
+        """By which a request can ask for it."""
+        if path.is_relative_to(self._uploads):
+            return UPLOAD + path.relative_to(self._uploads).as_posix()
+        return Path(os.path.relpath(path, BUNDLED if path.is_relative_to(BUNDLED) else self.folder)).as_posix()
 
     def shown(self, text: str) -> str:
         """With uploads by their plain names."""

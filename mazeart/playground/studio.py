@@ -107,14 +107,16 @@ class Studio:
     def preview(self, request: Request) -> dict[str, Any]:
         with self._working_on(request, request.view) as (piece, notes):
             preset, plot = piece.preset, piece.plot() if request.view == "pen" else None
-            drawing = plot.preview() if plot else piece.drawing()
+            pixels = int(np.clip(request.pixels, *_PREVIEW_PIXELS))
+            pixel = max(piece.scene.sheet.paper.trim.width, piece.scene.sheet.paper.trim.height) / pixels
+            drawing = plot.preview(least_width=pixel * preset.plot.cut) if plot else piece.drawing()
             if plot and preset.plot.device:
                 _warn_if_unfit(plot)
             elif not plot:
                 piece.warn_if_unresolved("png")
             attempt, is_photo = piece.own_attempt, piece.scene.photo is not None
             return {
-                "picture": _as_address(drawing, int(np.clip(request.pixels, *_PREVIEW_PIXELS))),
+                "picture": _as_address(drawing, pixels),
                 "settings": preset.recipe(),
                 "page": list(drawing.paper.media),
                 "solution": attempt and str(attempt),
@@ -122,6 +124,8 @@ class Studio:
                 "idle": list(idle_keys(preset, Tiled.of(preset) if preset.truchet else None)),
                 "plot": plot and plot.report(plot.language),
                 "is_photo": is_photo,
+                "art": list(piece.art),
+                "files": {key: self._shelf.name_of(path) for key, path in preset.files().items()},
                 "needs_files": bool(_own_files(preset)),
             }
 

@@ -127,12 +127,12 @@ class Plot:
             art = Box.around(np.concatenate([pen.strokes.bounds.corners for pen in self._pens]))
             return mount(device, self._page.paper.trim, art)
 
-    def _layers(self, pens: Sequence[Pen]) -> tuple[Layer, ...]:
+    def _layers(self, pens: Sequence[Pen], least_width: float = 0) -> tuple[Layer, ...]:
         # AxiDraw and vpype both take a layer's number from the start of its name.
         return tuple(
             Layer(
                 f"{self._pens.index(pen) + 1} {pen.name}",
-                (Stroke(pen.strokes, pen.colour, self._pen_width),),
+                (Stroke(pen.strokes, pen.colour, max(self._pen_width, least_width)),),
             )
             for pen in pens
         )
@@ -181,10 +181,10 @@ class Plot:
         with blaming(self._origin):
             render.save(self.preview(pen_up=pen_up), path)
 
-    def preview(self, *, pen_up: bool = True) -> Drawing:
+    def preview(self, *, pen_up: bool = True, least_width: float = 0) -> Drawing:
         moves = Segments.concat(Segments.lines(pen.strokes.ends[:-1], pen.strokes.starts[1:]) for pen in self._pens)
         lifted = Layer.of("pen up", Stroke(Paths.apart(moves), _TRAVEL, self._pen_width * 0.7))
-        layers = (*self._layers(self._pens), *[lifted] * pen_up)
+        layers = (*self._layers(self._pens, least_width), *[lifted] * pen_up)
         return replace(self._page, background=paper_colour(self._page), layers=layers)
 
     def report(self, kind: str = "svg") -> dict[str, Any]:

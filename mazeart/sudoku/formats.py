@@ -42,6 +42,10 @@ def _without_json(text: str) -> str:
     return text
 
 
+def _cell(value: object) -> str:
+    return str(value) if value and value != -1 else "0"
+
+
 def _json_lines(value: object) -> Iterator[str]:
     if isinstance(value, dict):
         parts = ["\n".join(_json_lines(each)) for each in value.values()]
@@ -49,8 +53,8 @@ def _json_lines(value: object) -> Iterator[str]:
         # An object with a puzzle may also have its solution, before it or after.
         unsolved = [part for part, own in zip(parts, boards, strict=True) if any("0" in board for board in own)]
         yield from unsolved or parts
-    elif isinstance(value, list) and len(value) in (9, 81) and all(_FIELD.fullmatch(str(v or "")) for v in value):
-        yield "".join(str(each or 0)[0] for each in value)
+    elif isinstance(value, list) and len(value) in (9, 81) and all(_FIELD.fullmatch(_cell(v)) for v in value):
+        yield "".join(_cell(each)[0] for each in value)
     elif isinstance(value, list):
         for each in value:
             yield from _json_lines(each)
@@ -112,6 +116,8 @@ def _grids(rows: list[tuple[int, str]]) -> Iterator[str]:
         rows = filled  # The empty rows were only spacing.
     while len(rows) % 9 and not rows[-1][1]:
         rows = rows[:-1]
+    if len(rows) % 9 == 1 and rows[0][1] in ("123456789", "012345678"):
+        rows = rows[1:]  # The columns' numbers.
     if len(rows) % 9:
         number = rows[len(rows) // 9 * 9][0]
         raise InputError(f"the grid that begins here has {len(rows) % 9} rows; it needs 9", f"line {number}")

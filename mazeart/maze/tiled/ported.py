@@ -107,12 +107,9 @@ class Ported(TiledMaze):
     def _trimmed(self, outline: Outline, curves: Network) -> Trimmed:
         def ink() -> Paths:
             """All but the corridor."""
-            regions = Trimmed(
-                self.tiling,
-                Rectangle(outline.box.grown(1)) if self._closed else Rectangle(self.tiling.box),
-                curves,
-                Paths.empty,
-            ).regions
+            # It is cut again on the outline, which may be the same box, and two cuts must not coincide.
+            box = outline.box.grown(1) if self._closed else self.tiling.box.grown(-5 * NUDGE)
+            regions = Trimmed(self.tiling, Rectangle(box), curves, Paths.empty).regions
             inked = np.isin(regions.right, regions.sides[: len(curves), 0]) & (regions.right >= 0)
             return outlines_by_label(regions.network, inked - 1).get(0, Paths.empty())
 

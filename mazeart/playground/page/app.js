@@ -4,7 +4,7 @@ import { byId, make, opening, plainName, post } from "./common.js";
 import { TABS, buildControls } from "./controls.js";
 import { animate, coverPage, whenPointsAreChosen } from "./overlay.js";
 import { clearNotes, note, plotSummary, showPens, showVerdict, warn } from "./reports.js";
-import { KINDS, asKind, asRequest, changed, fromAddress, kindOf, remember, without } from "./state.js";
+import { KINDS, asKind, asRequest, changed, fromAddress, kindOf, movedPoints, remember, withPhotograph, without } from "./state.js";
 
 const HINT = "Click two points to solve between them.";
 const isPoint = (key) => /^solution\.(start|end)$/.test(key);
@@ -23,7 +23,9 @@ function retreat({ preset, changes }, { setting = "" }) {
   if (!culprit || setting === "preset") return null;
   const before = shown?.state.preset === preset ? shown.state.changes : null;
   if (before && !setting && keys.some((key) => before[key] !== changes[key])) return shown.state;
-  const rest = without(changes, (key) => key === culprit);
+  // A section that the culprit alone brought in goes with it.
+  const section = culprit.split(".")[0], isNew = shown && !shown.settings[section] && culprit.includes(".");
+  const rest = without(changes, (key) => key === culprit || (isNew && key.startsWith(`${section}.`)));
   const earlier = before?.[culprit];
   return { preset, changes: earlier === undefined || earlier === changes[culprit] ? rest : { ...rest, [culprit]: earlier } };
 }
@@ -52,6 +54,8 @@ async function refresh(keepsTyping = false) {
   const { preview, errors } = await drawable(signal);
   if (signal.aborted) return;
   clearNotes();
+  byId("undo").disabled = !history.state;
+  if (!preview && !errors[0].stopped && shown?.state.preset !== state.preset) showNothing();
   if (preview && errors.some(({ setting }) => /^(start|end) /.test(setting))) {
     remember(state = { ...state, changes: without(state.changes, isPoint) }, { replace: true });
   }
@@ -62,16 +66,23 @@ async function refresh(keepsTyping = false) {
     if (signal.aborted) return;
     const isPattern = kindOf(preview.settings) === "Tiling" && report.figures?.regions > 1;
     showVerdict(isPattern ? { ...report, verdict: `A pattern of ${report.figures.regions.toLocaleString()} regions. Tile maze joins them into one.` } : report);
-    warn(report.warnings ?? []);
+    warn((report.warnings ?? []).filter((text) => !preview.warnings.includes(text)));
   }
   document.body.ariaBusy = false;
 }
 
 function explain(error, preview) {
   if (error.setting === "solution") return note("hint", error);
-  if (/^(start|end) /.test(error.setting)) return note("error", { problem: `The ${error.setting} ${error.problem}.` });
+  if (/^(start|end) /.test(error.setting)) return note("error", { problem: `The ${error.setting.split(" ")[0]} ${error.problem.split(";")[0]}. Choose two points in the corridors.` });
   const differs = preview && JSON.stringify(preview.state) !== JSON.stringify(state);
   note("error", error, differs ? { "Leave it out": () => go(preview.state) } : preview ? {} : { "Choose a preset": browse });
+}
+
+function showNothing() {
+  shown = null;
+  byId("picture").hidden = true;
+  byId("status").textContent = "";
+  showVerdict({ verdict: "" });
 }
 
 function show(preview, keepsTyping) {
@@ -81,6 +92,8 @@ function show(preview, keepsTyping) {
   showSettings(preview, state.changes, keepsTyping);
   if (!keepsTyping || document.activeElement !== byId("seed")) byId("seed").value = state.changes.seed ?? settings.seed;
   for (const button of byId("kinds").children) button.ariaPressed = button.textContent === kindOf(settings);
+  const language = settings.plot.device && opening.languages[settings.plot.device];
+  for (const [kind, other] of [["hpgl", "gcode"], ["gcode", "hpgl"]]) document.querySelector(`#downloads [value=${kind}]`).disabled = language === other;
   document.body.classList.toggle("photo", preview.is_photo);
   document.body.classList.toggle("square", settings.maze?.grid === "square" && !preview.is_photo);
   if (preview.is_photo && tab !== "Route") openTab("Route");
@@ -89,7 +102,9 @@ function show(preview, keepsTyping) {
   byId("own-ends").hidden = !Object.keys(state.changes).some(isPoint);
   byId("status").textContent = preview.plot ? plotSummary(preview.plot) : preview.solution ?? (settings.sudoku ? "" : HINT);
   showPens(preview.plot);
-  warn(preview.warnings);
+  // What a preset set for another kind of piece is no slip of the user's.
+  const isSwitched = ["truchet", "maze", "truchet.maze", "truchet.image", "maze.image"].some((key) => key in preview.state.changes);
+  warn(preview.warnings.filter((text) => !(isSwitched && / has no effect/.test(text) && !(text.split(" ")[0] in state.changes))));
 }
 
 function go(next, setting) {
@@ -97,7 +112,23 @@ function go(next, setting) {
   refresh(Boolean(setting));
 }
 
-const change = (setting, value) => go(changed(state, setting, value, shown?.settings), setting);
+// On other paper, a route that was clicked keeps its places in the art.
+async function change(setting, value) {
+  const next = changed(state, setting, value, shown?.settings), before = shown;
+  if (before && /^(page|caption)\./.test(setting) && Object.keys(state.changes).some(isPoint)) {
+    working.abort();
+    const { signal } = working = new AbortController();
+    document.body.ariaBusy = true;
+    const bare = { ...next, changes: without(next.changes, isPoint) };
+    const after = await ask("preview", bare, { pixels: 100 }, signal).then((answer) => answer.json()).catch(() => null);
+    if (signal.aborted) return;
+    const points = without(before.state.changes, (key) => !isPoint(key));
+    if (after) Object.assign(next.changes, movedPoints(points, before.art, after.art));
+  }
+  go(next, setting);
+}
+
+const opened = (preset) => ({ preset, changes: /^upload:(?!.*\.toml$)/i.test(preset) ? { "solution.solver": "bfs" } : {} });
 const complain = (error) => note("error", error);
 
 function openTab(name) {
@@ -114,8 +145,10 @@ async function take(file, use) {
   try {
     use ??= await askUse(file, shown?.is_photo ? null : shown?.settings);
     const name = await upload(file);
+    if (use.endsWith(".image")) return go(withPhotograph(state, use, name, shown.settings));
+    if (use === "start") return go(withPhotograph({ preset: "gaze", changes: {} }, "truchet.image", name, { truchet: { image: true } }));
     if (use !== "preset") return go(changed(state, use, name, shown?.settings));
-    go({ preset: name, changes: /\.toml$/i.test(name) ? {} : { "solution.solver": "bfs" } });
+    go(opened(name));
   } catch (error) {
     complain(error);
   }
@@ -149,7 +182,7 @@ byId("tabs").onkeydown = ({ key }) => {
   byId(`tab-${tab}`).focus();
 };
 byId("kinds").append(...Object.keys(KINDS).map((kind) => make("button", {
-  onclick: () => shown && kindOf(shown.settings) !== kind && go(asKind(shown.state, kind, shown.settings)),
+  onclick: () => shown && kindOf(shown.settings) !== kind && go(asKind(shown.state, kind, shown)),
 }, kind)));
 byId("panel-Route").prepend(byId("route-tools"));
 byId("panel-Pen").prepend(byId("pen-tools"));
@@ -157,7 +190,7 @@ byId("browse").onclick = browse;
 byId("open").onclick = async () => take(await pickFile());
 byId("undo").onclick = () => history.back();
 byId("redo").onclick = () => history.forward();
-byId("reset").onclick = () => go({ preset: state.preset, changes: {} });
+byId("reset").onclick = () => go(opened(state.preset));
 byId("seed").oninput = () => change("seed", byId("seed").value || "0");
 byId("previous").onclick = () => { stepSeed(-1); byId("seed").value = state.changes.seed; };
 byId("next").onclick = () => { stepSeed(1); byId("seed").value = state.changes.seed; };

@@ -10,6 +10,7 @@ const EXCLUSIVE = [
   ...["truchet", "maze", "reveal"].map((section) => FIGURES.map((name) => `${section}.${name}`)),
   ["inset.text", "inset.picture"],
 ];
+const CARRIED = [...FIGURES, "font", "image"];
 const NEUTRAL_STYLE = {
   "style.fill": "", "style.fill_colour": "", "style.line_width": "", "style.ribbon": "", "style.lines": "1",
   "style.stroke": "ink", "style.ends": "cut", "style.casing": "", "page.cover": "false",
@@ -18,7 +19,7 @@ export const KINDS = {
   Tiling: { subject: "truchet", changes: { "truchet.maze": "none", solution: "none", reveal: "none" } },
   "Tile maze": { subject: "truchet", changes: { "truchet.maze": "turn" }, clears: {
     "page.cover": "false", "truchet.border": "cut", "truchet.empty": "0", "truchet.wrap": "false",
-    "truchet.symmetry": "none", "truchet.frame": "", "truchet.interlace": "",
+    "truchet.symmetry": "none", "truchet.frame": "", "truchet.interlace": "", "style.ribbon": "", "style.line_width": "",
   } },
   "Grid maze": { subject: "maze" },
   Sudoku: { subject: "sudoku", changes: { inset: "none", reveal: "none", solution: "none" } },
@@ -36,7 +37,8 @@ export function fromAddress() {
 export function remember(state, { setting = null, replace = false } = {}) {
   const address = `#${new URLSearchParams({ preset: state.preset, ...state.changes })}`;
   const goesOn = setting && setting === last.setting && performance.now() - last.time < ONE_STEP_MS;
-  if (address !== location.hash) history[replace || goesOn ? "replaceState" : "pushState"](null, "", address);
+  const stays = replace || goesOn;
+  if (address !== location.hash) history[stays ? "replaceState" : "pushState"](stays ? history.state : "undoable", "", address);
   last = { setting, time: performance.now() };
 }
 
@@ -69,14 +71,53 @@ export function changed(state, setting, value, settings) {
   return { ...state, changes };
 }
 
-export function asKind(state, kind, settings) {
+const valueOf = (settings, key) => String(key.split(".").reduce((table, name) => table?.[name], settings) ?? "");
+
+// With those of `wanted` that the piece on screen does not have already.
+function having(state, wanted, settings) {
+  const needed = Object.entries(wanted).filter(([key, value]) => valueOf(settings, key) !== value);
+  return { ...state, changes: { ...without(state.changes, (key) => needed.some(([each]) => each === key)), ...Object.fromEntries(needed) } };
+}
+
+const isDark = (colour) => {
+  const hex = Object.assign(document.createElement("canvas").getContext("2d"), { fillStyle: colour }).fillStyle;
+  return hex.startsWith("#") && [1, 3, 5].reduce((sum, at) => sum + parseInt(hex.substr(at, 2), 16), 0) < 330;
+};
+
+// Plain lines that can be seen, whatever the piece was drawn with.
+function plainStyle({ style }) {
+  const isLost = isDark(style.ink) === isDark(style.background);
+  return { ...NEUTRAL_STYLE, ...(isLost ? { "style.ink": isDark(style.background) ? "#f4ead5" : "#14324f" } : {}) };
+}
+
+// `files` are the names by which the piece's files can be asked for again.
+export function asKind(state, kind, { settings, files }) {
   const { subject, changes = {}, clears = {} } = KINDS[kind];
-  const isNew = !settings[subject];
-  const differing = Object.entries({ ...(isNew ? NEUTRAL_STYLE : {}), ...clears }).filter(([key, value]) => {
-    const [section, name] = key.split(".");
-    return settings[section] && String(settings[section][name] ?? "") !== value;
-  });
-  const subjects = ["truchet", "maze", "sudoku"].map((name) => [name, name === subject ? "{}" : "none"]);
+  const [old, ...rest] = ["truchet", "maze", "sudoku"].sort((a, b) => Boolean(settings[b]) - Boolean(settings[a]));
   const kept = without(state.changes, (key) => /^solution\.(start|end)$/.test(key) || key in changes);
-  return { ...state, changes: { ...kept, ...Object.fromEntries([...differing, ...(isNew ? subjects : [])]), ...changes } };
+  if (old === subject) return having({ ...state, changes: { ...kept, ...changes } }, clears, settings);
+  const carried = CARRIED.map((name) => [`${subject}.${name}`, files[`${old}.${name}`] ?? settings[old][name]])
+    .filter(([, value]) => value && subject !== "sudoku");
+  const subjects = [old, ...rest].map((name) => [name, name === subject ? "{}" : "none"]);
+  const next = { ...without(kept, (key) => key.startsWith(`${subject}.`)), ...Object.fromEntries([...subjects, ...carried]), ...changes };
+  const captions = [old, subject].includes("sudoku") ? { "caption.title": "", "caption.subtitle": "" } : {};
+  const shape = settings[old].image && subject === "truchet" ? { "truchet.columns": "70" } : {};
+  return having({ ...state, changes: next }, { ...plainStyle(settings), ...captions, ...shape }, settings);
+}
+
+// A photograph shows in the weight of many plain lines, unless the piece has one already.
+export function withPhotograph(state, setting, name, settings) {
+  const section = sectionOf(setting), next = changed(state, setting, name, settings);
+  if (settings[section].image) return next;
+  const tiles = settings.truchet?.tiles === "multiscale" ? { "truchet.steer": "size", "truchet.columns": "", "truchet.levels": "4" } : {};
+  const fine = { [`${section}.columns`]: "80", [`${section}.rows`]: "", solution: "none" };
+  const fill = settings.truchet?.tiles === "triangle" ? "" : "none";
+  return having(next, { ...plainStyle(settings), "style.fill": fill, ...fine, ...tiles }, settings);
+}
+
+// Points in millimetres, on a page where the art has gone from one box to another.
+export function movedPoints(changes, from, to) {
+  const moved = (text) => text.replace(/(-?[\d.]+),\s*(-?[\d.]+)/g, (_, ...point) => [0, 1].map(
+    (axis) => (to[axis] + (point[axis] - from[axis]) * (to[axis + 2] - to[axis]) / (from[axis + 2] - from[axis])).toFixed(2)));
+  return Object.fromEntries(Object.entries(changes).map(([key, text]) => [key, /^solution\.(start|end)$/.test(key) ? moved(text) : text]));
 }

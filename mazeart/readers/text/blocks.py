@@ -8,11 +8,11 @@ from mazeart.base.errors import InputError, log
 from mazeart.readers.text.marks import Marks
 from mazeart.readers.text.model import Letters, TextMaze, among, census
 from mazeart.readers.text.sheet import Sheet
-from mazeart.readers.text.symbols import BLOCKS, FLOORS, GOALS, STARTS
+from mazeart.readers.text.symbols import BLOCKS, FLOORS, GOALS, NEVER_WALLS, STARTS
 from truchet.arrays import Flags
 
-_WALLED = 0.7
-"""The symbol that has this share of the border is the wall."""
+_WALLED, _ONE_PIECE, _LEAST_FLOOR = 0.75, 0.45, 0.2
+"""Shares: of the border that is wall, of the floor in its largest piece, and of the whole that is floor."""
 _WIDEST = 4
 """Characters to a cell."""
 
@@ -46,23 +46,32 @@ def read(sheet: Sheet, walls: str | None) -> TextMaze:
 
 
 def _wall_symbols(letters: Letters, counts: dict[str, int]) -> str:
-    """The usual ones, or else the one that holds the border."""
+    """The usual ones, or else the one that holds the border, if the other then makes a floor."""
     usual = "".join(each for each in counts if each in BLOCKS)
     if usual and sum(counts[each] for each in usual) > 1 and len(usual) < len(counts):
         return usual
-    border = census(np.concatenate([letters[0], letters[-1], letters[1:-1, 0], letters[1:-1, -1]]))
-    rivals = [each for each in counts if each not in " ." and (counts[each] > 2 or each in BLOCKS)][:2]
-    if rivals and (len(rivals) == 1 or " " in list(counts)[:2] or "." in list(counts)[:2]):
-        return rivals[0]
-    for each in rivals:
-        if border.get(each, 0) >= _WALLED * sum(border.values()):
-            return each
-    if not rivals:
+    rivals = [each for each in counts if counts[each] > 2 or each in BLOCKS][:2]
+    if not (possible := [each for each in rivals if each not in NEVER_WALLS]):
         raise InputError("holds no maze that can be read; draw its walls as lines or as blocks, or give a preset")
+    if len(possible) == 1:
+        return possible[0]
+    if enclosing := [each for each in rivals if _encloses(letters == each)]:
+        return enclosing[0]
+    one, other = rivals
     raise InputError(
-        f'has no outer wall to show whether "{rivals[0]}" or "{rivals[1]}" is wall; give --walls "{rivals[0]}" or'
-        f' --walls "{rivals[1]}"'
+        f'has no outer wall to show whether "{one}" or "{other}" is wall; give --walls "{one}" or --walls "{other}"'
     )
+
+
+def _encloses(solid: Flags) -> bool:
+    """An outer wall has its corners and few gaps, and a floor that is mostly in one piece lies within it."""
+    from scipy import ndimage
+
+    ring = np.concatenate([solid[0], solid[1:-1, -1], solid[-1, ::-1], solid[-2:0:-1, 0]])
+    gaps, corners = (ring & ~np.roll(ring, 1)).sum(), solid[[0, 0, -1, -1], [0, -1, 0, -1]].sum()
+    rooms = np.bincount(ndimage.label(~solid)[0][~solid], minlength=1)
+    is_walled = ring.mean() >= _WALLED and corners >= 3 and gaps <= max(2, len(ring) / 12)
+    return bool(is_walled and rooms.max() > rooms.sum() * _ONE_PIECE and (~solid).mean() > _LEAST_FLOOR)
 
 
 def _cell_size(solid: Flags) -> tuple[int, int]:

@@ -20,6 +20,8 @@ class Marks(NamedTuple):
         start, goals = ("".join(each for each in counts if each in known) for known in (STARTS, GOALS))
         lone = [each for each, count in counts.items() if count == 1 and each not in STARTS + GOALS]
         lone.sort(key=lambda each: (each not in LIKELY_STARTS, each))
+        if goals and not start and len(likely := [each for each in lone if each in LIKELY_STARTS]) == 1:
+            return cls(likely[0], goals)
         if len(lone) > (not start) + (not goals):
             return cls(start, goals)
         if lone and not start and (goals or len(lone) == 2 or lone[0] in LIKELY_STARTS):

@@ -1,6 +1,7 @@
 """The rectangle of symbols in a text, without its titles, brackets, separators and indent."""
 
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby, pairwise
@@ -19,7 +20,7 @@ _SYMBOLS_TO_A_CELL = 9
 """The most, in the usual layouts."""
 _CLOSED = 0.7
 """A row with this share of wall may be the top or the bottom of a maze."""
-_WORDS = {"true": "1", "false": "0", "": " ", "255": "1", "-1": "-"}
+_WORDS = {"true": "1", "false": "0", "": " ", "255": "1", "-1": "#"}
 """Fields that stand for one symbol."""
 _INNERMOST = re.compile(r"[\[{(]([^\[\]{}()]*)[\]})]")
 _ESCAPE = re.compile(r"\\u([0-9a-cA-C][0-9a-fA-F]{3})")
@@ -58,12 +59,15 @@ class Sheet:
 
 def sheet_of(text: str) -> Sheet:
     text = text.replace("\u00a0", " ").replace("\ufe0f", "")
+    if sum(map(text.count, filter(_is_wide, set(text)))) > text.count("\n"):
+        text = text.replace("  ", " ")  # Two spaces fill the place of one such symbol.
     lines = [Row(number, line) for number, line in enumerate(text.split("\n"), 1)]
-    rows = _bracketed(text) or _delimited(lines) or [Row(number, line.expandtabs()) for number, line in lines]
+    table = _bracketed(text) or _delimited(lines)
+    rows = table or [Row(number, line.expandtabs()) for number, line in lines]
     if not any(one.text.strip() and other.text.strip() for one, other in pairwise(rows)):
         rows = [row for row in rows if row.text.strip()]
     common = Counter("".join(row.text for row in rows)[:_SAMPLE].replace(" ", ""))
-    parts = _parts(rows, "".join(letter for letter, _ in common.most_common(2)))
+    parts = _parts(rows, "".join(letter for letter, _ in common.most_common(None if table else 2)))
     if not parts:
         raise InputError("holds no maze that can be read; draw its walls as lines or as blocks, or give a preset")
     rows = parts[0]
@@ -77,6 +81,10 @@ def sheet_of(text: str) -> Sheet:
     if len(parts) > 1:
         log.warning("only the first maze is read, which ends at line %d; save each by itself", rows[-1].number)
     return Sheet(bodies, indent, max(trail, 0), stride, lined)
+
+
+def _is_wide(symbol: str) -> bool:
+    return unicodedata.east_asian_width(symbol) == "W" and not symbol.isalpha()
 
 
 def _is_lined(lines: list[str]) -> bool:

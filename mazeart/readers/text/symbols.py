@@ -7,8 +7,9 @@ BLOCKS = "#█▓■"
 FLOORS = " .·*+_"
 """Floor, or a route drawn on it, wherever they are not the wall."""
 STARTS, GOALS = "SsA", "GgEeFfB"
-LIKELY_STARTS = "Pp@a2Mm"
-"""Of two unknown marks, the start: a player, a mouse, or the first in a series."""
+NEVER_WALLS = " .·-_⬜"
+LIKELY_STARTS = "Pp@a12Mmo🟩🟢🐭🐁"
+"""Of two unknown marks, the start: a player, a mouse, something green, or the first in a series."""
 
 _BOX = {
     chr(code): set(unicodedata.name(chr(code)).split()) for code in range(0x2500, 0x2580) if not 0x2570 < code < 0x2574

@@ -49,6 +49,8 @@ class FoundEnds(NamedTuple):
             rest = [gap for gap in gaps if gap.cell not in [end.cell for end in (start, *goals) if end]]
             if len(rest) == 1:
                 return cls(start or rest[0], tuple(goals or rest), "a mark and the gap in the outer wall", [])
+            if start and rest:
+                return cls(start, tuple(rest), "a mark, and any gap in the outer wall", [])
         elif len(gaps) == 2:
             return cls(gaps[0], (gaps[1],), "the two gaps in the outer wall", [])
         elif len(gaps) == 1 and centre:
@@ -109,11 +111,9 @@ class FoundEnds(NamedTuple):
         return replace(maze.between(start, goals), ends_from=how)
 
     def _question(self, extent: Box, scale: float) -> AmbiguousEnds:
-        points = self.candidates[:: -(-len(self.candidates) // _MOST_LISTED) or 1]
-        listed = ", ".join(
-            f"{number} at {int(p.real / scale - 1e-6)},{int(p.imag / scale - 1e-6)}"
-            for number, p in enumerate(points, 1)
-        )
+        some = self.candidates[:: -(-len(self.candidates) // _MOST_LISTED) or 1]
+        named = {f"{int(p.real / scale - 1e-6)},{int(p.imag / scale - 1e-6)}": p for p in some}
+        points, listed = list(named.values()), ", ".join(f"{number} at {name}" for number, name in enumerate(named, 1))
         error = AmbiguousEnds(
             f"cannot tell where it starts and ends; give --start X,Y and --end X,Y (candidates: {listed})"
         )
