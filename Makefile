@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 
 demo: $(VENV)/demo.done
 	mkdir -p out
-	$(BIN)/mazeart render labyrinth -o out/labyrinth.png -o out/labyrinth.svg -o out/labyrinth.pdf
+	$(BIN)/mazeart render estuary -o out/estuary.png -o out/estuary.svg -o out/estuary.pdf
 
 test: $(VENV)/test.done
 	$(BIN)/pytest -q -n auto --dist worksteal

@@ -1,16 +1,19 @@
 """Remakes the gallery, the manual's pictures, the preset reference and the JSON Schema."""
 
+import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from make_reference import DOCS, generated_pages
 from PIL import Image
 
 import mazeart
 from mazeart import render
 from mazeart.base.colours import PALETTES, WHITE, Colour
+from mazeart.cli import run
 from mazeart.drawing.lettering import SEMIBOLD, lettering
 from mazeart.drawing.model import Drawing, Fill, Layer, Paper, Placement, Stroke
 from mazeart.pipeline import views
@@ -93,8 +96,8 @@ def palettes() -> None:
     render.save(Drawing(Paper.of(230, 53, 110), WHITE, (Layer.of("palettes", *marks),)), IMAGES / "palettes.png")
 
 
-def figures(scratch: Path) -> None:
-    posters = (Piece.of(mazeart.load(name)).drawing().within(760) for name in ("labyrinth", "lagoon", "cat"))
+def figures() -> None:
+    posters = (Piece.of(mazeart.load(name)).drawing().within(760) for name in ("estuary", "nocturne", "love-knot"))
     in_a_row("hero.png", [as_image(poster) for poster in posters])
     plain = piece(truchet={"columns": 9})
     modes = (piece(truchet={"columns": 9, "maze": mode}, solution={}) for mode in ("turn", "doors", "single-line"))
@@ -106,13 +109,6 @@ def figures(scratch: Path) -> None:
     maze = piece("340x105mm", maze={"columns": 16, "rows": 16, "braid": 0.2})
     attempts = [maze.attempt(name) for name in ("bfs", "astar", "left-hand", "tremaux")]
     render.save(views.comparison(maze, attempts), IMAGES / "solvers.png")
-    mazeart.build(
-        mazeart.load(
-            "hatchwork",
-            {"page.size": "210x130mm", "page.dpi": 130, "page.margin": 8, "truchet.levels": 2, "truchet.columns": 6},
-        )
-    ).plot().save_preview(scratch / "plot.png")
-    in_a_row("plot.png", [Image.open(scratch / "plot.png")])
     explanation = mazeart.explain_sudoku(mazeart.generate_sudoku("advanced", 1))
     step_card = next(
         card for card, step in zip(step_cards(explanation), explanation.steps, strict=True) if "wing" in step.technique
@@ -120,11 +116,40 @@ def figures(scratch: Path) -> None:
     render.save(step_card.within(640), IMAGES / "sudoku-step.png")
 
 
+def plots(scratch: Path) -> None:
+    small = {"page.size": "210x130mm", "page.dpi": 130, "page.margin": 8, "truchet.levels": 2, "truchet.columns": 6}
+    mazeart.build(mazeart.load("woodcut", small | {"plot.hatch": 1.5})).plot().save_preview(scratch / "plot.png")
+    in_a_row("plot.png", [Image.open(scratch / "plot.png")])
+    round_maze = {
+        "page": {"size": "200x200mm", "dpi": 66},
+        "maze": {"grid": "polar", "rows": 7},
+        "style": {"line_width": "3mm"},
+        "plot": {"cut": True, "pen_width": "0.6mm"},
+        "solution": {},
+    }
+    art = mazeart.build(mazeart.Preset.from_dict(round_maze))
+    art.save(scratch / "walls.png")
+    art.plot().save_preview(scratch / "cut.png")
+    in_a_row("cut.png", [Image.open(scratch / name) for name in ("walls.png", "cut.png")])
+
+
+def solved_photo(scratch: Path) -> None:
+    """The photograph is simulated, as those that score the reader are."""
+    sys.path.append(str(DOCS.parent / "benchmarks"))
+    import spoiling
+
+    (photo := scratch / "photo.jpg").write_bytes(spoiling.table(np.random.default_rng(4)).file())
+    run(["solve", str(photo), "-o", str(scratch / "solved.png")])
+    in_a_row("solved.png", [Image.open(path).resize((480, 480)) for path in (photo, scratch / "solved.png")])
+
+
 if __name__ == "__main__":
     for path, text in generated_pages().items():
         path.write_text(text, "utf-8")
     with tempfile.TemporaryDirectory() as folder:
-        figures(Path(folder))
+        plots(Path(folder))
+        solved_photo(Path(folder))
+    figures()
     gallery()
     tile_sets()
     palettes()

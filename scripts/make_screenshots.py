@@ -11,7 +11,7 @@ from PIL import Image, ImageOps
 from playwright.sync_api import sync_playwright
 
 import mazeart
-from mazeart.preset.loading import BUNDLED
+from mazeart.preset.loading import showcase
 
 
 def main(scratch: Path) -> None:
@@ -19,7 +19,7 @@ def main(scratch: Path) -> None:
     subprocess.run(["pdftoppm", "-png", "-r", "42", scratch / "book.pdf", scratch / "page"], check=True)
     pages = sorted(scratch.glob("page*.png"))
     in_a_row("book.png", [ImageOps.expand(Image.open(pages[n]), 1, "#999") for n in (0, 2, 13, 25, 32)])
-    mazeart.make_gallery([BUNDLED], scratch / "gallery", formats=["svg"])
+    mazeart.make_gallery(showcase(), scratch / "gallery", formats=["svg"])
     command = [sys.executable, "-m", "mazeart", "playground", "lagoon", "--port", "0", "--no-browser"]
     with (
         sync_playwright() as playwright,

@@ -13,6 +13,7 @@ from scipy import ndimage
 
 import mazeart
 import truchet
+from mazeart.pipeline.piece import Piece
 
 seeds, sides = st.integers(0, 10**6), st.integers(1, 4)
 TRACKS = {"bends": ["arc N:1/3 W:1/3", "arc N:2/3 W:2/3", "arc S:1/3 E:1/3", "arc S:2/3 E:2/3"]}
@@ -127,3 +128,11 @@ def test_all_that_works_on_turn(tiles):
     assert plain.solve().path[0][0] < 20
     book = f'[[section]]\ncount = 2\ntruchet = {{ tiles = "{tiles}", maze = "turn", columns = 4, levels = 2 }}'
     assert mazeart.save_book(write("book.toml", book), "book.pdf") == 6
+
+
+@pytest.mark.parametrize("seed", [11, 12, 14, 17])
+def test_a_side_of_small_tiles_still_gets_the_end_that_is_asked_for(seed):
+    split = {"gradient": "linear", "from": 0.05, "to": 0.85, "angle": 90}
+    tiles = {"tiles": "multiscale", "columns": 6, "rows": 9, "split": split, "start": "top", "end": "bottom"}
+    maze = Piece.of(mazeart.Preset.from_dict({"seed": seed, "truchet": tiles | {"maze": "turn"}})).maze()
+    assert [end.outward for end in maze.openings] == [-1j, 1j]

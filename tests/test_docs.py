@@ -11,7 +11,7 @@ import pytest
 from helpers import ROOT, piece, tool, write
 
 import mazeart
-from mazeart.preset.loading import bundled
+from mazeart.preset.loading import BUNDLED, showcase
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), ROOT / "gallery" / "README.md"]
 
@@ -36,10 +36,8 @@ def test_examples_run_and_links_lead_somewhere(page, cli):
             exec(body, {})
         elif language == "console":
             for line in body.splitlines():
-                command, _, redirect = line.removeprefix("$ mazeart ").partition(" > ")
-                outcome = cli(*shlex.split(command, comments=True))
+                outcome = cli(*shlex.split(line.removeprefix("$ mazeart "), comments=True))
                 assert outcome.status == line.endswith("# exits 1"), (line, outcome.err)
-                write(redirect or "output.txt", outcome.out)
 
 
 def test_the_reference_and_the_gallery_are_current(monkeypatch):
@@ -49,8 +47,9 @@ def test_the_reference_and_the_gallery_are_current(monkeypatch):
     assert all(path.read_text("utf-8") == text for path, text in generated_pages().items()), "run make docs"
     pictures = {path.stem: path for path in (ROOT / "gallery").glob("*.png")}
     assert {name: mazeart.load(path).recipe() for name, path in pictures.items()} == {
-        name: mazeart.load(name).recipe() for name in bundled()
+        name: mazeart.load(name).recipe() for name in showcase()
     }
+    assert {path.stem for path in (BUNDLED / "thumbnails").iterdir()} == set(showcase())
     assert sum(path.stat().st_size for path in pictures.values()) < 6_000_000
 
 
@@ -100,5 +99,12 @@ def test_the_wheel_works_in_any_folder():
     )
     assert all(
         Path("site", name).exists()
-        for name in ("truchet/py.typed", "mazeart/py.typed", "mazeart/playground/app.js", "mazeart/presets/books")
+        for name in (
+            "truchet/py.typed",
+            "mazeart/py.typed",
+            "mazeart/playground/page/index.html",
+            "mazeart/presets/books",
+            "mazeart/presets/showcase.txt",
+            "mazeart/presets/thumbnails",
+        )
     )

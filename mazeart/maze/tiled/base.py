@@ -144,14 +144,16 @@ class TiledMaze(Walled):
         after = np.searchsorted(marks, along)
         return np.asarray(np.minimum(2 * np.minimum(marks[after] - along, along - marks[after - 1]), 1))
 
-    def _border_gates(self, places: Points, inset: float) -> Gates:
-        """From the places that lie within `inset` of the frame."""
+    def _border_gates(self, places: Points, inset: float, *, on_every_side: bool = False) -> Gates:
+        """From the places that lie within `inset` of the frame: the roomy ones, of all or of each side."""
         box, x, y, near = self.tiling.box, places.real, places.imag, inset + 1e-6
         outward = (1.0 * (x > box.right - near) - (x < near)) + 1j * (1.0 * (y > box.bottom - near) - (y < near))
         cells = np.flatnonzero(outward)
         points, outward = box.clamp(places[cells] + outward[cells]), outward[cells] / np.abs(outward[cells])
         room = self._room_at(points)
-        good: Flags = (room > _ROOMY_GATE * room.max(initial=0)) & (outward.real * outward.imag == 0)
+        rivals = outward[:, None] == np.unique(outward) if on_every_side else np.ones((len(room), 1), bool)
+        roomiest = rivals @ (rivals * room[:, None]).max(axis=0, initial=0)
+        good: Flags = (room > _ROOMY_GATE * roomiest) & (outward.real * outward.imag == 0)
         usable = good if good.sum() >= 2 else room > self.thickness
         return Gates(cells[usable], points[usable], outward[usable], room[usable])
 

@@ -174,7 +174,8 @@ class Ported(TiledMaze):
 
     def _frame_gates(self) -> Gates:
         cells = np.unique(self._lanes[2])
-        gates = self._border_gates(self._lanes[0].vertices[cells], self.tiling.tile_set.lane_inset * self.unit)
+        inset = self.tiling.tile_set.lane_inset * self.unit
+        gates = self._border_gates(self._lanes[0].vertices[cells], inset, on_every_side=True)
         return gates._replace(cells=cells[gates.cells])
 
     def _channel_gates(self) -> Gates:
