@@ -3,22 +3,18 @@
 import dataclasses
 import inspect
 import json
-import socket
+import subprocess
 import sys
 import tempfile
-import threading
 import urllib.request
 from contextlib import chdir, contextmanager
 from pathlib import Path
 
 import click
-import uvicorn
 
 import mazeart
 import truchet
 from mazeart.cli import cli
-from mazeart.playground.server import make_app
-from mazeart.playground.studio import Studio
 
 
 def _parameters(name, function):
@@ -97,16 +93,12 @@ def _json():
 
 @contextmanager
 def _playground():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        port = listener.getsockname()[1]
-        app = make_app(Studio(Path.cwd(), "labyrinth", {}), port)
-        server = uvicorn.Server(uvicorn.Config(app, log_level="error", lifespan="off"))
-        (thread := threading.Thread(target=server.run, args=([listener],))).start()
+    command = [sys.executable, "-m", "mazeart", "playground", "labyrinth", "--port", "0", "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
-            yield f"http://127.0.0.1:{port}/"
+            yield server.stdout.readline().split()[2]
         finally:
-            server.should_exit = True
-            thread.join()
+            server.terminate()
 
 
 def _routes():

@@ -38,7 +38,7 @@ CASES = {
         b"type octile\nheight 1\nheight 1\nmap\n.",
         PNG,
     ],
-    "sudoku solve": [b"", "²".encode() * 81, b"1.23E+80", b",,,,,,,,\n", b"123456789\n" * 10],
+    "sudoku solve": [b"", "²".encode() * 81, b"1.23E+80", b",,,,,,,,\n", b"123456789\n" * 11],
 }
 
 

@@ -296,8 +296,8 @@ def test_work_that_is_too_long_or_superseded_is_stopped(seconds, unwanted):
 
 
 def test_a_clicked_route_keeps_its_cells_on_other_paper(page):
-    path = mazeart.build("labyrinth").solve().path
-    visit(page, f"preset=labyrinth&solution.start={path[len(path) // 3]}&solution.end=[{path[len(path) // 2]}]")
+    cells = mazeart.build("labyrinth").graph.positions.round(2).tolist()
+    visit(page, f"preset=labyrinth&solution.start={cells[len(cells) // 3]}&solution.end=[{cells[len(cells) // 2]}]")
     route = page.inner_text("#status")
     tab(page, "Page")
     page.fill('[id="page.size"]', "A3")

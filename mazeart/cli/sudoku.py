@@ -71,9 +71,17 @@ def solve(source: str, outputs: tuple[str, ...], hint: bool, walkthrough: bool |
 @click.option("--grade", default="intermediate", metavar="NAME", help="beginner, intermediate, advanced or expert.")
 @click.option("--count", default=1, type=click.IntRange(1, 1_000_000), help="How many.")
 @click.option("--seed", default=0, help="Default 0. Give another for other puzzles.")
-def generate(grade: str, count: int, seed: int) -> None:
+@click.option("-o", "--output", metavar="FILE", help="Write them to this file, instead of printing them.")
+def generate(grade: str, count: int, seed: int, output: str | None) -> None:
     """Print symmetric puzzles, one a line, each with exactly one solution."""
+    from mazeart.base.files import format_of, write_bytes
     from mazeart.sudoku.generating import series
 
-    for puzzle in islice(series(grade.lower(), seed), count):
-        click.echo(puzzle)
+    puzzles = islice(series(grade.lower(), seed), count)
+    if not output:
+        for puzzle in puzzles:
+            click.echo(puzzle)
+        return
+    format_of(output, ["sdm", "txt"])
+    write_bytes(output, "".join(f"{puzzle}\n" for puzzle in puzzles).encode())
+    wrote(output)

@@ -66,7 +66,8 @@ class Clearance:
         spacing = float(np.clip(2 * (neck.gap or unit / 8), _FINEST * unit, _COARSEST * unit))
         if neck.within:
             found = tightest_in_tree(self.walls, corridors.stops().points, neck.within, spacing)
-            if found <= 0 or (self.at_least > 0 and abs(found - self.at_least) < _NEAR_ENOUGH * neck.gap):
+            # A shut way proves nothing here: it may be a short cut through a wall, for a corridor that leaves the box.
+            if min(found, self.at_least) > 0 and abs(found - self.at_least) < _NEAR_ENOUGH * neck.gap:
                 return found
         doorways = corridors.doorways()
         (starts, start_reach), (ends, end_reach) = self._on_walls(doorways.start), self._on_walls(doorways.end)
