@@ -215,5 +215,6 @@ def test_a_shape_of_empty_tiles_is_one_room():
 
 @pytest.mark.parametrize("seed", [84, 86])
 def test_a_corridor_that_goes_round_a_clearing_is_not_taken_for_shut(seed):
-    art = piece(seed=seed, truchet={"maze": "turn", "columns": 14}, inset={"text": "i"}, page={"size": "900x900mm"})
+    tables = {"style": {"fill": "two-colour"}, "page": {"size": "900x900mm", "margin": 20}}
+    art = piece(seed=seed, truchet={"maze": "turn", "columns": 14}, inset={"text": "i"}, **tables)
     assert art.verify().narrowest_mm == pytest.approx((2**0.5 - 1) * 60, rel=0.1)
