@@ -47,6 +47,12 @@ def render(text: str, output: str = "out.png") -> list[str]:
     return [*MAZEART, "render", preset(text), "-o", output]
 
 
+def starting() -> Iterator[Row]:
+    commands = [*MAZEART, "render", "labyrinth", "-o", "out.svg"], [sys.executable, "-c", "import numpy"]
+    ours, theirs = measure(*commands, runs=21)
+    yield "`render labyrinth` as SVG", ours, f"importing numpy: {theirs}", ratio(ours, theirs), "", "3"
+
+
 def arcs() -> Iterator[Row]:
     sizes = (render(A1 + f"truchet = {{ columns = {c}, rows = {r} }}") for c, r in ((100, 141), (316, 446)))
     ours, larger, theirs = measure(*sizes, peer("cairo_loop.py", "peer.png"), runs=5)
@@ -56,7 +62,7 @@ def arcs() -> Iterator[Row]:
         f"cairo loop: {theirs}",
         ratio(ours, theirs),
         growth(ours, larger),
-        "0.33, 0.4; aim 0.15",
+        "0.11, 0.4",
     )
 
 
@@ -65,7 +71,7 @@ def multiscale() -> Iterator[Row]:
     viewer = peer("viewer_poster.py", "peer.png", python=peer_python("truchet-viewer", "python3.12"))
     ours, larger, theirs = measure(render(A1 + tiles.format(30, 43)), render(A1 + tiles.format(95, 136)), viewer)
     name = "A1 multiscale poster, 15,000 tiles"
-    yield name, ours, f"truchet-viewer: {theirs}", ratio(ours, theirs), growth(ours, larger), "0.33, 0.5, 12×; aim 0.2"
+    yield name, ours, f"truchet-viewer: {theirs}", ratio(ours, theirs), growth(ours, larger), "0.14, 0.5, 12×"
 
 
 def turning() -> Iterator[Row]:
@@ -119,7 +125,7 @@ def crossing() -> Iterator[Row]:
 
 def verifying() -> Iterator[Row]:
     for name, table, target in (
-        ("tiling", "truchet = {", "12×"),
+        ("tiling", "truchet = {", "350 MB, 12×"),
         ("turn maze", 'truchet = { maze = "turn",', "15×"),
         ("kruskal maze", 'maze = { algorithm = "kruskal",', "15×"),
     ):
@@ -127,6 +133,16 @@ def verifying() -> Iterator[Row]:
             *([*MAZEART, "verify", preset(f"{table} columns = {n}, rows = {n} }}")] for n in (316, 1000))
         )
         yield f"Make and verify a 1000 × 1000 {name}", large, "", "", growth(small, large), target
+
+
+def generating() -> Iterator[Row]:
+    maze = 'maze = {{ algorithm = "{}", columns = 1000, rows = 1000 }}'
+    ours, plain = measure(
+        *([*MAZEART, "verify", preset(maze.format(name))] for name in ("growing-tree", "backtracker")), runs=5
+    )
+    yield "Make and verify a 1000 × 1000 growing-tree maze", ours, f"backtracker: {plain}", ratio(ours, plain), "", "3"
+    doors = preset('truchet = { maze = "doors", columns = 320, rows = 450 }')
+    yield "Make and verify `doors` on 320 × 450 tiles", measure([*MAZEART, "verify", doors])[0], "", "", "", "300 MB"
 
 
 def mazes() -> Iterator[Row]:
@@ -139,7 +155,7 @@ def mazes() -> Iterator[Row]:
         f"mazelib, generating 316 × 316: {theirs}",
         ratio(ours, theirs),
         growth(small, ours),
-        "0.35, 400 MB, 15×",
+        "0.3, 400 MB, 15×",
     )
 
 
@@ -251,6 +267,7 @@ def extremes() -> Iterator[Row]:
 
 
 BENCHMARKS: list[Callable[[], Iterator[Row]]] = [
+    starting,
     arcs,
     multiscale,
     turning,
@@ -258,6 +275,7 @@ BENCHMARKS: list[Callable[[], Iterator[Row]]] = [
     revealing,
     crossing,
     verifying,
+    generating,
     mazes,
     plotting,
     pictures,

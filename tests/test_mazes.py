@@ -13,10 +13,11 @@ import truchet
 from mazeart import InputError
 from mazeart.maze.grid import carving
 from mazeart.maze.grid.carving import BoundedGrid, carve
-from mazeart.maze.grid.generators import GENERATORS
+from mazeart.maze.grid.generators import GENERATORS, Carving
 from mazeart.maze.grid.grids import GRIDS, Grid, square
 from mazeart.maze.grid.row_generators import ROW_GENERATORS
 from mazeart.maze.verification import on_cycles, verify
+from truchet.chance import stream
 
 seeds, sizes = st.integers(0, 10**6), st.integers(1, 9)
 
@@ -54,6 +55,21 @@ def test_dead_ends_match_the_published_shares(algorithm, percent, leeway):
 def test_growing_tree_lies_between_backtracker_and_prim():
     ends = [classic(algorithm="growing-tree", newest=n, columns=100, rows=100).verify().dead_ends for n in (1, 0.5, 0)]
     assert 900 < ends[0] < 1100 < ends[1] < ends[2] < 3600
+
+
+@pytest.mark.parametrize(("side", "newest"), [(1, 0.5), (7, 0.5), (90, 0), (150, 0.5), (150, 0.9), (220, 1)])
+def test_growing_tree_makes_what_one_plain_list_of_active_cells_would(side, newest):
+    links = np.array(nx.convert_node_labels_to_integers(nx.grid_2d_graph(side, side + 1)).edges, np.int32)
+    job = Carving(side * (side + 1), links, 3, newest)
+    (neighbours, _, parents), numbers, active = job.walker(), stream(3, "carve"), [job.root]
+    while active:
+        place = -1 if next(numbers) < newest else int(next(numbers) * len(active))
+        if fresh := [other for other in neighbours(active[place]) if parents[other] < 0]:
+            parents[fresh[0]] = active[place]
+            active.append(fresh[0])
+        else:
+            del active[place]
+    assert (GENERATORS["growing-tree"](job) == job.to_parents(parents)).all()
 
 
 @pytest.mark.parametrize("algorithm", ["wilson", "aldous-broder"])

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
+from math import floor
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,8 @@ _BLOCK = 1 << 15
 """Hashes made at a time: few enough to stay in the processor's cache."""
 _TICK = 4096
 """Cells between reports of progress."""
+_PARTS = 4
+"""Closing a gap among the active cells moves the rest of its part. More parts cost more to search than they save."""
 _MOST_WANDERING, _STEPS_TO_A_CELL = 40_000_000, 400
 """Steps: about ten seconds of them, and several times what a walk needs to cover a square grid."""
 
@@ -181,30 +184,60 @@ def prim(carving: Carving) -> Flags:
     return carving.to_parents(parents)
 
 
+def _picks(seed: int, newest: float) -> Iterator[list[float]]:
+    """In blocks of at most `_TICK`, how far along the active cells each step looks: from 0 to 1, or -1 for the newest.
+
+    A number at or above `newest` asks for the next one as the place, so in a run of such numbers every other one asks.
+    """
+    drawn, order = 0, np.arange(_TICK)
+    while True:
+        numbers = uniform(seed, "carve", np.arange(drawn, drawn + _TICK + 1))
+        asks = (order - np.maximum.accumulate(np.where(numbers[:-1] < newest, order, -1))) % 2 == 1
+        steps = np.flatnonzero(np.append(True, ~asks[:-1]))
+        yield np.where(asks[steps], numbers[steps + 1], -1).tolist()
+        drawn += _TICK + int(asks[-1])
+
+
 def growing_tree(carving: Carving) -> Flags:
-    cells, offsets = (each.data for each in carving.adjacency)
-    untried, draws, newest = offsets.tolist(), stream(carving.seed, "carve"), carving.newest
-    draw, parents, fresh = draws.__next__, array("i", [-1]) * carving.count, bytearray(b"\1") * carving.count
-    active = array("i", [root := carving.root])  # Closing a gap in it moves half of what a list would.
-    parents[root], fresh[root] = root, 0
+    # Each cell's neighbours are laid in one row and closed by `end`. A cell is known by where its own begin, and
+    # an active cell by the next that it will try, so that a step touches little memory.
+    cells, offsets = carving.adjacency
+    begins, end = offsets[:-1] + np.arange(carving.count, dtype=np.int32), len(cells) + carving.count
+    row, taken, opened = np.insert(begins[cells], offsets[1:], end).data, bytearray(end + 1), bytearray(end)
+    active, picks = array("i", [begins[carving.root]]), _picks(carving.seed, carving.newest)
+    taken[active[0]] = 1
     with progress("Carving", 2 * carving.count) as advance:
-        while active:
-            for chance in islice(draws, _TICK):
-                place = -1 if chance < newest else int(draw() * len(active))
-                cell = active[place]
-                at, stop = untried[cell], offsets[cell + 1]
-                while at < stop:
-                    if fresh[other := cells[at]]:
-                        parents[other], fresh[other], untried[cell] = cell, 0, at + 1
-                        active.append(other)
-                        break
-                    at += 1
+        while count := len(active):
+            older, last = active[:-_TICK], active[-_TICK:]  # No block can empty `last` while older cells remain.
+            size = max(_TICK, count // _PARTS)
+            parts = [*(older[low : low + size] for low in range(0, len(older), size)), last]
+            for pick in (block := next(picks)):
+                if pick < 0.0:
+                    part, place = last, -1
                 else:
-                    del active[place]
-                    if not active:
+                    place = floor(pick * count)
+                    for part in parts:
+                        if place < (size := len(part)):
+                            break
+                        place -= size
+                at = part[place]
+                while taken[other := row[at]]:
+                    at += 1
+                if other < end:
+                    part[place] = at + 1
+                    taken[other] = opened[at] = 1
+                    last.append(other)
+                    count += 1
+                else:
+                    del part[place]
+                    if not (count := count - 1):
                         break
-            advance(_TICK)
-    return carving.to_parents(np.asarray(parents))
+            active = array("i", b"".join(parts))
+            advance(len(block))
+    places, parents = np.flatnonzero(opened), np.full(carving.count, carving.root)
+    owners = np.searchsorted(begins, places, side="right") - 1
+    parents[cells[places - owners]] = owners
+    return carving.to_parents(parents)
 
 
 def braided(carving: Carving, passages: Flags, share: float) -> Flags:
