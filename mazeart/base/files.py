@@ -1,8 +1,6 @@
 """Reading text as people really save it, and writing files whole or not at all."""
 
-import hashlib
 import os
-import secrets
 import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
@@ -62,6 +60,8 @@ def exists(path: Path) -> bool:
 
 
 def digest(path: Path) -> str:
+    import hashlib
+
     with reading(path) as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
@@ -91,7 +91,7 @@ def check_writable(path: StrPath) -> None:
 def writing(path: StrPath) -> Iterator[BinaryIO]:
     """A temporary file that takes the place of `path` only once it is complete."""
     target = Path(os.path.realpath(path))
-    temporary = target.with_name(f".mazeart-{secrets.token_hex(6)}.part")
+    temporary = target.with_name(f".mazeart-{os.urandom(6).hex()}.part")
     try:
         check_writable(path)
         with temporary.open("xb") as file:

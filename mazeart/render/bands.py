@@ -14,7 +14,7 @@ from truchet.geometry.paths import Paths
 from truchet.geometry.scan import bridged
 
 _WIDEST = 16_384  # cairo's surfaces end at 32,767 pixels, and it misdraws lines not much longer.
-_BAND_BYTES = 3_000_000
+_BAND_PIXELS = 1_500_000  # Larger bands leave the processor's cache, and smaller ones repeat more at their edges.
 
 
 class _Sliced:
@@ -68,7 +68,7 @@ class Bands:
         marks = placement.layer(Layer("all", tuple(drawing.marks()))).marks
         self._marks = [_prepared(mark) for mark in marks]
         self._coverage = coverage
-        rows = int(np.clip(_BAND_BYTES // self.width, 1, 1024)) // (1 if self._coverage else 2) or 1
+        rows = int(np.clip(_BAND_PIXELS // self.width, 1, 512))
         self.spans = [(top, min(top + rows, self.height)) for top in range(0, self.height, rows)]
 
     def draw(self, top: int, bottom: int) -> Pixels:

@@ -85,8 +85,8 @@ def backtracker(carving: Carving) -> Flags:
     from scipy.sparse.csgraph import depth_first_order
 
     cells, offsets = carving.adjacency
-    # With any data but float64, scipy would sort the neighbours and undo the shuffle.
-    shuffled = csr_array((np.ones(len(cells)), cells, offsets), shape=(carving.count, carving.count))
+    # With any data but float64, scipy would sort the neighbours and undo the shuffle. Zeros take no memory.
+    shuffled = csr_array((np.zeros(len(cells)), cells, offsets), shape=(carving.count, carving.count))
     return carving.to_parents(depth_first_order(shuffled, carving.root)[1])
 
 
