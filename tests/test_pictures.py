@@ -9,9 +9,11 @@ from helpers import along, classic, image, piece, rasterised, table
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
+from scipy import ndimage
 
 import mazeart
 from mazeart.readers.images import on_white
+from mazeart.readers.pictures.measures import thickened
 
 
 def stripped(art):
@@ -279,3 +281,9 @@ def test_unusable_pictures_are_refused(refusal):
         ("vast", "150 megapixels"),
     ):
         assert reason in refusal("solve", f"{name}.png")
+
+
+@given(st.integers(0, 999), st.integers(1, 30), st.integers(1, 30), st.floats(0, 70))
+def test_thickening_agrees_with_scipy(seed, height, width, by):
+    mask = np.random.default_rng(seed).random((height, width)) < 0.02
+    assert (thickened(mask, by) == ndimage.maximum_filter(mask, int(by) | 1)).all()

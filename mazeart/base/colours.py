@@ -68,7 +68,7 @@ class Colour(NamedTuple):
         return self._replace(alpha=round(self.alpha * share))
 
 
-WHITE, BLACK = Colour(255, 255, 255), Colour(0, 0, 0)
+WHITE, BLACK, CLEAR = Colour(255, 255, 255), Colour(0, 0, 0), Colour(0, 0, 0, 0)
 
 
 def listed(text: str) -> list[str]:

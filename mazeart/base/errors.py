@@ -34,6 +34,11 @@ def blaming(source: object = "", setting: str = "") -> Iterator[None]:
         raise
 
 
+def point_named(name: str, point: complex) -> str:
+    """As the user wrote it, to be blamed."""
+    return f"{name} {round(point.real, 3) + 0.0:g},{round(point.imag, 3) + 0.0:g}"
+
+
 @contextmanager
 def collecting_notes(level: int) -> Iterator[list[str]]:
     """Gather what this thread logs, each thing once."""

@@ -6,6 +6,8 @@ from mazeart.base.errors import InputError, brief, suggestion
 
 INCH = 25.4
 POINT = INCH / 72
+CSS_DPI = 96
+"""What SVG, vpype and a picture with no size of its own take a pixel to be."""
 Length = float | str
 
 PAPERS = {

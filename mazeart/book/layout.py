@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from mazeart.base.colours import BLACK, Colour
+from mazeart.base.colours import BLACK, CLEAR, Colour
 from mazeart.base.errors import InputError, blaming
 from mazeart.base.units import INCH, POINT, millimetres, paper_size
 from mazeart.book.printers import ANY_PRINTER, PRINTERS
@@ -21,7 +21,7 @@ from truchet.geometry.box import Box
 _DPI = 300
 _LABEL, _HEAD = 9.5 * POINT, 13 * POINT
 _LABEL_ROOM, _GAP = 2.8 * _LABEL, 8
-_GREY, _CLEAR = Colour(96, 96, 96), Colour(0, 0, 0, 0)
+_GREY = Colour(96, 96, 96)
 
 
 class Pages:
@@ -75,7 +75,7 @@ class Pages:
         media = self._trim.grown(self._bleed)
         if not self.printer.bleeds_at_spine:
             media = media._replace(left=0) if number % 2 else media._replace(right=self._trim.right)
-        return Drawing(Paper(self._trim, media, _DPI), _CLEAR, tuple(layers))
+        return Drawing(Paper(self._trim, media, _DPI), CLEAR, tuple(layers))
 
     def title_page(self) -> Drawing:
         book, area = self._book, self._type_area(1)

@@ -8,9 +8,10 @@ import vpype
 import vpype_cli
 
 from mazeart.base.errors import InputError
+from mazeart.base.units import CSS_DPI, INCH
 from mazeart.cli.options import overrides, preset_options
 
-_PIXELS_PER_MM = 96 / 25.4
+_PIXELS_PER_MM = CSS_DPI / INCH
 _TOLERANCE = 0.005
 """Millimetres by which vpype's lines may stray from our arcs."""
 

@@ -126,9 +126,6 @@ class Drawing:
         media = self.paper.media
         return replace(self, paper=replace(self.paper, dpi=pixels * INCH / max(media.width, media.height)))
 
-    def with_layers(self, *layers: Layer) -> "Drawing":
-        return replace(self, layers=self.layers + layers)
-
 
 @dataclass(frozen=True)
 class Placement:

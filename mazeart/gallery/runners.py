@@ -1,17 +1,16 @@
 """Where jobs run: in processes here, or on a Dask cluster. Results come as they are ready."""
 
 import logging
-import multiprocessing
-import signal
 import time
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
-from multiprocessing.connection import Connection, wait
+from multiprocessing.connection import wait
 from queue import Empty, SimpleQueue
 from typing import Any, cast
 
 from mazeart.base.errors import InputError
+from mazeart.base.workers import Worker
 from mazeart.gallery.jobs import Job
 from mazeart.gallery.work import Result, run_job
 
@@ -20,29 +19,19 @@ _PATIENCE, _UNSTAFFED = 15, 45
 _DIED = Result("failed", error="its worker died, perhaps for lack of memory; run the command again to retry it")
 
 
-def _serve(pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle.
-    with suppress(EOFError, OSError):  # The parent has finished, or was killed.
-        while True:
-            pipe.send(run_job(pipe.recv()))
-
-
 def run_here(jobs: Iterator[Job], workers: int) -> Iterator[tuple[Job, Result]]:
     """Each worker has its own pipe and one job at a time, so a death is one job's loss.
 
     The standard library's pools fail every job in flight instead.
     """
-    context = multiprocessing.get_context("spawn")
-    processes, busy = [], dict[Any, Job]()
+    started, busy = list[Worker](), dict[Any, Job]()
 
     def assign(job: Job | None, pipe: Any = None) -> None:
         if job is None:
             return
         if pipe is None:
-            pipe, theirs = context.Pipe()
-            processes.append(context.Process(target=_serve, args=(theirs,), daemon=True))
-            processes[-1].start()
-            theirs.close()
+            started.append(Worker(run_job))
+            pipe = started[-1].pipe
         busy[pipe] = job
         with suppress(OSError):  # A death shows when its answer is awaited.
             pipe.send(job)
@@ -62,9 +51,8 @@ def run_here(jobs: Iterator[Job], workers: int) -> Iterator[tuple[Job, Result]]:
             yield job, result
             upcoming = next(jobs, None)
     finally:
-        for process in processes:
-            process.kill()
-            process.join()
+        for worker in started:
+            worker.stop()
 
 
 class ClusterLost(InputError):

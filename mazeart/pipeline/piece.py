@@ -14,7 +14,7 @@ import msgspec
 import numpy as np
 
 from mazeart import render
-from mazeart.base.errors import InputError, blaming, log
+from mazeart.base.errors import InputError, blaming, log, point_named
 from mazeart.base.files import StrPath, format_of, same_file, write_bytes
 from mazeart.base.formats import extensions
 from mazeart.base.units import millimetres
@@ -178,8 +178,7 @@ class Piece:
 
         def end_at(name: str, point: Point) -> End:
             own = self.scene.placement.back(complex(*point))
-            shown = self.coordinates.point(own)
-            with blaming(setting=f"{name} {round(shown.real, 3) + 0.0:g},{round(shown.imag, 3) + 0.0:g}"):
+            with blaming(setting=point_named(name, self.coordinates.point(own))):
                 return corridors.end_at(own)
 
         start = end_at("start", solution.start) if solution.start else None

@@ -11,14 +11,14 @@ from mazeart.base.errors import InputError, blaming, log
 from mazeart.base.files import StrPath, decode, read_bytes
 from mazeart.base.formats import extensions, recognised
 from mazeart.base.toml_text import parse_toml
-from mazeart.base.units import INCH
+from mazeart.base.units import CSS_DPI, INCH
 from mazeart.pipeline.piece import Piece
 from mazeart.pipeline.recipe_changes import load
 from mazeart.preset.embedded import recipe_in
 from mazeart.preset.loading import Overrides, Preset, find
 
 _PRESET = re.compile(r"^\s*(\[\s*)?(truchet|maze|sudoku)\s*(\]|\.\w+\s*=|=\s*[{])", re.MULTILINE | re.IGNORECASE)
-_MOST_BYTES, _SCREEN_DPI = 1_000_000_000, 96
+_MOST_BYTES = 1_000_000_000
 _TONES = ("dark", "light")
 
 
@@ -78,8 +78,8 @@ def _picture(
     from mazeart.subjects.imported.picture import PicturedMaze, picture_scene
 
     picture = Picture(data, threshold)
-    width, height = (side * INCH / _SCREEN_DPI for side in picture.image.size)
-    page = {"size": f"{width:.9f}x{height:.9f}mm", "margin": 0, "dpi": _SCREEN_DPI}
+    width, height = (side * INCH / CSS_DPI for side in picture.image.size)
+    page = {"size": f"{width:.9f}x{height:.9f}mm", "margin": 0, "dpi": CSS_DPI}
     preset = Preset.from_dict({"maze": {}, "page": page, "style": {"background": "white"}}, origin=name).changed(
         overrides
     )

@@ -2,16 +2,15 @@
 
 import asyncio
 import logging
-import multiprocessing
-import signal
 import sys
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from multiprocessing.connection import Connection
+from functools import cache, partial
 from typing import Any
 
 from mazeart.base.errors import InputError, log
+from mazeart.base.workers import Worker
 from mazeart.playground.shelf import Shelf
 from mazeart.playground.studio import Request, Studio
 
@@ -22,25 +21,27 @@ _GRACE, _GLANCE = 1.0, 0.05
 _TOO_LARGE = "needs more memory than the playground allows; use fewer tiles or cells, or `mazeart render`"
 
 
-def _serve(pipe: Connection, shelf: Shelf) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server to handle.
+@cache
+def _studio(shelf: Shelf) -> Studio:
+    """The worker's own, which keeps its last piece."""
     log.addHandler(logging.NullHandler())
     if sys.platform == "linux":
         import resource
 
         with suppress(ValueError):  # It is lower already.
             resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
-    studio = Studio(shelf)
-    with suppress(EOFError, OSError):  # The server has stopped.
-        while True:
-            action, request = pipe.recv()
-            try:
-                answer = getattr(studio, action)(request)
-            except InputError as error:
-                answer = error
-            except MemoryError:
-                answer, studio = InputError(_TOO_LARGE), Studio(shelf)
-            pipe.send(answer)
+    return Studio(shelf)
+
+
+def _answer(shelf: Shelf, asked: tuple[str, Request]) -> object:
+    action, request = asked
+    try:
+        return getattr(_studio(shelf), action)(request)
+    except InputError as error:
+        return error
+    except MemoryError:
+        _studio.cache_clear()
+        return InputError(_TOO_LARGE)
 
 
 class Bench:
@@ -48,23 +49,16 @@ class Bench:
 
     def __init__(self, shelf: Shelf, seconds: float) -> None:
         self._shelf, self._seconds, self._turn = shelf, seconds, asyncio.Lock()
-        self._running: tuple[Any, Any] | None = None
+        self._worker: Worker | None = None
 
     def start(self) -> Any:
-        if self._running is None:
-            context = multiprocessing.get_context("spawn")
-            pipe, theirs = context.Pipe()
-            process = context.Process(target=_serve, args=(theirs, self._shelf), daemon=True)
-            process.start()
-            theirs.close()
-            self._running = process, pipe
-        return self._running[1]
+        self._worker = self._worker or Worker(partial(_answer, self._shelf))
+        return self._worker.pipe
 
     def stop(self) -> None:
-        if self._running:
-            (process, _), self._running = self._running, None
-            process.kill()
-            process.join()
+        if self._worker:
+            self._worker.stop()
+            self._worker = None
 
     async def ask(self, action: str, request: Request, is_unwanted: Callable[[], Awaitable[bool]]) -> Any:
         async with self._turn:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mazeart import render
-from mazeart.base.colours import WHITE, Colour
+from mazeart.base.colours import CLEAR, WHITE, Colour
 from mazeart.base.errors import InputError, blaming, log
 from mazeart.base.files import StrPath, format_of, write_bytes
 from mazeart.base.formats import extensions
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from mazeart.plot.cutting import Cut
 
 __all__ = ["Plot", "PlotOptions", "make_cut", "make_plot"]
-_CLEAR, _TRAVEL = Colour(0, 0, 0, 0), Colour(255, 0, 170, 170)
+_TRAVEL = Colour(255, 0, 170, 170)
 _CUT, _ENGRAVED = Colour(255, 0, 0), (Colour(0, 0, 255), Colour(0, 0, 0), Colour(0, 160, 0), Colour(255, 0, 255))
 """Cutters' software tells operations apart by colour, and red usually cuts."""
 _HAIRLINE = 0.1
@@ -145,7 +145,7 @@ class Plot:
         mounting, device = self._mounting(kind, per_pen=only is not None), self._device_for(kind)
         pens = self._pens if only is None else [only]
         if kind == "svg":
-            return render.encode(replace(self._page, background=_CLEAR, layers=self._layers(pens)), "plotter-svg")
+            return render.encode(replace(self._page, background=CLEAR, layers=self._layers(pens)), "plotter-svg")
         if kind == "dxf":
             upright = [pen._replace(strokes=Mounting(mounting.page)(pen.strokes)) for pen in pens]
             return dxf(upright, [layer.name for layer in self._layers(pens)], mounting.page)

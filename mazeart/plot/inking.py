@@ -142,7 +142,7 @@ class Inking:
 
 
 def _unlikeness(one: Colour, other: Colour) -> float:
-    """The "redmean" approximation to how different two colours look."""
+    """The "redmean" approximation to how different two colours look. Stored presets rely on its choice of pens."""
     redness = (one.red + other.red) / 512
     red, green, blue = (mine - theirs for mine, theirs in zip(one[:3], other[:3], strict=True))
     return (2 + redness) * red**2 + 4 * green**2 + (3 - redness) * blue**2

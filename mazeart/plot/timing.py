@@ -12,6 +12,8 @@ from truchet.geometry.shaping import joints
 
 _SLICES_TO_RAMP, _SLICES_TO_PEAK = 2, 6
 """A controller that changes speed in slices of time needs so many for one ramp, and for one up and one down."""
+_BATCH = 4000
+"""Segments planned at a time, to bound the memory. The stop that this adds between batches is too short to matter."""
 
 
 def seconds(strokes: Paths, device: Device) -> float:
@@ -19,7 +21,10 @@ def seconds(strokes: Paths, device: Device) -> float:
     lifted = np.abs(np.append(strokes.starts, 0) - np.append(0, strokes.ends))
     rest = np.zeros(len(lifted))
     travelling = _moves(lifted, rest, rest, device.travel_speed, device)
-    return _drawing(strokes.flattened(device.chord), device) + travelling + len(strokes) * device.lift_seconds
+    owner, batches = strokes.owner, (slice(low, low + _BATCH) for low in range(0, len(strokes.segments), _BATCH))
+    stretches = (Paths.runs(strokes.segments[batch], owner[batch]) for batch in batches)
+    drawing = sum(_drawing(each.flattened(device.chord), device) for each in stretches)
+    return drawing + travelling + len(strokes) * device.lift_seconds
 
 
 def _drawing(lines: Paths, device: Device) -> float:

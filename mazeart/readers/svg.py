@@ -7,12 +7,14 @@ from xml.etree import ElementTree
 from PIL import Image
 
 from mazeart.base.errors import InputError
+from mazeart.base.units import CSS_DPI, INCH
 
 MOST_BYTES, MOST_ELEMENTS = 10_000_000, 50_000
 _PIXELS = 2400
 """Along the longer side: a third of a millimetre each on an A1 poster, which tracing then smooths."""
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
-_UNITS = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "mm": 96 / 25.4, "cm": 96 / 2.54, "in": 96}
+_TO_THE_INCH = {"pt": 72, "pc": 6, "mm": INCH, "cm": INCH / 10, "in": 1}
+_UNITS = {"": 1, "px": 1} | {unit: CSS_DPI / n for unit, n in _TO_THE_INCH.items()}
 _WITHIN = re.compile(r"\s*(#|data:image/(png|jpe?g|gif|webp)[;,])", re.IGNORECASE)
 
 
@@ -26,7 +28,7 @@ def rasterised(data: bytes, side: int = _PIXELS, *, without_text: bool = False) 
         root = ElementTree.fromstring(data.lstrip())
         _check(root, without_text)
         text = ElementTree.tostring(root, "unicode")
-        png = resvg_py.svg_to_bytes(svg_string=text, width=side, height=side, dpi=96, skip_system_fonts=True)
+        png = resvg_py.svg_to_bytes(svg_string=text, width=side, height=side, dpi=CSS_DPI, skip_system_fonts=True)
     except InputError:
         raise
     except (ElementTree.ParseError, ValueError, RecursionError, LookupError) as error:

@@ -10,7 +10,7 @@ from scipy import ndimage
 from mazeart.base.errors import InputError
 from mazeart.maze.easing import blurred, towards
 from mazeart.readers.pictures import surroundings
-from mazeart.readers.pictures.measures import EIGHT, box_of, corridor_width, narrow_corridor_width
+from mazeart.readers.pictures.measures import EIGHT, box_of, corridor_width, narrow_corridor_width, thickened
 from mazeart.readers.pictures.necks import NECK, shut_necks
 from mazeart.readers.pictures.skeleton import centre_lines, pixel_links
 from truchet.arrays import Flags, Indices, Points, Reals
@@ -109,7 +109,7 @@ class FloorPlan:
 
     def _gaps_in(self, mouth: Flags, width: float) -> list[complex]:
         """The widest place in each, the widest first."""
-        groups, _ = ndimage.label(ndimage.maximum_filter(mouth, int(width) | 1), EIGHT)
+        groups, _ = ndimage.label(thickened(mouth, width), EIGHT)
         (y, x), depth = np.nonzero(mouth), self._depth[mouth]
         order = np.argsort(-depth, kind="stable")
         widest = order[np.sort(np.unique(groups[mouth][order], return_index=True)[1])[:_MOST_GAPS]]

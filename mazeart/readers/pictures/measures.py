@@ -78,3 +78,16 @@ def without_specks(mask: Flags, area: float) -> Flags:
     labels, kept = ndimage.label(mask, EIGHT)[0][mask], mask.copy()
     kept[mask] = (np.bincount(labels) > area)[labels]
     return kept
+
+
+def thickened(mask: Flags, width: float) -> Flags:
+    """Each set pixel as a square of that width, made odd. Doubling the reach is many times quicker than scipy."""
+    grown = mask.copy()
+    for lines in (grown, grown.T):
+        reach = 0
+        while step := min(reach + 1, int(width) // 2 - reach):
+            before = lines.copy(order="K")
+            lines[step:] |= before[:-step]
+            lines[:-step] |= before[step:]
+            reach += step
+    return grown

@@ -9,6 +9,7 @@ from PIL import Image
 
 from mazeart.base.errors import InputError, log
 from mazeart.base.formats import recognised
+from mazeart.base.units import CSS_DPI
 from mazeart.readers import svg
 from mazeart.readers.images import on_white, open_picture, otsu
 from mazeart.readers.pictures.marks import Marks, find_marks
@@ -20,7 +21,7 @@ _PALE_INK, _MOSTLY_OPAQUE = 170, 0.9
 """Ink so pale on a clear ground was meant for a dark one."""
 _DRAWN_SIDE = 2000
 """Pixels at which lines are drawn: enough for a maze of 200 cells."""
-_CSS_PIXELS_PER_POINT = 96 / 72
+_CSS_PIXELS_PER_POINT = CSS_DPI / 72
 
 
 class Opened(NamedTuple):

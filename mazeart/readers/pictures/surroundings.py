@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import ndimage
 
-from mazeart.readers.pictures.measures import EIGHT, box_of, edge_of, hull, sizes_of, thickness
+from mazeart.readers.pictures.measures import EIGHT, box_of, edge_of, hull, sizes_of, thickened, thickness
 from mazeart.readers.pictures.necks import NECK
 from truchet.arrays import Flags, Indices, Reals
 
@@ -38,7 +38,7 @@ _HOLLOW = 0.85
 def _unlined(area: Flags, ink: Flags, within: float) -> tuple[int, int]:
     """How many pixels of an area's rim have no ink along them, and how many it has."""
     edge = edge_of(area)
-    return int((edge & ~ndimage.maximum_filter(ink, 2 * int(within) + 1)).sum()), max(int(edge.sum()), 1)
+    return int((edge & ~thickened(ink, 2 * within)).sum()), max(int(edge.sum()), 1)
 
 
 def lined_share(area: Flags, ink: Flags, within: float = _BESIDE) -> float:
@@ -65,7 +65,7 @@ def _is_frame(labels: Indices, spans: Indices, corridor: float) -> bool:
 
 def _cluster(walls: Flags, corridor: float, focus: tuple[int, int] | None) -> Flags:
     """The ink that lies together round the focus, or else that has the longest outline."""
-    groups, _ = ndimage.label(ndimage.maximum_filter(walls, int(2 * _APART * corridor) | 1))
+    groups, _ = ndimage.label(thickened(walls, 2 * _APART * corridor))
     chosen = groups[focus] if focus and groups[focus] else np.bincount(groups[edge_of(walls)], minlength=1).argmax()
     return np.asarray(walls & ndimage.binary_fill_holes(groups == chosen))
 
@@ -88,7 +88,7 @@ def _outer_wall(labels: Indices, sizes: Indices, corridor: float, border: Flags)
     walls, spans, within = labels > 0, sizes.max(axis=1), max(2, _JAGGED * corridor)
     lines = walls & ~_is_stout(labels, sizes, corridor, _LARGEST_ARROW)[labels]
     # A wall that a pen left in pieces is still one.
-    mended = ndimage.label(ndimage.maximum_filter(lines, int(NECK * corridor) | 1), EIGHT)[0] * lines
+    mended = ndimage.label(thickened(lines, NECK * corridor), EIGHT)[0] * lines
     main, reach = np.zeros(len(spans), bool), sizes_of(mended).max(axis=1)
     main[labels[(reach >= max(_LARGE * reach.max(), 1))[mended]]] = True
     outlines = np.bincount(labels[edge_of(walls)], minlength=len(spans))
@@ -165,7 +165,7 @@ def find_outside(walls: Flags, depth: Reals, corridor: float) -> tuple[Flags, bo
     reached, around = ndimage.distance_transform_edt(labels != labels[0, 0]) <= radius + 1, hull(walls)
     if lined_share(around, walls) > _WALLED:
         # Walled all round, it keeps its wide rooms even where the disc could enter by a wide gap.
-        reached &= ~ndimage.minimum_filter(around, int(DISC * corridor) | 1)
+        reached &= thickened(~around, DISC * corridor)
     # The disc's rim may overlap a thin wall, but the floor behind that is not outside.
     pieces, _ = ndimage.label(reached & ~walls)
     outside: Flags = pieces == pieces[0, 0]

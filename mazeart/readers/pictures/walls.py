@@ -15,6 +15,7 @@ from mazeart.readers.pictures.measures import (
     edge_of,
     hull,
     sizes_of,
+    thickened,
     thickness,
     without_specks,
 )
@@ -138,8 +139,8 @@ def _among(lines: Flags, plain: Flags, main: Flags, corridor: float) -> Flags:
     lines = without_specks(without_specks(lines, corridor / 3) & ~plain, corridor // (2 * _SPECKLED))
     # An echo of a wall runs beside it, and neither meets it nor leaves it.
     pieces, count = ndimage.label(lines, EIGHT)
-    real, beside = np.zeros(count + 1, bool), ndimage.maximum_filter(plain, int(_ECHO * corridor) | 1)
-    real[pieces[lines & (~beside | ndimage.maximum_filter(plain, 3))]] = True
+    real, beside = np.zeros(count + 1, bool), thickened(plain, _ECHO * corridor)
+    real[pieces[lines & (~beside | thickened(plain, 3))]] = True
     lines = real[pieces]
     return np.asarray(lines & hull(joined[labels])) if main.any() else lines
 

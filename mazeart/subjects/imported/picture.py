@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mazeart.base.errors import InputError, blaming, log
+from mazeart.base.errors import InputError, blaming, log, point_named
 from mazeart.drawing.model import Placement
 from mazeart.maze.corridors import Corridors, Doubt
 from mazeart.maze.model import End, Maze
@@ -130,8 +130,8 @@ class PicturedMaze(Corridors):
 
     def _between(self, reading: Reading, start: End | None, goals: Sequence[End]) -> Maze:
         def placed(name: str, end: End) -> End:
-            shown = (point := end.opening or 0j) / self.scale - (0.5 + 0.5j)
-            with blaming(setting=f"{name} {round(shown.real, 3) + 0.0:g},{round(shown.imag, 3) + 0.0:g}"):
+            point = end.opening or 0j
+            with blaming(setting=point_named(name, point / self.scale - (0.5 + 0.5j))):
                 return reading.end_at(point)
 
         ends = start and placed("start", start), [placed("end", goal) for goal in goals]
