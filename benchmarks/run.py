@@ -294,7 +294,7 @@ def main(chosen: list[str]) -> None:
             for row in benchmark() if not chosen or benchmark.__name__ in chosen else ():
                 print(line := f"| {' | '.join(map(str, row))} |", flush=True)
                 lines = page.read_text("utf-8").split("\n")
-                table = [place for place, text in enumerate(lines) if text.startswith("|")]
+                table = [place for place, text in enumerate(lines) if text.count("|") == len(row) + 1]
                 old = next((place for place in table if lines[place].startswith(f"| {row[0]} |")), None)
                 lines[slice(table[-1] + 1, table[-1] + 1) if old is None else slice(old, old + 1)] = [line]
                 page.write_text("\n".join(lines), "utf-8")

@@ -124,12 +124,12 @@ def plots(scratch: Path) -> None:
         "page": {"size": "200x200mm", "dpi": 66},
         "maze": {"grid": "polar", "rows": 7},
         "style": {"line_width": "3mm"},
-        "plot": {"cut": True, "pen_width": "0.6mm"},
+        "plot": {"cut": True},
         "solution": {},
     }
     art = mazeart.build(mazeart.Preset.from_dict(round_maze))
     art.save(scratch / "walls.png")
-    art.plot().save_preview(scratch / "cut.png")
+    render.save(art.plot().preview(least_width=0.5), scratch / "cut.png")
     in_a_row("cut.png", [Image.open(scratch / name) for name in ("walls.png", "cut.png")])
 
 

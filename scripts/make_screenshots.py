@@ -14,11 +14,18 @@ import mazeart
 from mazeart.preset.loading import showcase
 
 
+def book_pages(name: str, book: str | Path, numbers: list[int], scratch: Path) -> None:
+    mazeart.save_book(book, scratch / f"{name}.pdf")
+    subprocess.run(["pdftoppm", "-png", "-r", "42", scratch / f"{name}.pdf", scratch / name], check=True)
+    pages = sorted(scratch.glob(f"{name}-*.png"))
+    in_a_row(f"{name}.png", [ImageOps.expand(Image.open(pages[n - 1]), 1, "#999") for n in numbers])
+
+
 def main(scratch: Path) -> None:
-    mazeart.save_book("puzzle-book", scratch / "book.pdf")
-    subprocess.run(["pdftoppm", "-png", "-r", "42", scratch / "book.pdf", scratch / "page"], check=True)
-    pages = sorted(scratch.glob("page*.png"))
-    in_a_row("book.png", [ImageOps.expand(Image.open(pages[n]), 1, "#999") for n in (0, 2, 13, 25, 32)])
+    book_pages("book", "puzzle-book", [1, 3, 14, 26, 33], scratch)
+    example = (IMAGES.parent / "books.md").read_text("utf-8").split("```toml livre.toml\n")[1].split("```")[0]
+    (scratch / "livre.toml").write_text(example, "utf-8")
+    book_pages("livre", scratch / "livre.toml", [1, 2, 3, 4, 5], scratch)
     mazeart.make_gallery(showcase(), scratch / "gallery", formats=["svg"])
     command = [sys.executable, "-m", "mazeart", "playground", "lagoon", "--port", "0", "--no-browser"]
     with (
