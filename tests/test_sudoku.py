@@ -160,3 +160,8 @@ def test_a_hint_always_offers_a_way_on():
     marks = mazeart.explain_sudoku("100000569492056108056109240009640801064010000218035604040500016905061402621000005")
     assert not marks.steps[0].places
     assert re.search(r"[A-I][1-9] can be filled next", marks.hint())
+
+
+@pytest.mark.parametrize("error", ["#N/A", "#DIV/0!", "#NAME?"])
+def test_a_spreadsheets_error_does_not_hide_the_puzzle_beside_it(error):
+    assert parse_puzzles(f"solution,puzzle\n{error},{PUZZLE}\n# {PUZZLE[::-1]}\n") == [PUZZLE]

@@ -185,3 +185,17 @@ def test_with_no_outer_wall_the_walls_are_asked_for(refusal, text):
 def test_marks_of_other_kinds(text, ends):
     path = read(text).solve().path
     assert [path[0], path[-1]] == ends
+
+
+@pytest.mark.parametrize(
+    ("heading", "wall"), [("My maze,,,,\n,,,,\n", "1"), ("sep=,\n", "1"), ("", "1E+00"), ("", f"{1:.18e}")]
+)
+def test_a_spreadsheets_title_and_its_numbers_make_no_difference(heading, wall):
+    matrix = "1,0,1,1,1\n1,0,0,0,1\n1,1,1,0,1\n".replace("1", wall)
+    assert read(heading + matrix).solve().path == [[1, 0], [1, 1], [2, 1], [3, 1], [3, 2]]
+
+
+def test_the_keys_of_our_json_may_come_in_any_order():
+    (art := classic(columns=6, rows=5)).save("a.json")
+    backwards = dict(reversed(json.loads(Path("a.json").read_text()).items()))
+    assert read(json.dumps(backwards)).solve().length == art.solve().length

@@ -12,6 +12,8 @@ _ONE_LINE = re.compile(r"(?<![0-9A-Za-z.])[0-9.xX_*?-]{81}(?![0-9A-Za-z.])")
 _FIELD = re.compile(r"[0-9.xX_*?-]?|[0-9][.,]0+")
 _DIGITS = "use 1-9, and 0 or . for empty"
 _RULE = re.compile(r"[-+*|=─-╿ ]*")
+_COMMENT = re.compile(r'[ "]*(//|#(?!N/A|[A-Z/0]+[!?]))')
+"""But not a spreadsheet's error, beside which there may be a puzzle."""
 _MOVE = re.compile(r"\s*[A-Z]\d{3,5}\s*")
 """Simple Sudoku saves the player's moves under the puzzle."""
 _HEADER = re.compile("".join(rf"[,;\t]{column}" for column in range(9)) + r"\s*")
@@ -68,7 +70,7 @@ def _boards(text: str) -> Iterator[str]:
     for number, line in enumerate(text.split("\n"), 1):
         if section := re.fullmatch(r"\s*\[([A-Za-z ]+)\]\s*", line):
             skipping = section[1].lower() != "puzzle"  # Saved games also hold the player's state.
-        if section or skipping or line.lstrip(' "').startswith(("#", "//")) or _MOVE.fullmatch(line):
+        if section or skipping or _COMMENT.match(line) or _MOVE.fullmatch(line):
             continue
         if _HEADER.fullmatch(line):
             indexed = True

@@ -1,6 +1,5 @@
 """Mazes stored as data: each cell's four sides in a table, in JSON or in bytes, and MovingAI maps."""
 
-import json
 import re
 from dataclasses import replace
 from itertools import product
@@ -89,7 +88,7 @@ class _Stored(msgspec.Struct):
 
 def from_json(text: str) -> TextMaze | None:
     """As mazeart writes it."""
-    if not re.match(rf'\s*{{\s*"bits"\s*:\s*{json.dumps(SIDES)}', text):
+    if not re.search(rf'"bits"\s*:\s*"{SIDES}"', text):
         return None
     try:
         stored = msgspec.json.decode(text, type=_Stored)

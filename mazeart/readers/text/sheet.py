@@ -24,6 +24,8 @@ _WORDS = {"true": "1", "false": "0", "": " ", "255": "1", "-1": "#"}
 """Fields that stand for one symbol."""
 _INNERMOST = re.compile(r"[\[{(]([^\[\]{}()]*)[\]})]")
 _ESCAPE = re.compile(r"\\u([0-9a-cA-C][0-9a-fA-F]{3})")
+_TITLE = re.compile(r"(?i)(?!true|false)(?=[^,;\t]*[^\W\d]{2})[^,;\t]*[,;\t]*")
+"""Words alone in a spreadsheet's row, which is saved with all its separators."""
 _QUOTED = re.compile(r"""(["'])(.*?)\1""")
 
 
@@ -98,7 +100,7 @@ def _is_lined(lines: list[str]) -> bool:
 def _symbols(number: int, fields: list[str]) -> Row:
     """One for each field of a table."""
     for field in set(fields) if max(map(len, fields)) > 1 or not all(fields) else ():
-        plain = re.sub(r"(?<=\d)\.0*(e\+00)?$", "", field.strip(" \"'"))
+        plain = re.sub(r"(?<=\d)(\.0*)?([eE]\+00)?$", "", field.strip(" \"'"))
         if len(symbol := _WORDS.get(plain.lower(), plain)) > 1:
             fix = "print the array whole" if plain == "..." else "give each cell one symbol, such as 0 or 1"
             raise InputError(f"found {brief(plain)}; {fix}", f"line {number}, cell {fields.index(field) + 1}")
@@ -134,6 +136,8 @@ def _delimited(lines: list[Row]) -> list[Row]:
         fields = [row.text.split(separator) for row in table]
         if np.median([len(each.strip()) for each in fields[len(fields) // 2]]) > len("false"):
             continue
+        while len(table) > 1 and _TITLE.fullmatch(table[0].text):
+            table, fields = table[1:], fields[1:]
         first = int(fields[0][0] == "" and fields[0][1:] == [str(n) for n in range(len(fields[0]) - 1)])
         return [_symbols(row.number, each[first:]) for row, each in zip(table[first:], fields[first:], strict=True)]
     numbers = [row for row in filled if re.fullmatch(r"[-+0-9.e ]+", row.text) and len(row.text.split()) > 2]
