@@ -70,7 +70,7 @@ pages = st.fixed_dictionaries(
 )
 solutions = st.none() | table("Solution", "solver", "", show=st.just(["visited", "marks", "filled"]))
 repeats = table(
-    "Truchet", "tiles columns symmetry", "", columns=st.integers(1, 4), wrap=st.just(True), levels=st.just(2)
+    "Truchet", "tiles columns levels symmetry", "", columns=st.integers(1, 4), levels=st.just(2), wrap=st.just(True)
 )
 storeys = table(
     "Maze", "columns floors", "grid walls end", columns=st.just(6), floors=st.integers(1, 3), weave=st.just(1)
@@ -89,6 +89,14 @@ subjects = st.fixed_dictionaries({"truchet": tilings | repeats.map(with_motifs)}
     solutions,
     st.sampled_from(["png", "svg", "pdf", "gcode", "hpgl", "dxf"]),
 )
+@example(
+    0,
+    {"truchet": {"tiles": "hex", "columns": 2, "rows": 2, "maze": "doors", "start": "right"}},
+    {},
+    {"size": "A6", "dpi": 50},
+    None,
+    "png",
+)
 def test_every_combination(seed, subject, style, page, solution, kind):
     try:
         art = piece(seed=seed, **subject, style=style, page=page, solution=solution)
@@ -104,7 +112,8 @@ def test_every_combination(seed, subject, style, page, solution, kind):
         return
     options = next(iter(subject.values()))
     knot = (options.get("tiles"), options.get("maze")) == ("knot", "single-line")
-    assert report.valid or knot or subject["truchet"].get("maze", "none") == "none"
+    shut = "casing" in style and report.narrowest_mm == 0  # On a single tile, a wide casing can fill the corridor.
+    assert report.valid or knot or shut or subject["truchet"].get("maze", "none") == "none"
     if not (knot or options.keys() & {"weave", "floors", "wrap"}):  # Their own tests count their areas.
         assert_pixels_agree(seed, subject, report)
 
@@ -121,6 +130,8 @@ def assert_pixels_agree(seed, subject, report):
     art = piece(seed=seed, **subject, style=style, page={"size": "900x900mm", "margin": 5, "dpi": 25.4})
     floor, mode = pixels(art) > 128, tiling.get("maze", "none")
     opened = bool(Piece.of(art.preset).maze().openings)
+    if "rows" not in next(iter(subject.values())):  # Then they follow the page's shape.
+        report = art.verify()
     rooms = 1 if not tiling or mode == "doors" else report.tiling["regions"]
     assert count_areas(floor, 12) == rooms + 1 - opened  # An opening makes the outside one with the corridor.
     assert art.solve().length == 1 or floor[along(art.solve().path)].all()

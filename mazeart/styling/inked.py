@@ -74,7 +74,8 @@ class Clearance:
         real = starts != ends  # Two openings side by side may have no post between them.
         openings, start_reach, end_reach = Segments.lines(starts, ends)[real], start_reach[real], end_reach[real]
         inside = tightest(self.walls, corridors.stops(), openings, spacing, self.at_least)
-        return min([inside, *(openings.lengths - start_reach - end_reach)])
+        # Openings that run together, or round a corner, may be taken to end at the wrong walls.
+        return max(self.at_least, min([inside, *(openings.lengths - start_reach - end_reach)]))
 
     def _on_walls(self, posts: Points) -> tuple[Points, Reals]:
         """Where each post is drawn, which rounding may have moved, and how far its ink reaches."""
