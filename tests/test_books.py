@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from helpers import tool, write
-from PIL import Image
+from PIL import Image, ImageDraw
 from pypdf import PdfReader
 
 import mazeart
@@ -213,3 +213,28 @@ def test_a_printer_sets_the_bleed_and_the_limits(cli, refusal, printer, width, f
     assert "page.margin" in refusal("book", text(24), "--set", "page.margin=0.3in")
     assert "page 3 has transparency" in cli("book", text(24, 'style.ink = "#0008"')).err
     assert list(PdfReader("b.pdf").pages[2].mediabox) == [0, 0, width, 666]
+
+
+def test_a_mask_that_is_an_outline_is_named(cli):
+    for name, fill in (("disc", "black"), ("ring", None)):
+        picture = Image.new("L", (400, 400), "white")
+        ImageDraw.Draw(picture).ellipse((20, 20, 380, 380), fill, "black", 4)
+        picture.save(f"{name}.png")
+    text = '[[section]]\nmasks = ["disc.png", "ring.png"]\nmaze = { outline = "smooth", columns = 10 }'
+    outcome = cli("book", write("b.toml", text), "-o", "b.pdf")
+    assert "(ring.png) is an outline" in outcome.err
+    assert "section[1].masks: ring.png is too thin" in outcome.err
+    assert "disc.png" not in outcome.err
+
+
+def test_type_scale_enlarges_every_word_after_the_title_page(monkeypatch):
+    def sizes(scale):
+        text = (
+            f'type_scale = {scale}\n[[text]]\ntitle = "Rules"\nbody = "Go."\n[[section]]\ncount = 1\nmaze.columns = 8'
+        )
+        pages = drawn(monkeypatch, text)[1:]
+        return {mark.text: mark.size for page in pages for mark in page.marks() if isinstance(mark, Lettering)}
+
+    usual, large = sizes(1), sizes(2)
+    for word in ("Rules", "Go.", "Maze 1", "start", "finish", "Answers", "3"):
+        assert large[word] == pytest.approx(2 * usual[word])

@@ -105,3 +105,13 @@ def test_fitted_arcs_stay_by_the_line(steps):
     sweeps = np.array([round(sweep, 1) for _, sweep in steps])
     line = Paths.single(Segments(points[:-1], points[1:], sweeps)).flattened(0.004)
     assert shapely.hausdorff_distance(fitted(line, 0.01).to_shapely(0.001), line.to_shapely(), 0.5) < 0.015
+
+
+def test_a_layer_keeps_its_colour_whatever_else_is_engraved():
+    def colours(**more):
+        plot = piece(maze={"columns": 6}, caption={"title": "A"}, plot={"cut": True}, **more).plot()
+        return {pen["name"]: pen["colour"] for pen in plot.report()["pens"]}
+
+    solved = colours(solution={})
+    assert colours().items() < solved.items()
+    assert len(set(solved.values())) == 4

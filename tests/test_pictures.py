@@ -1,3 +1,4 @@
+import re
 import struct
 import zlib
 from pathlib import Path
@@ -287,3 +288,23 @@ def test_unusable_pictures_are_refused(refusal):
 def test_thickening_agrees_with_scipy(seed, height, width, by):
     mask = np.random.default_rng(seed).random((height, width)) < 0.02
     assert (thickened(mask, by) == ndimage.maximum_filter(mask, int(by) | 1)).all()
+
+
+@pytest.mark.parametrize("name", ["arrows.jpg", "round-arrow.jpg"])
+def test_ends_that_were_inked_shut_are_offered_first(name, data, refusal):
+    (row,) = (row for row in table(data / "photos" / "expected.tsv") if row["file"] == name)
+    offered = re.findall(r"\d at (\d+),(\d+)", refusal("solve", data / "photos" / name, "-o", "out.png"))
+    for end in (row["start"], row["end"]):
+        assert np.hypot(*(np.array(offered[:2], int) - np.array(end.split(","), int)).T).min() < 6
+
+
+def test_the_cell_beside_an_arrow_is_offered(refusal):
+    picture = Image.new("L", (400, 300), "white")
+    maze = piece(maze={"columns": 10}, page={"size": "260x260px", "margin": 0}, style={"markers": False})
+    picture.paste(image(maze).convert("L").point(lambda grey: 255 * (grey > 128)), (100, 20))
+    pen = ImageDraw.Draw(picture)
+    pen.rectangle((100, 20, 359, 279), outline="black", width=6)
+    pen.line([(62, 162), (92, 162), (82, 152), (92, 162), (82, 172)], "black", 3)
+    picture.save("shut.png")
+    x, y = re.search(r"1 at (\d+),(\d+)", refusal("solve", "shut.png", "-o", "out.png")).groups()
+    assert (int(x), int(y)) == pytest.approx((115, 162), abs=12)

@@ -3,7 +3,7 @@
 import networkx as nx
 import numpy as np
 import pytest
-from helpers import PLAIN, piece, pixels
+from helpers import PLAIN, piece, pixels, write
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
@@ -90,3 +90,10 @@ def test_a_figure_too_fine_is_refused_with_columns_that_work():
 def test_only_a_perfect_maze_can_reveal(subject):
     with pytest.raises(InputError, match="route"):
         piece(reveal={"shape": "star"}, **subject)
+
+
+def test_a_long_name_is_told_to_take_two_lines(cli, refusal):
+    preset = write("p.toml", 'page = { size = "A5", landscape = true }\nmaze = {}\nreveal.text = "Maximilian"')
+    assert "too fine for a pencil; use a larger page, or a line break" in cli("verify", preset).err
+    assert "or a line break" in refusal("verify", preset, "--set", "maze.columns=60")
+    assert cli("verify", preset, "--set", 'reveal.text="Maxi\\nmilian"').err == ""

@@ -45,4 +45,6 @@ def test_a_font_of_colour_pictures_is_refused(refusal, section):
 
 def test_lines_break_as_each_language_allows():
     assert wrapped_lines("めいろ、ゴール。", 3, system_font("ipag.ttf")) == ["めい", "ろ、", "ゴー", "ル。"]
+    phrases = wrapped_lines("せんを ひきます。かべは だめ", 8, system_font("ipag.ttf"))
+    assert phrases == ["せんを", "ひきます。かべは", "だめ"]
     assert wrapped_lines("Trouve la sortie !", 1) == ["Trouve", "la", "sortie !"]

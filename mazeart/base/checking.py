@@ -183,7 +183,8 @@ def _clean_number(number: Any, expected: types.IntType | types.FloatType) -> flo
         raise InputError("nan is not a number; write one")
     if not low <= number <= high:
         bound, side = (high, "at most") if number > high else (low, "at least")
-        raise InputError(f"{brief(number)} is beyond the limit; use {side} {bound:,}".removesuffix(".0"))
+        cure = f"use {side} {bound:,}".removesuffix(".0") + ", as it is a share of the whole" * ((low, high) == (0, 1))
+        raise InputError(f"{brief(number)} is beyond the limit; {cure}")
     if isinstance(expected, types.FloatType):
         return float(number)
     if number != int(number):

@@ -20,7 +20,8 @@ from truchet.geometry.box import Box
 
 _DPI = 300
 _LABEL, _HEAD = 9.5 * POINT, 13 * POINT
-_LABEL_ROOM, _GAP = 2.8 * _LABEL, 8
+_LABEL_ROOM, _GAP = 2.8, 8
+"""Above a puzzle, in ems of its label; and between puzzles, in millimetres."""
 _GREY = Colour(96, 96, 96)
 
 
@@ -29,6 +30,7 @@ class Pages:
 
     def __init__(self, book: Book, count: int) -> None:
         page, self._book = book.page, book
+        self._label, self._head = book.type_scale * _LABEL, book.type_scale * _HEAD
         self._trim = Box(0, 0, *paper_size(page.size, _DPI))
         self.printer = PRINTERS[page.printer] if page.printer else ANY_PRINTER
         self._margin, self._thinnest = (millimetres(n, _DPI) for n in (page.margin, page.min_line_width))
@@ -48,7 +50,7 @@ class Pages:
         pages: list[Drawing] = []
         for place, text in enumerate(self._book.text, 1):
             with blaming(setting=f"text[{place}]"):
-                for lines in flowed(text, self._type_area(1), self._regular, self._bold):
+                for lines in flowed(text, self._type_area(1), self._regular, self._bold, self._book.type_scale):
                     shift = self._type_area(number := len(pages) + 2).left - self._type_area(1).left
                     pages.append(self.page(number, [Placement(1, shift).layer(Layer.of("words", *lines))]))
         return pages
@@ -59,12 +61,12 @@ class Pages:
 
     def _body(self, number: int) -> Box:
         area = self._type_area(number)
-        return area._replace(top=area.top + 2.2 * _HEAD, bottom=area.bottom - 2.4 * _LABEL)
+        return area._replace(top=area.top + 2.2 * self._head, bottom=area.bottom - 2.4 * self._label)
 
     def slots(self, count: int, number: int = 1, *, wide: bool = False) -> list[Box]:
         """Where the puzzles go, each with room for a label above it."""
         boxes = [
-            slot._replace(top=slot.top + _LABEL_ROOM)
+            slot._replace(top=slot.top + _LABEL_ROOM * self._label)
             for slot in slots(self._body(number), count, 0.35 if wide else 1.12, _GAP)
         ]
         if min(boxes[0].width, boxes[0].height) < 20:
@@ -104,26 +106,30 @@ class Pages:
         area, outer = self._type_area(number), number % 2
         edge = area.right if outer else area.left
         furniture = [
-            fitted_line(head, complex(edge, area.top + 0.8 * _HEAD), _HEAD, area.width, self._bold, outer),
-            lettering(str(number), complex(edge, area.bottom - 0.1), _LABEL, BLACK, align=outer, font=self._regular),
+            fitted_line(head, complex(edge, area.top + 0.8 * self._head), self._head, area.width, self._bold, outer),
+            lettering(
+                str(number), complex(edge, area.bottom - 0.1), self._label, BLACK, align=outer, font=self._regular
+            ),
         ]
         layers = []
         for (preset, label, note), slot in zip(items, self.slots(per_page, number, wide=wide), strict=False):
             figure, art = self._figure(Piece.of(preset), slot, self._book.labels, alone=per_page == 1)
             span = (
                 art
-                if art.width > (text_width(label, self._bold) + text_width(note, self._regular) + 1) * _LABEL
+                if art.width > (text_width(label, self._bold) + text_width(note, self._regular) + 1) * self._label
                 else slot
             )
-            baseline = 1j * (art.top - 1.7 * _LABEL)
-            furniture.append(lettering(label, span.left + baseline, _LABEL, BLACK, align=0, font=self._bold))
-            furniture.append(lettering(note, span.right + baseline, 0.85 * _LABEL, _GREY, align=1, font=self._regular))
+            baseline = 1j * (art.top - 1.7 * self._label)
+            furniture.append(lettering(label, span.left + baseline, self._label, BLACK, align=0, font=self._bold))
+            furniture.append(
+                lettering(note, span.right + baseline, 0.85 * self._label, _GREY, align=1, font=self._regular)
+            )
             layers += figure
         return self.page(number, [*layers, Layer.of("words", *furniture)])
 
     def _figure(self, piece: Piece, whole: Box, labels: Labels, *, alone: bool = False) -> tuple[list[Layer], Box]:
         scene, art = piece.scene, piece.art
-        signposts = Signposts(piece, labels, self._regular)
+        signposts = Signposts(piece, labels, self._regular, self._book.type_scale)
         slot = signposts.leaving_room(whole)
         if slot.width < whole.width / 2:
             raise InputError("are too long to stand beside a maze; shorten start and finish", "labels")

@@ -40,8 +40,12 @@ class Printer(NamedTuple):
                 self.objects(f"page.{setting}", f'{self.name} needs more here; use at least "{needed:g}in"')
         most = self.most_large_pages if trim.width > _LARGE_WIDTH * INCH else self.most_pages
         if not self.fewest_pages <= pages <= most:
-            limit = f"at least {self.fewest_pages}; raise" if pages < self.fewest_pages else f"at most {most}; lower"
-            self.objects("section", f"the book has {pages} pages, and {self.name} takes {limit} a section's count")
+            limit = (
+                f"at least {self.fewest_pages}; raise a section's count to fill {self.fewest_pages - pages} more"
+                if pages < self.fewest_pages
+                else f"at most {most}; lower a section's count to spare {pages - most}"
+            )
+            self.objects("section", f"the book has {pages} pages, and {self.name} takes {limit}")
 
     def warn_of_transparency(self, page: Drawing, number: int) -> bool:
         if found := self.insists and any(not (isinstance(m, Raster) or m.colour.opaque) for m in page.marks()):

@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -118,6 +119,18 @@ def _measured(piece: Piece) -> tuple[Puzzle, bytes]:
     return Puzzle(preset, score, None), hashlib.sha256(passages.tobytes()).digest()
 
 
+@contextmanager
+def _naming_mask(chapter: Chapter, number: int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        if not (chapter.masks and error.setting.endswith(".mask")):
+            raise
+        file = Path(chapter.masks[number % len(chapter.masks)]).name
+        problem = error.problem if file in error.problem else f"{file} {error.problem}"
+        raise InputError(problem, "masks", error.source) from None
+
+
 def choose_puzzles(
     chapter: Chapter, slot: Box, seed: int, folder: Path, origin: str, seen: set[bytes], font: str | None
 ) -> Iterator[Puzzle]:
@@ -128,7 +141,8 @@ def choose_puzzles(
             preset = Preset.from_dict(
                 settings | {"seed": derived_seed(seed, "puzzle", number, attempt)}, folder, origin
             )
-            puzzle, fingerprint = _measured(Piece.of(preset))
+            with _naming_mask(chapter, number):
+                puzzle, fingerprint = _measured(Piece.of(preset))
             if fingerprint not in seen:
                 break
         else:

@@ -114,6 +114,7 @@ class Book(Section, frozen=True, kw_only=True):
     subtitle: Annotated[str, about("Under the title.")] = ""
     author: Annotated[str, about("At the foot of the title page.")] = ""
     font: Annotated[str | None, about("A .ttf or .otf file for all its words. Automatic: a sans.", "file")] = None
+    type_scale: Annotated[float, Meta(ge=1, le=2.5), about("Enlarges labels, heads and text, as for children.")] = 1.0
     page: BookPage = BookPage()
     labels: Labels = Labels()
     text: tuple[Text, ...] = ()

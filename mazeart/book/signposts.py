@@ -28,10 +28,16 @@ class Signpost(NamedTuple):
     width: float
     point: complex
     opens: bool
+    size: float
+
+    @property
+    def room(self) -> float:
+        return _ROOM + self.size - _SIZE
 
 
 class Signposts:
-    def __init__(self, piece: Piece, labels: Labels, font: str) -> None:
+    def __init__(self, piece: Piece, labels: Labels, font: str, scale: float) -> None:
+        self._size = scale * _SIZE
         self._piece, self._font, self._posts = piece, font, list[Signpost]()
         if piece.is_maze:
             maze = piece.maze()
@@ -39,8 +45,8 @@ class Signposts:
                 point = piece.scene.placement.point(
                     complex(maze.places[end.cell]) if end.opening is None else end.opening
                 )
-                width = lettering(word, 0, _SIZE, BLACK, font=font).paths.bounds.width if word.strip() else 0
-                self._posts.append(Signpost(word, width, point, end.opening is not None))
+                width = lettering(word, 0, self._size, BLACK, font=font).paths.bounds.width if word.strip() else 0
+                self._posts.append(Signpost(word, width, point, end.opening is not None, self._size))
 
     def leaving_room(self, slot: Box) -> Box:
         """For the words that stand to the left or the right."""
@@ -64,7 +70,7 @@ class Signposts:
             if centre is None:
                 keyed.append(number)
             else:
-                taken.append(lettering(post.word, centre + 0.35j * _SIZE, _SIZE, BLACK, font=self._font))
+                taken.append(lettering(post.word, centre + 0.35j * self._size, self._size, BLACK, font=self._font))
         yield from taken
         yield from self._key(keyed, placement, art, taken)
 
@@ -75,21 +81,21 @@ class Signposts:
         piece = self._piece
         marked = piece if piece.preset.style.markers else Piece.of(piece.preset.changed({"style.markers": True}))
         signs = placement.layer(piece.scene.placement.layer(marked.markers(marked.maze())[0])).marks
-        width = sum(self._posts[end].width + 3 * _SIZE for end in ends)
+        width = sum(self._posts[end].width + 3 * self._size for end in ends)
         crowded = any(
             isinstance(m, Fill) and m.paths.bounds.top > art.bottom and m.paths.bounds.left < art.left + width
             for m in taken
         )
-        here = complex(art.right - width if crowded else art.left, art.bottom + _ROOM / 2 + 0.3)
+        here = complex(art.right - width if crowded else art.left, art.bottom + self._posts[0].room / 2 + 0.3)
         for end, sign in ((end, signs[end]) for end in ends if end < len(signs)):
             assert isinstance(sign, Fill)
             box = sign.paths.bounds
-            scale = 0.9 * _SIZE / max(box.width, box.height)
+            scale = 0.9 * self._size / max(box.width, box.height)
             yield from [sign] * (marked is not piece)
-            yield replace(sign, paths=sign.paths.placed(scale, here + _SIZE / 2 - box.centre * scale))
+            yield replace(sign, paths=sign.paths.placed(scale, here + self._size / 2 - box.centre * scale))
             word = self._posts[end].word
-            yield lettering(word, here + (1.4 + 0.3j) * _SIZE, _SIZE, BLACK, align=0, font=self._font)
-            here += self._posts[end].width + 3 * _SIZE
+            yield lettering(word, here + (1.4 + 0.3j) * self._size, self._size, BLACK, align=0, font=self._font)
+            here += self._posts[end].width + 3 * self._size
 
 
 def _nearest_side(point: complex, art: Box) -> tuple[float, complex]:
@@ -108,33 +114,33 @@ def _beside(post: Signpost, art: Box, slot: Box, taken: list[Mark]) -> complex |
     else:
         reach = min(post.width, art.width) / 2
         across = np.clip(post.point.real, art.left + reach, art.right - reach)
-        centre = complex(across, art.centre.imag + outward.imag * ((art.height + _ROOM) / 2 + 0.3))
+        centre = complex(across, art.centre.imag + outward.imag * ((art.height + post.room) / 2 + 0.3))
     fits = slot.left - 0.1 <= centre.real - post.width / 2 and centre.real + post.width / 2 <= slot.right + 0.1
-    return centre if fits and _is_clear(np.array([centre]), post.width, taken)[0] else None
+    return centre if fits and _is_clear(np.array([centre]), post, taken)[0] else None
 
 
 def _in_the_clear(post: Signpost, marks: list[Mark], art: Box, slot: Box) -> complex | None:
     """The nearest bare place outside an opening. Within a maze, a word could be taken to name another cell."""
     if not post.opens:
         return None
-    half = complex(post.width, _SIZE) / 2
+    half = complex(post.width, post.size) / 2
     steps = np.arange(-_REACH, _REACH, 0.5)
     across = np.union1d(steps + half.real * np.sign(steps), np.linspace(-half.real, half.real, 9))
     offsets = (across + 1j * (steps + half.imag * np.sign(steps))[:, None]).ravel()
     gaps = np.hypot((np.abs(offsets.real) - half.real).clip(0), (np.abs(offsets.imag) - half.imag).clip(0))
     centres = post.point + offsets[np.argsort(gaps + 0.1 * np.abs(offsets), kind="stable")]
-    room = Box(slot.left + half.real, art.top - _ROOM / 2, slot.right - half.real, art.bottom + _ROOM / 2 + 0.5)
-    free = centres[room.holds(centres) & _is_clear(centres, post.width, marks)]
+    room = Box(slot.left + half.real, art.top - post.room / 2, slot.right - half.real, art.bottom + post.room / 2 + 0.5)
+    free = centres[room.holds(centres) & _is_clear(centres, post, marks)]
     return complex(free[0]) if len(free) else None
 
 
-def _is_clear(centres: np.ndarray, width: float, marks: list[Mark]) -> np.ndarray:
+def _is_clear(centres: np.ndarray, post: Signpost, marks: list[Mark]) -> np.ndarray:
     from scipy.spatial import KDTree
 
     clear = np.ones(len(centres), bool)
     for mark in (mark for mark in marks if not isinstance(mark, Raster) and mark.colour != WHITE):
         spare = _CLEARANCE + (mark.width / 2 if isinstance(mark, Stroke) else 0)
-        half = np.array([width / 2 + spare, _SIZE / 2 + spare])
+        half = np.array([post.width / 2 + spare, post.size / 2 + spare])
         near = mark.paths.divided(mark.paths.segments.lengths).points()[0]
         clear &= KDTree(as_pairs(near) / half).query(as_pairs(centres) / half, p=np.inf)[0] > 1
         if isinstance(mark, Fill):

@@ -45,11 +45,11 @@ def fitted_block(text: str, box: Box, size: float, font: str, *, low: bool) -> l
     ]
 
 
-def flowed(text: Text, box: Box, font: str, heading_font: str) -> list[list[Lettering]]:
+def flowed(text: Text, box: Box, font: str, heading_font: str, scale: float) -> list[list[Lettering]]:
     """The lines of each page that it takes."""
     pages, down = [list[Lettering]()], box.top
-    for words, size, face in [(text.title, _HEADING, heading_font)] * bool(text.title) + [
-        (line, _BODY, font) for line in text.body.strip().splitlines()
+    for words, size, face in [(text.title, scale * _HEADING, heading_font)] * bool(text.title) + [
+        (line, scale * _BODY, font) for line in text.body.strip().splitlines()
     ]:
         align = reads_backwards(words)
         for line in wrapped_lines(words, box.width / size, face):

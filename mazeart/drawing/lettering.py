@@ -23,6 +23,9 @@ _UNSPACED = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
 _CLOSING = "、。，．！？：；）」』】ーぁぃぅぇぉっゃゅょァィゥェォッャュョ"
 _WORD = re.compile(rf"( ?)([（「『【]*(?:[{_UNSPACED}]|[^ {_UNSPACED}]+)(?:[{_CLOSING}]| [!?:;»](?!\w))*)")
 """A space, and what no line may break within. Chinese and Japanese break anywhere but before a closing sign."""
+_PHRASE = re.compile(rf"( ?)([^ ][^ 、。]*[{_CLOSING}]*)")
+_LONGEST_PHRASE = 0.8
+"""Of a line. A longer run of full-width letters was not spaced to show where it breaks."""
 
 
 def bundled_font(weight: str) -> str:
@@ -166,7 +169,11 @@ def is_unspaced(text: str) -> bool:
 def wrapped_lines(text: str, width: float, font: str = REGULAR) -> list[str]:
     """Lines at most `width` ems long, but for a word that is longer."""
     lines, used = [""], 0.0
-    for space, word in _WORD.findall(re.sub(r"[ \t\r\n]+", " ", text)):
+    text = re.sub(r"[ \t\r\n]+", " ", text)
+    # Japanese for children has spaces between its phrases, and then breaks only there.
+    phrases = _PHRASE.findall(text) if is_unspaced(text) and " " in text else []
+    phrased = phrases and all(len(phrase) < _LONGEST_PHRASE * width for _, phrase in phrases)
+    for space, word in phrases if phrased else _WORD.findall(text):
         gap, length = text_width(space, font), text_width(word, font)
         if lines[-1] and used + gap + length > width:
             lines.append("")

@@ -31,8 +31,9 @@ if TYPE_CHECKING:
 
 __all__ = ["Plot", "PlotOptions", "make_cut", "make_plot"]
 _TRAVEL = Colour(255, 0, 170, 170)
-_CUT, _ENGRAVED = Colour(255, 0, 0), (Colour(0, 0, 255), Colour(0, 0, 0), Colour(0, 160, 0), Colour(255, 0, 255))
-"""Cutters' software tells operations apart by colour, and red usually cuts."""
+_CUT, _OTHER = Colour(255, 0, 0), Colour(255, 0, 255)
+_ENGRAVED = {"route": Colour(0, 0, 255), "caption": Colour(0, 0, 0), "markers": Colour(0, 160, 0)}
+"""Cutters' software remembers a power for each colour, so a layer always has the same one. Red usually cuts."""
 _HAIRLINE = 0.1
 _ONLY_ENGRAVED = ("caption", "stairs")
 
@@ -64,7 +65,7 @@ def make_cut(bare: Drawing, overlaid: Drawing, options: PlotOptions, narrowest_m
     inking, pens = Inking(options._replace(pens=None, passes=False)), list[Pen]()
     for layer in (layer for layer in overlaid.layers if layer.name not in body):
         if strokes := [pen.strokes for pen in inking.pens(replace(overlaid, layers=(layer,)))]:
-            colour = _ENGRAVED[len(pens) % len(_ENGRAVED)]
+            colour = _ENGRAVED.get(layer.name, _OTHER)
             pens.append(Pen(len(pens) + 1, f"engrave {layer.name}", colour, Paths.concat(strokes)))
     pens = [*_within(pens, bare.paper.trim), Pen(len(pens) + 1, "cut", _CUT, made.outlines)]
     page = replace(overlaid, background=WHITE)
@@ -205,7 +206,7 @@ class Plot:
     def table(self, kind: str = "svg") -> str:
         """The report as text."""
         report = self.report(kind)
-        rows = [f"{'pen':<20}{'strokes':>9}{'ink':>11}{'travel':>11}{'time':>10}"]
+        rows = [f"{'pen':<20}{'strokes':>9}{'ink':>11}{'travel':>11}{'min:s':>10}"]
         for label, row in [*((f"{pen['pen']} {pen['name']}", pen) for pen in report["pens"]), ("total", report)]:
             minutes, rest = divmod(round(row["seconds"]), 60)
             lengths = f"{row['pen_down_mm'] / 1000:>9.2f} m{row['pen_up_mm'] / 1000:>9.2f} m"
@@ -216,6 +217,8 @@ class Plot:
         if self._cut:
             loose = f"{self._cut.pieces:,} pieces, so {self._cut.pieces - 1:,} will come loose from the largest"
             rows.append(f"It makes {loose if self._cut.pieces > 1 else 'one piece, with none loose'}.")
+        if self._cut and len(self._pens) > 1:
+            rows.append("What is engraved lies between the pieces: run those layers on the board that will back them.")
         if self._cut and self._cut.thinnest_mm is not None:
             rows.append(f"The thinnest part is {self._cut.thinnest_mm:.2f} mm wide.")
         return "\n".join(rows)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mazeart.base.colours import Colour
-from mazeart.base.units import paper_size
+from mazeart.base.units import millimetres, paper_size
 from mazeart.maze.grid.grids import GRIDS
 from mazeart.maze.grid.maze import WALL_STYLES
 from mazeart.preset.automatic import Tiled
@@ -85,7 +85,8 @@ def _uses_ink(settings: Settings, tiled: Tiled | None, fill: str) -> bool:
         return bool(tiled and tiled.framed and not tiled.mode.is_maze and tiled.traits.strands == "curves")
     if settings.maze and WALL_STYLES[settings.maze.walls].draws_passages:
         return fill == "none"
-    return not tiled or tiled.framed or not tiled.unlined
+    no_width = style.lines == 1 and style.line_width is not None and not millimetres(style.line_width, 1, 1)
+    return not tiled or tiled.framed or not (tiled.unlined or no_width)
 
 
 def _rules(settings: Settings, tiled: Tiled | None) -> Iterator[tuple[str, object, str]]:

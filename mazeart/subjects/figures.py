@@ -3,10 +3,13 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from mazeart.base.errors import InputError, blaming
+import numpy as np
+
+from mazeart.base.errors import InputError, blaming, log
 from mazeart.drawing.lettering import BLACK_WEIGHT, open_font
 from mazeart.maze.bridges import Bounds
 from mazeart.preset.schema import ShapeSettings
+from truchet.arrays import Flags
 from truchet.geometry.box import Box
 from truchet.geometry.outline import Curves, Outline, Silhouette
 from truchet.geometry.paths import Paths
@@ -14,6 +17,8 @@ from truchet.geometry.shapes import SHAPES
 
 _LEADING, _TRACKING = 0.86, 0.01
 """In ems: tight, so that the bridges are short."""
+_LINE_DRAWING = 0.25
+"""Ink that takes less of what it encloses is an outline. A bold O takes over half."""
 
 
 class Figure(NamedTuple):
@@ -21,6 +26,12 @@ class Figure(NamedTuple):
     setting: str
     lines: int = 0
     """Of text, if it is a word; its lengths are then in ems."""
+    file: str = ""
+
+    @property
+    def name(self) -> str:
+        """For warnings. In a book, only the file tells one mask from another."""
+        return f"{self.setting} ({self.file})" if self.file else self.setting
 
     def within(self, room: Box, scale: float | None = None) -> Bounds:
         """In the middle of the room, and as large as fits unless the scale is given."""
@@ -41,7 +52,11 @@ def figure_of(options: ShapeSettings, section: str, tracking: float = _TRACKING)
         from mazeart.readers.images import silhouette
 
         with blaming(setting=f"{section}.mask"):
-            return Figure(Silhouette(silhouette(Path(options.mask))), f"{section}.mask")
+            pixels = silhouette(Path(options.mask))
+            figure = Figure(Silhouette(pixels), f"{section}.mask", file=Path(options.mask).name)
+        if _is_line_drawing(pixels):
+            log.warning("%s is an outline, and only its lines make the shape; fill it in", figure.name)
+        return figure
     if options.text is None:
         return None
     with blaming(setting=f"{section}.font"):
@@ -52,3 +67,12 @@ def figure_of(options: ShapeSettings, section: str, tracking: float = _TRACKING)
         if not len(outlines := Paths.concat(placed)):
             raise InputError("has no letters; give a word, or remove it")
     return Figure(Curves(outlines), f"{section}.text", len(lines))
+
+
+def _is_line_drawing(pixels: Flags) -> bool:
+    ink = np.count_nonzero(pixels)
+    if ink > _LINE_DRAWING * pixels.any(axis=0).sum() * pixels.any(axis=1).sum():
+        return False
+    from scipy import ndimage
+
+    return bool(ink < _LINE_DRAWING * np.count_nonzero(ndimage.binary_fill_holes(pixels)))

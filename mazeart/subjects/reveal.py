@@ -22,6 +22,10 @@ _OUTWEIGHS, _BETWEEN_PIECES = 16, 0.15
 """Cells of the figure to each that leads to it; and an allowance for its gaps, as a share of the art's width."""
 _PLAIN = 0.8
 """A figure is plain to see when the route covers so much of it, and so much of the route is in it."""
+_PENCIL_MM = 1.0
+"""A narrower corridor cannot be followed by hand, and then the figure is never seen."""
+_LONG_LINE = 4.5
+"""A word so many times as wide as it is high gains by being broken."""
 
 
 class Hidden(NamedTuple):
@@ -74,22 +78,28 @@ class Hidden(NamedTuple):
         needed = math.ceil(count * (_FINE + 1) / stroke)
         problem = f"has strokes only {stroke:.1f} cells wide; it needs {setting} = {needed} or more"
         if stroke < _TOO_FINE:
-            raise InputError(problem, self.figure.setting)
+            raise InputError(problem + self._or_shorter, self.figure.setting)
         if stroke < _FINE:
-            log.warning("%s %s to be plain", self.figure.setting, problem)
+            log.warning("%s %s to be plain%s", self.figure.name, problem, self._or_shorter)
+
+    @property
+    def _or_shorter(self) -> str:
+        box = self.outline.box
+        return ", or a line break in the text" * (self.figure.lines > 0 and box.width > _LONG_LINE * box.height)
+
+    def warn_if_lost(self, scene: Scene) -> None:
+        """Where the route does not show the figure, or nobody could draw it."""
+        assert scene.corridors is not None
+        shares = scene.corridors.revealed()
+        if min(shares.values(), default=1) < _PLAIN:
+            covered, inside = (round(100 * share) for share in shares.values())
+            problem = f"the route covers {covered}% of it, and is {inside}% inside it"
+            log.warning("%s is faint: %s; use more columns, or nearer ends", self.figure.name, problem)
+        if (width := scene.corridors.free_width() * scene.placement.scale) < _PENCIL_MM:
+            problem = f"lies in corridors of {width:.1f}mm, too fine for a pencil"
+            log.warning("%s %s; use a larger page%s", self.figure.name, problem, self._or_shorter)
 
     @property
     def usual_ends(self) -> tuple[str, str] | None:
         """A word is read from left to right."""
         return ("left", "right") if self.figure.lines == 1 else None
-
-
-def warn_if_faint(scene: Scene) -> None:
-    shares = scene.corridors.revealed() if scene.corridors else {}
-    if shares and min(shares.values()) < _PLAIN:
-        covered, inside = (round(100 * share) for share in shares.values())
-        log.warning(
-            "reveal is faint: the route covers %d%% of it, and is %d%% inside it; use more columns, or nearer ends",
-            covered,
-            inside,
-        )

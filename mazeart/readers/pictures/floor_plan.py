@@ -47,6 +47,7 @@ class FloorPlan:
         self._walls = np.pad(_pooled(walls, self._step), pad)
         focus = tuple(map(int, np.ravel(self._pixels(np.array(ends[:1]))))) if given else None
         kept, stubs = surroundings.without_surroundings(self._walls, width, cast("tuple[int, int] | None", focus), pad)
+        self._ink, self._width = self._walls, width
         if fence and kept.any():
             sides = zip(box_of(kept), kept.shape, strict=True)
             at_edge = any(side.start <= pad or side.stop >= size - pad for side, size in sides)
@@ -137,6 +138,10 @@ class FloorPlan:
         best = (away - 2 * clearance).argmin()
         is_room = self.convex and 2 * clearance[best] + 1 > _ROOM * self.corridor and away[best] < 2 * clearance[best]
         return complex(self.lanes.vertices[best]) if is_room else None
+
+    def pointers(self) -> Points:
+        """Figures beside the maze, which may show an opening that was inked shut."""
+        return self._to_picture(np.array(surroundings.pointers(self._ink, self._rooms > 0, self._width), complex))
 
     def gap_beside(self, point: complex, size: float = 0) -> complex | None:
         """For a point, or a mark so large, on the page round the maze."""

@@ -25,6 +25,8 @@ DISC = 1.5
 """The radius, in corridors, of a disc that cannot enter the maze."""
 _SMALLEST_FIGURE, _LARGEST_DOT, _LARGEST_ARROW, _MOST_FIGURES = 0.2, 1.05, 2.5, 40
 """In corridors: dots and rings lie loose within one, and arrows beside the maze. More of them are a pattern."""
+_POINTER = (0.5, 4)
+"""In corridors, the least breadth and the greatest length of an arrow drawn by hand."""
 _STOUTNESS, _ASPECT, _FIGURE_FILL, _DOT_FILL = 1.5, 2.2, 0.36, 0.62
 """They are so many walls thick, not much longer than wide, and fill so much of their box: a disc or a ring the more."""
 _FEWEST_PIXELS = 4
@@ -156,6 +158,17 @@ def loose_dots(walls: Flags, corridor: float) -> tuple[Flags, list[tuple[complex
             middle = complex(columns.start + columns.stop, rows.start + rows.stop) / 2
             found.append((middle, float(max(walls[rows, columns].shape))))
     return walls & ~stout[labels], found
+
+
+def pointers(ink: Flags, floor: Flags, corridor: float) -> list[complex]:
+    """The middle of each lone figure, such as an arrow, that lies beside the maze."""
+    pieces, count = ndimage.label(ink, EIGHT)
+    around = ink & (np.bincount(pieces[thickened(floor, 3)], minlength=count + 1) == 0)[pieces]
+    labels = ndimage.label(thickened(around, corridor / 2), EIGHT)[0] * around
+    short, long = np.sort(sizes_of(labels), axis=1).T
+    figures = np.flatnonzero((short > _POINTER[0] * corridor) & (long < _POINTER[1] * corridor))
+    near = np.intersect1d(figures, labels[around & thickened(floor, 2 * DISC * corridor)])
+    return [complex(x, y) for y, x in ndimage.center_of_mass(around, labels, near)]
 
 
 def find_outside(walls: Flags, depth: Reals, corridor: float) -> tuple[Flags, bool]:

@@ -21,7 +21,7 @@ from mazeart.subjects.ends import CORNER_TO_CORNER, end_requests, long_enough
 from mazeart.subjects.figures import Figure, figure_of
 from mazeart.subjects.grid.scene import GridFit, checked_sheet, fitted, grid_scene
 from mazeart.subjects.inset import inscribed, with_clearing
-from mazeart.subjects.reveal import Hidden, warn_if_faint
+from mazeart.subjects.reveal import Hidden
 from mazeart.subjects.widths import never_shut
 from truchet.geometry.box import Box
 from truchet.geometry.outline import Curves, Rectangle
@@ -78,7 +78,8 @@ def generated_scene(settings: schema.Settings) -> Scene:
         return never_shut(at_most, settings) if smooth and settings.style.line_width is None else at_most(np.inf)
 
     scene = long_enough(build, settings.seed, options.min_length, "maze")
-    warn_if_faint(scene)
+    if hidden:
+        hidden.warn_if_lost(scene)
     return inscribed(scene, settings.inset, bounds)
 
 

@@ -22,6 +22,8 @@ from truchet.geometry.box import Box
 from truchet.geometry.paths import Paths
 
 _MOST_GAPS = 100
+_MOST_POINTERS = 6
+"""The rest of the list of candidates is left for the corners."""
 _OPEN_RIM = 0.4
 """A ring of cells with more floor than this is no outer wall."""
 _LEAST_MARK = 0.12
@@ -78,9 +80,13 @@ class Reading(ABC):
         """Whether ends were found, and a route joins them."""
         return bool(self.found.how) and joins(self.maze)
 
+    def _hints(self) -> list[complex]:
+        """Likelier ends than the corners, to offer if none are found."""
+        return []
+
     def _settle(self, marks: list[tuple[Mark, End]], gaps: list[End], centre: End | None) -> None:
         """`marks` are those that name a place in the maze."""
-        corners = [] if len(gaps) == 2 else corner_cells(self.maze, self.extent)
+        corners = [] if len(gaps) == 2 else [*self._hints(), *corner_cells(self.maze, self.extent)]
         self.found = FoundEnds.in_picture(
             [(mark.colour, end) for mark, end in marks], gaps, centre, corners, self.maze.places, 2 * self.unit
         )
@@ -178,6 +184,11 @@ class DrawnReading(Reading):
     @property
     def coherence(self) -> float:
         return self._plan.coherence
+
+    def _hints(self) -> list[complex]:
+        lanes, centre = self._plan.lanes.vertices, self._plan.central_room()
+        beside = [complex(lanes[np.abs(lanes - point).argmin()]) for point in self._plan.pointers()[:_MOST_POINTERS]]
+        return beside if centre is None else [*beside, centre]
 
     def end_at(self, point: complex) -> End:
         vertex, way = self._plan.approach(point)

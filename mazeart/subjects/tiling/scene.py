@@ -19,7 +19,7 @@ from mazeart.styling.sheet import Sheet
 from mazeart.subjects.ends import CORNER_TO_CORNER, end_requests, long_enough
 from mazeart.subjects.figures import Figure, figure_of
 from mazeart.subjects.inset import inscribed, with_clearing
-from mazeart.subjects.reveal import Hidden, warn_if_faint
+from mazeart.subjects.reveal import Hidden
 from mazeart.subjects.tiling.choice import Edge, cell_side, chosen_tiling, following, grid_size
 from mazeart.subjects.tiling.fit import FRAME_OUTSET, Fit, fitted
 from mazeart.subjects.tiling.repeating import (
@@ -71,7 +71,8 @@ def tiling_scene(settings: Settings, given: Tiling | None = None) -> Scene:
         return never_shut(at_most, settings) if tiled.mode.is_maze and tiled.automatic_width else at_most(np.inf)
 
     scene = long_enough(build, settings.seed, tiled.options.min_length if tiled.mode.is_maze else 1, "truchet")
-    warn_if_faint(scene)
+    if hidden:
+        hidden.warn_if_lost(scene)
     return inscribed(scene, settings.inset, bounds)
 
 
