@@ -159,7 +159,7 @@ def test_a_lost_scheduler_ends_the_run_with_an_index_of_what_is_done(cli, start)
         until(lambda: len(list(Path("g").glob("*.png"))) > 3)
         scheduler.kill()
         said = process.communicate(timeout=60)[1]
-    assert (process.returncode, "Traceback" in said) == (2, False)
+    assert (process.returncode, "Traceback" in said) == (2, False), said
     assert "has stopped answering" in said.splitlines()[-1]
     assert 3 < len(manifest()) == Path("g/index.html").read_text().count('class="card"') < 400
 

@@ -16,6 +16,8 @@ from mazeart.gallery.work import Result, run_job
 
 _PATIENCE, _UNSTAFFED = 15, 45
 """Seconds to wait for the scheduler to answer, and for it to have a worker."""
+_DASK_LOGS = ("distributed", "distributed.client", "tornado.application")
+"""Dask gives each its own level, at which a lost connection is logged with a traceback."""
 _DIED = Result("failed", error="its worker died, perhaps for lack of memory; run the command again to retry it")
 
 
@@ -65,7 +67,8 @@ def run_on_cluster(jobs: Iterator[Job], address: str) -> Iterator[tuple[Job, Res
         from distributed import Client
     except ImportError:
         raise InputError('needs Dask; install the cluster extra: pip install ".[cluster]"', "--scheduler") from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # It logs a traceback for each lost connection.
+    for name in _DASK_LOGS:
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=_PATIENCE, set_as_default=False)
     except (OSError, ValueError):
