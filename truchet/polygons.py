@@ -10,19 +10,18 @@ Neighbours in a row are 1 apart, so a triangle's side is 2.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
 
 from truchet.arrays import Flags, Indices, Points, Reals
+from truchet.records import Record
 
 _HAIR = 1e-7
 
 
-@dataclass(frozen=True, eq=False)
-class Polygon:
+class Polygon(Record):
     name: str
     corners: Points
     """Clockwise. Side k runs from corner k to the next."""

@@ -1,6 +1,6 @@
 """Tilings that repeat across their edges, or that are their own reflection or turn."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -96,7 +96,6 @@ def in_order(tiling: Tiling) -> Tiling:
     return replace(tiling, **{name: getattr(tiling, name)[once] for name in ("variant", "x", "y", "level")})
 
 
-@dataclass(frozen=True, eq=False)
 class Surrounded(Tiling):
     """A tiling amid the edges of its own copies, which reach `ring` tiles beyond it."""
 

@@ -5,7 +5,6 @@ has only a few kinds of overlap, so each kind is worked out once and its result 
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -22,6 +21,7 @@ from truchet.geometry.outline import Outline
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
 from truchet.geometry.shaping import joints, offset
+from truchet.records import Record
 from truchet.tiling import Tiling
 
 _HAIR = 1e-6
@@ -92,8 +92,7 @@ def interlaced(strands: Paths, heights: Reals, crossings: Crossings) -> tuple[Pa
     return strands, heights
 
 
-@dataclass(frozen=True, eq=False)
-class Stack:
+class Stack(Record):
     strands: Paths
     heights: Reals
     """Of each segment."""

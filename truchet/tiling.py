@@ -4,7 +4,7 @@ Lengths are in tiles: the largest tile is 1 wide, and a tiling's top left corner
 Rotation r is r steps clockwise.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import ClassVar, Literal, Protocol
 
@@ -14,6 +14,7 @@ from truchet.arrays import Flags, Indices, Points, Reals
 from truchet.geometry.box import Box
 from truchet.geometry.segments import Segments
 from truchet.polygons import SQUARE, Polygon
+from truchet.records import Record
 from truchet.traits import Traits
 
 EMPTY = -1
@@ -41,8 +42,7 @@ class Look(Protocol):
         """Whether it is the other, once reflected top to bottom if so asked, and then turned."""
 
 
-@dataclass(frozen=True, eq=False)
-class Motif:
+class Motif(Record):
     """A design for a tile whose centre is the origin."""
 
     name: str
@@ -58,8 +58,7 @@ class Motif:
     """All that it shows, if it is a drawing and so more than its curves."""
 
 
-@dataclass(frozen=True, eq=False)
-class TileSet:
+class TileSet(Record):
     """Motifs for a square grid. Subclasses lay theirs out in other ways."""
 
     name: str
@@ -133,8 +132,7 @@ class TileSet:
         return tiling.stamped({EMPTY: self.blank.curves})
 
 
-@dataclass(frozen=True, eq=False)
-class Tiling:
+class Tiling(Record):
     """One entry in each array for each tile. Tiles of a single size come row by row."""
 
     tile_set: TileSet

@@ -1,6 +1,6 @@
 """What a tiling amounts to: whole strands, regions, ink and corridors."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -13,11 +13,11 @@ from truchet.geometry.paths import Paths
 from truchet.geometry.regions import Regions, frame_round
 from truchet.geometry.segments import Segments
 from truchet.geometry.shaping import straightened
+from truchet.records import Value
 from truchet.tiling import EMPTY, Tiling, TilingError
 
 
-@dataclass(frozen=True)
-class Census:
+class Census(Value):
     """For diagonal tiles a strand is a connected piece of wall, and loops are enclosed regions."""
 
     tiles: int

@@ -1,18 +1,18 @@
 """What a tile set can do. Everything that treats sets differently asks here, and never for a name."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING, Literal
 
 from truchet.arrays import Points
 from truchet.geometry.segments import Segments
+from truchet.records import Value
 
 if TYPE_CHECKING:
     from truchet.tiling import Tiling
 
 
-@dataclass(frozen=True)
-class Traits:
+class Traits(Value):
     columns: int = 24
     """How many tiles across suit a page."""
     divides: bool = False

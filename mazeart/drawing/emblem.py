@@ -7,7 +7,7 @@ In colour, each area is painted together with all that will cover it, so no pape
 woodcut: the darker colours are inked, a bare line parts dark from dark, and an inked line goes round the pale.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -25,6 +25,7 @@ from truchet.arrays import Flags, Indices, Reals
 from truchet.geometry.box import Box
 from truchet.geometry.outline import Silhouette
 from truchet.geometry.paths import Paths
+from truchet.records import Record
 
 _LINE = round(0.004 * SIDE) * 2 + 1
 """Pixels: the width of a woodcut's lines, about half a millimetre in a logo of 60."""
@@ -129,8 +130,7 @@ def _traced(pixels: Flags) -> Paths:
     return Silhouette(kept).rings if kept.any() else Paths.empty()
 
 
-@dataclass(frozen=True, eq=False)
-class Emblem:
+class Emblem(Record):
     """It starts with its middle at the origin."""
 
     _tracing: _Tracing

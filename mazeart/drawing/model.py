@@ -1,7 +1,7 @@
 """A drawing: all that a writer knows. Millimetres from the top left corner of the trim, y down."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum, auto
 from typing import Literal
 
@@ -15,12 +15,12 @@ from truchet.geometry.box import Box
 from truchet.geometry.outline import Outline
 from truchet.geometry.paths import Paths
 from truchet.geometry.shaping import thickened
+from truchet.records import Record, Value
 
 Cap = Literal["round", "butt", "square"]
 
 
-@dataclass(frozen=True, eq=False)
-class Fill:
+class Fill(Record):
     """Closed paths, filled by the non-zero rule."""
 
     paths: Paths
@@ -31,8 +31,7 @@ class Fill:
     """Whether a pen inks it fully, as it should a small mark, instead of hatching it."""
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Lettering(Fill):
+class Lettering(Fill, kw_only=True):
     """The outlines of one line of text, which a pen can write in its own way."""
 
     text: str
@@ -43,8 +42,7 @@ class Lettering(Fill):
     font: str
 
 
-@dataclass(frozen=True, eq=False)
-class Stroke:
+class Stroke(Record):
     paths: Paths
     colour: Colour
     width: float
@@ -63,8 +61,7 @@ class Stroke:
         return thickened(self.paths, self.taper * self.width, butt=self.cap == "butt")
 
 
-@dataclass(frozen=True, eq=False)
-class Raster:
+class Raster(Record):
     pixels: NDArray[np.uint8]
     """Rows of red, green and blue."""
     box: Box
@@ -94,8 +91,7 @@ class Role(Enum):
     OTHER = auto()
 
 
-@dataclass(frozen=True, eq=False)
-class Layer:
+class Layer(Record):
     name: str
     """For people, who see it in an SVG. Code asks for the role."""
     marks: tuple[Mark, ...]
@@ -113,8 +109,7 @@ def _shows(mark: Mark) -> bool:
     return bool(len(mark.paths) and mark.colour.alpha and (isinstance(mark, Fill) or mark.width > 0))
 
 
-@dataclass(frozen=True)
-class Paper:
+class Paper(Value):
     trim: Box
     media: Box
     """The trim and its bleed."""
@@ -132,8 +127,7 @@ class Paper:
         return max(1, round(self.media.width * self.dpi / INCH)), max(1, round(self.media.height * self.dpi / INCH))
 
 
-@dataclass(frozen=True, eq=False)
-class Trap:
+class Trap(Record):
     """On a plate, the ink spreads by `width`, but is nowhere darker than `room` is."""
 
     width: float
@@ -145,8 +139,7 @@ class Trap:
         return [complex(self.width * np.exp(1j * np.pi * eighth / 4)) for eighth in range(8)]
 
 
-@dataclass(frozen=True, eq=False)
-class Drawing:
+class Drawing(Record):
     paper: Paper
     background: Colour
     layers: tuple[Layer, ...]
@@ -169,8 +162,7 @@ class Drawing:
         return replace(self, paper=replace(self.paper, dpi=pixels * INCH / max(media.width, media.height)))
 
 
-@dataclass(frozen=True)
-class Placement:
+class Placement(Value):
     """How a subject's own units lie on the page. `Warped` is one that also bends them."""
 
     scale: float = 1

@@ -7,7 +7,7 @@ Round the bleed runs a slug, which is cut off: crop marks, registration targets 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import dropwhile
 
 import numpy as np
@@ -21,14 +21,14 @@ from mazeart.drawing.tints import Inks
 from truchet.arrays import Reals
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
+from truchet.records import Record
 
 _SLUG, _CLEAR, _TARGET, _LINE, _TYPE = 10.0, 2.0, 1.8, 0.2, 3.2
 """Millimetres: the slug's width, the part of it next to the art that stays bare, a target's radius, a line, type."""
 _PICTURE_COLOURS = 256
 
 
-@dataclass(frozen=True, eq=False)
-class Plates:
+class Plates(Record):
     art: Drawing
     inks: Inks
     names: Sequence[str]

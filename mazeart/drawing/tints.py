@@ -9,12 +9,11 @@ mostly to its neighbouring inks, and a grey to the black. A light ink may stop a
 hides it.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from mazeart.base.colours import Colour
 from truchet.arrays import Reals
+from truchet.records import Value
 
 _ROUNDS, _SETTLED = 60, 1e-3
 """At most so many, until no tint moves by a quarter of a level of grey."""
@@ -28,8 +27,7 @@ _FAINTEST = 0.02
 """No screen holds dots finer than this share."""
 
 
-@dataclass(frozen=True)
-class Inks:
+class Inks(Value):
     colours: tuple[Colour, ...]
     """As each looks alone on the paper, in the order of printing."""
     paper: Colour

@@ -4,7 +4,7 @@ All is styled before it is bent, so a line's width follows the local scale. Wher
 than another, that is the smaller of the two, so that no corridor is closed by its own walls.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -16,6 +16,7 @@ from truchet.geometry.bending import Map, bent, bent_paths
 from truchet.geometry.box import Box
 from truchet.geometry.outline import Curves
 from truchet.geometry.paths import Paths
+from truchet.records import Record
 
 _SAMPLES = 160
 """Across the art, and down it. The function is examined there, and no arc stands for more than four such steps."""
@@ -26,8 +27,7 @@ _EVEN = 0.005
 """A line whose scale varies by a smaller share keeps one width."""
 
 
-@dataclass(frozen=True, eq=False)
-class Warp:
+class Warp(Record):
     """A function from points to points, in millimetres, and the part of the page on which it must behave."""
 
     function: Map
@@ -96,8 +96,7 @@ class Warp:
             raise InputError("lays one part of the art over another; make it gentler", "warp")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Warped(Placement):
+class Warped(Placement, kw_only=True):
     warp: Warp
     has_even_lines: bool = False
 

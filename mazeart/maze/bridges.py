@@ -4,7 +4,7 @@ Of all the bridges that could join the pieces, the cheapest tree is built. A bri
 above a word's baseline, and all but forbidden across a clearing.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from truchet.geometry.box import Box
 from truchet.geometry.forest import components, link_numbers, spanning_forest, sparse_links, way_back
 from truchet.geometry.mesh import Mesh
 from truchet.geometry.outline import Outline, Polygons
+from truchet.records import Value
 
 _OUTSIDE = 5
 """How many times dearer a bridge is where it shows than where it only widens a thin part."""
@@ -32,8 +33,7 @@ _DUST = 0.002
 """Specks that together are a smaller share of a shape are no part of it."""
 
 
-@dataclass(frozen=True)
-class Bounds:
+class Bounds(Value):
     """What the art must lie in. Lengths are in tiles or cells."""
 
     outer: Outline

@@ -5,7 +5,6 @@ cache, so that a poster of a plain tiling never traces a lane and `verify` never
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +19,7 @@ from truchet.geometry.network import Network
 from truchet.geometry.outline import Outline
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
+from truchet.records import Record
 from truchet.topology import Topology
 
 _CORNER_MARK, _CORNER_ROOM = 0.27, 0.45
@@ -46,8 +46,7 @@ def _every_cell(maze: Maze) -> Stops:
     return Stops(maze.places, np.ones(len(maze.places), bool))
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Design(Corridors):
+class Design(Corridors, Record, kw_only=True):
     # Walls.
     walls: Callable[[], Paths]
     """A grid's walls or a tiling's strands, as they are drawn."""

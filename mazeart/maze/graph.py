@@ -1,6 +1,6 @@
 """The graph that every maze becomes. As in `truchet.geometry.network`, passage p has darts 2p and 2p + 1."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from truchet.geometry.forest import breadth_first, components, sparse_links
 from truchet.geometry.network import Fans, Network, chains_through
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
+from truchet.records import Record
 
 
 class Spread(NamedTuple):
@@ -20,8 +21,7 @@ class Spread(NamedTuple):
     entered_by: Indices
 
 
-@dataclass(frozen=True, eq=False)
-class Graph:
+class Graph(Record):
     positions: Points
     ends: Indices
     """The two cells of each passage."""

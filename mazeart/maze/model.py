@@ -1,7 +1,7 @@
 """A maze of any origin: its graph, its ends and its walls, in its own units."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from truchet.geometry.network import Network
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
 from truchet.geometry.shaping import joints, rounded, straightened
+from truchet.records import Record
 
 DOORSTEP = 0.12
 """How far inside its opening a route turns, when the first cell lies in the opening itself."""
@@ -29,8 +30,7 @@ class End(NamedTuple):
     """Of the gap."""
 
 
-@dataclass(frozen=True, eq=False)
-class Maze:
+class Maze(Record):
     whole: Graph | Network
     """A graph, or centre lines whose junctions and ends are to be the cells."""
     entrance: End

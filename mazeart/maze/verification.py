@@ -1,6 +1,6 @@
 """Is it a maze? The answer comes from the graph alone, whatever made it."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, field
 from typing import Any
 
 import numpy as np
@@ -10,10 +10,10 @@ from mazeart.maze.misleading import misleading
 from truchet.arrays import Flags
 from truchet.chance import uniform
 from truchet.geometry.forest import breadth_first, spanning_forest
+from truchet.records import Value
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(Value):
     valid: bool
     """Every cell can be reached."""
     perfect: bool

@@ -5,7 +5,6 @@ which the point passes nearest to it. So the pace is even, and the last frame is
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +19,7 @@ from mazeart.render.frames import Frame, as_weights, mixed, painted
 from mazeart.styling.lines import is_lined
 from truchet.arrays import Indices, Reals
 from truchet.geometry.paths import Paths
+from truchet.records import Value
 
 _REST = 0.14
 """The share of a film for which the finished picture stays."""
@@ -37,8 +37,7 @@ Sprite = Callable[[complex, float], Sequence[Mark]]
 """What is drawn at the moving point, given how far it has come into view."""
 
 
-@dataclass(frozen=True)
-class _Stage:
+class _Stage(Value):
     before: Frame
     pixels: Indices
     """Those that change, the earliest first."""

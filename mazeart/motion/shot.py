@@ -1,7 +1,7 @@
 """A piece as a film sees it: in pixels, whose middles are at whole numbers."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from truchet.forms.mapping import FormMap
 from truchet.geometry.box import Box
 from truchet.geometry.outline import Outline
 from truchet.geometry.paths import Paths
+from truchet.records import Value
 
 Moving = Callable[[float], Frame]
 """The frame at each moment, from 0 to 1."""
@@ -47,8 +48,7 @@ class Fall(NamedTuple):
     """Less its hubs."""
 
 
-@dataclass(frozen=True)
-class Shot:
+class Shot(Value):
     styler: Styler
     paper: Paper
     """The page, at the film's resolution."""

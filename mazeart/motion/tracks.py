@@ -1,6 +1,5 @@
 """Lines as rows of stations a pixel apart, and the place on them that is nearest to each pixel."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -12,13 +11,13 @@ from mazeart.styling.overlays import passages
 from mazeart.styling.styler import Styler
 from truchet.arrays import Indices, Points, Reals, as_pairs
 from truchet.geometry.paths import Paths
+from truchet.records import Record
 
 _ASKEW = 8
 """In pixels: how much farther a line seems for running at right angles."""
 
 
-@dataclass(frozen=True, eq=False)
-class Track:
+class Track(Record):
     """A station stands in the middle of its own short stretch."""
 
     points: Points

@@ -1,13 +1,10 @@
 """A solved sudoku, as the library's users see it."""
 
-from dataclasses import dataclass
-
 from mazeart.base.files import StrPath
 from mazeart.base.outputs import Guard
 from mazeart.sudoku.explaining import Reasoning, reasoned
 
 
-@dataclass(frozen=True)
 class Explanation(Reasoning):
     """Boards are 81 digits, row by row, with 0 for an empty cell."""
 

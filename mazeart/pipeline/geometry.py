@@ -1,6 +1,6 @@
 """A piece's geometry and graph for other programs, in millimetres on the page."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,10 +13,10 @@ from mazeart.styling.scene import Scene
 from truchet.arrays import Indices, Reals, as_pairs
 from truchet.geometry.paths import Paths
 from truchet.geometry.regions import outlines_by_label
+from truchet.records import Record
 
 
-@dataclass(frozen=True, eq=False)
-class Graph:
+class Graph(Record):
     """Cells are numbered from 0. Made by `Artwork.graph`."""
 
     positions: Reals

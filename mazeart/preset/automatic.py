@@ -1,6 +1,6 @@
 """What a tiling's automatic settings come to, where that follows from the other settings alone."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import msgspec
 import numpy as np
@@ -12,11 +12,11 @@ from mazeart.preset.motifs import tile_set_of
 from mazeart.preset.schema import Settings, Style, Truchet
 from truchet import TileSet, Tiling
 from truchet.ports import wirings
+from truchet.records import Value
 from truchet.traits import Traits
 
 
-@dataclass(frozen=True)
-class TilingSettings:
+class TilingSettings(Value):
     """The settings of a tiling, with its tile set and its mode looked up."""
 
     settings: Settings

@@ -9,7 +9,6 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
@@ -22,6 +21,7 @@ from mazeart.drawing.model import Drawing, Mark, Raster
 from mazeart.render import png
 from mazeart.render.bands import Bands
 from mazeart.render.painter import canvas, paint, painted_paths
+from truchet.records import Value
 
 Frame = NDArray[np.uint32]
 Given = TypeVar("Given")
@@ -33,8 +33,7 @@ _CHUNK = 1 << 15
 _EVEN, _ODD = np.uint32(0x00FF00FF), np.uint32(0xFF00FF00)
 
 
-@dataclass(frozen=True)
-class Film:
+class Film(Value):
     size: tuple[int, int]
     count: int
     fps: float

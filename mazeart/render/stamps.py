@@ -5,7 +5,6 @@ of segment. Each is drawn at every sixteenth of a pixel that occurs, so an edge 
 thirty-second of a pixel at most, which is less than the tenth that cairo allows itself in a curve.
 """
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -18,6 +17,7 @@ from truchet.arrays import Indices, ranges, run_offsets
 from truchet.geometry.outline import Rectangle
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
+from truchet.records import Record
 
 _PHASES = 16
 _THINNEST, _LONGEST = 2, 250
@@ -27,8 +27,7 @@ _SPARSEST = 12_000
 """Pixels to a segment, beyond which masking them all takes longer than stroking."""
 
 
-@dataclass(frozen=True, eq=False)
-class Stamps:
+class Stamps(Record):
     """In pixels. The square `stamps[which[i]]` goes with its top left at `corners[i]`."""
 
     stroke: Stroke

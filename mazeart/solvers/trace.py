@@ -2,20 +2,19 @@
 
 from array import array
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from mazeart.maze.graph import Graph
 from truchet.arrays import Indices
+from truchet.records import Record
 
 Outcome = Literal["solved", "unreachable", "looped", "gave-up"]
 NO_DARTS: Indices = np.zeros(0, np.int32)
 
 
-@dataclass(frozen=True, eq=False)
-class Task:
+class Task(Record):
     graph: Graph
     start: int
     goals: frozenset[int]
@@ -24,8 +23,7 @@ class Task:
     seed: int = 0
 
 
-@dataclass(frozen=True, eq=False)
-class Trace:
+class Trace(Record):
     outcome: Outcome
     route: Indices
     """Darts from the start to a goal; none unless it was solved."""

@@ -4,7 +4,6 @@ Parts that take time are functions, so that a job pays only for those that it us
 """
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -22,13 +21,13 @@ from truchet.geometry.box import Box
 from truchet.geometry.network import Network
 from truchet.geometry.outline import Outline
 from truchet.geometry.paths import Paths
+from truchet.records import Value
 
 if TYPE_CHECKING:
     from mazeart.drawing.emblem import Emblem
 
 
-@dataclass(frozen=True)
-class Lines:
+class Lines(Value):
     role: Literal["strand", "frame", "wall"]
     paths: Callable[[], Paths]
     width: float
@@ -119,8 +118,7 @@ class Digits(NamedTuple):
     line_width: float
 
 
-@dataclass(frozen=True, kw_only=True)
-class Scene:
+class Scene(Value, kw_only=True):
     placement: Placement
     extent: Box
     unit: float = 1

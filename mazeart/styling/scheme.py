@@ -1,7 +1,5 @@
 """A preset's style, with its colours read."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from mazeart.base.blending import differences
@@ -9,6 +7,7 @@ from mazeart.base.colours import BLACK, WHITE, Colour, parse_palette, ramp
 from mazeart.preset.relevance import ink_is_lost
 from mazeart.preset.schema import Style
 from mazeart.styling.contrast import standing_out
+from truchet.records import Value
 
 _RAMP_STEPS = 256
 
@@ -19,8 +18,7 @@ def _ink(style: Style) -> Colour:
     return Colour.parse(usual.background if style.ink == usual.ink and ink_is_lost(style) else style.ink)
 
 
-@dataclass(frozen=True)
-class ColourScheme:
+class ColourScheme(Value):
     background: Colour
     ink: Colour
     palette: list[Colour]

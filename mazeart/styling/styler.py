@@ -1,6 +1,6 @@
 """A scene, the style that it is to have, and what it is to be drawn with."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -17,6 +17,7 @@ from mazeart.styling.scene import Scene
 from mazeart.styling.scheme import ColourScheme
 from truchet.arrays import Points, Reals
 from truchet.geometry.segments import Segments
+from truchet.records import Value
 
 _SEAM_MM, _SEAM_PIXELS, _WIDEST_SEAM = 0.4, 2.5, 0.15
 """A stroke that hides a seam is a couple of pixels wide, unless that would show beyond the smallest shapes."""
@@ -24,8 +25,7 @@ _WIDEST_REGION_SEAM = 0.22
 """Whole regions are larger than facets, and have room for more."""
 
 
-@dataclass(frozen=True)
-class Medium:
+class Medium(Value):
     """Widths are in millimetres."""
 
     thinnest: float = 0
@@ -46,8 +46,7 @@ class Medium:
 SCREEN = Medium()
 
 
-@dataclass(frozen=True)
-class Styler:
+class Styler(Value):
     scene: Scene
     settings: Settings
     medium: Medium = SCREEN

@@ -4,8 +4,9 @@ Cells are 0 to 80, row by row. A set of digits is a mask in which digit d is bit
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
+
+from truchet.records import Value
 
 ALL = 0b1111111110
 DIGITS_IN = [tuple(digit for digit in range(1, 10) if mask >> digit & 1) for mask in range(1024)]
@@ -46,8 +47,7 @@ def named(cells: Iterable[int]) -> str:
     return listed(map(name, sorted(set(cells))))
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Value):
     technique: str
     text: str
     places: Sequence[Mark] = ()

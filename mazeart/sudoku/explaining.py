@@ -1,6 +1,5 @@
 """Solving as a person would: always by the easiest technique that makes progress."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 from typing import Any
@@ -10,13 +9,13 @@ from mazeart.sudoku.board import Board, Step, clash, name
 from mazeart.sudoku.formats import parse_puzzles
 from mazeart.sudoku.search import solutions
 from mazeart.sudoku.techniques import TECHNIQUES
+from truchet.records import Value
 
 GRADES = ("beginner", "intermediate", "advanced", "expert")
 SEARCHED = "None of the techniques helps from here, so the rest was found by search."
 
 
-@dataclass(frozen=True)
-class Reasoning:
+class Reasoning(Value):
     """Boards are 81 digits, row by row, with 0 for an empty cell."""
 
     puzzle: str

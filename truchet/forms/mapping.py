@@ -1,14 +1,14 @@
 """The map from a flat tiling to the plane of its form. Rows that are lower in the flat lie nearer to the last pole."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from truchet.arrays import Points, Reals
+from truchet.records import Value
 
 
-@dataclass(frozen=True)
-class FormMap:
+class FormMap(Value):
     turn: complex
     """The flat step that goes once round."""
     poles: tuple[complex, ...]

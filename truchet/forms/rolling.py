@@ -1,6 +1,6 @@
 """From a tube written out flat to its form: one turn is kept, joined at the seam, bent, and cut on an outline."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from truchet.geometry.paths import Paths
 from truchet.geometry.regions import Regions, outlines_by_label
 from truchet.geometry.scan import crossings
 from truchet.patchwork import BARE, with_rim_labels
+from truchet.records import Record
 from truchet.repeats import Motion, alike
 
 _OFF_LATTICE = 0.0137035
@@ -26,8 +27,7 @@ _LONGEST = 0.25
 """In radians round a pole. An edge no longer is nearly straight, so that its middle tells where it lies."""
 
 
-@dataclass(frozen=True, eq=False)
-class Roll:
+class Roll(Record):
     form: FormMap
     outline: Outline
 

@@ -5,12 +5,13 @@ margin | block | block | block | margin       Each block is the last one again, 
                                               neighbours finds them, and need not know of the seam.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from truchet.arrays import Flags, Points
 from truchet.chance import uniform
+from truchet.records import Value
 from truchet.repeats import SYMMETRIES, Motion, images_of_variants, in_order, own_images, symmetric
 from truchet.tiling import EMPTY, TileSet, Tiling
 
@@ -24,8 +25,7 @@ def steps_of(tile_set: TileSet) -> tuple[int, int]:
     return (2, 2) if is_chequered else tile_set.period
 
 
-@dataclass(frozen=True)
-class Tube:
+class Tube(Value):
     tile_set: TileSet
     columns: int
     twist: int

@@ -4,7 +4,6 @@ Edge e has two darts: 2e runs along it and 2e + 1 back, so `dart ^ 1` is the opp
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ from truchet.geometry.chains import Chains, follow
 from truchet.geometry.forest import Merger
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
+from truchet.records import Record
 
 FINE = 1 / 5040
 """A lattice on which every simple fraction lies."""
@@ -56,8 +56,7 @@ class Fans(NamedTuple):
         return preceding
 
 
-@dataclass(frozen=True, eq=False)
-class Network:
+class Network(Record):
     vertices: Points
     ends: Indices
     """The two vertices of each edge."""

@@ -1,7 +1,7 @@
 """Many paths of lines and true arcs. Conventions are those of `truchet.geometry.segments`."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,10 +9,10 @@ import numpy as np
 from truchet.arrays import Flags, Indices, Points, Reals, next_in_run, offsets_of, owners, ranges, run_offsets
 from truchet.geometry.box import Box
 from truchet.geometry.segments import Segments
+from truchet.records import Record
 
 
-@dataclass(frozen=True, eq=False)
-class Paths:
+class Paths(Record):
     """Path i is `segments[offsets[i]:offsets[i + 1]]`, and is never empty.
 
     A closed path ends where it began. Outlines keep their area on the right, so they run

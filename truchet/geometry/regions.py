@@ -2,7 +2,6 @@
 
 import heapq
 import itertools
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from truchet.geometry.network import Network, at_opposites
 from truchet.geometry.paths import Paths
 from truchet.geometry.scan import crossings
 from truchet.geometry.segments import Segments
+from truchet.records import Record
 
 OUTSIDE = -1
 _ASKEW = np.exp(0.3737j)  # No lattice lines up with this, so scan lines miss every vertex.
@@ -34,8 +34,7 @@ def distance_round(box: Box, points: Points) -> Reals:
     return np.where((y < 1e-7) | (x > box.width - 1e-7), x + y, 2 * (box.width + box.height) - x - y)
 
 
-@dataclass(frozen=True, eq=False)
-class Regions:
+class Regions(Record):
     network: Network
     right: Indices
     """The region on the right of each dart, or `OUTSIDE`."""

@@ -6,18 +6,17 @@ which it turns, in radians: 0 for a line, and less than a full turn.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
 
 from truchet.arrays import Flags, Indices, Points, Reals, owners, ranges
+from truchet.records import Record
 
 STRAIGHT = 1e-6
 """Smaller sweeps count as lines, whose centres would be too far away to compute with."""
 
 
-@dataclass(frozen=True, eq=False)
-class Segments:
+class Segments(Record):
     start: Points
     end: Points
     sweep: Reals

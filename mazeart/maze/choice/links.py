@@ -1,6 +1,6 @@
 """All that the steps see of a maze."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -8,10 +8,10 @@ import numpy as np
 from mazeart.maze.graph import Graph
 from truchet.arrays import Flags, Indices, Points, Reals, rows_of
 from truchet.geometry.forest import spanning_forest
+from truchet.records import Record
 
 
-@dataclass(frozen=True, eq=False)
-class Links:
+class Links(Record):
     """Cells, and the links that may join them. Arrays but `places` have an entry for each link."""
 
     places: Points

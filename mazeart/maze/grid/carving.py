@@ -1,7 +1,7 @@
 """A grid with its gates, and the passages that a generator carves in it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 
 import numpy as np
@@ -20,6 +20,7 @@ from truchet.crossings import Crossings
 from truchet.geometry.forest import components, spanning_forest
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
+from truchet.records import Record
 
 _DEAR = 3
 """A link that costs so much is opened only where there is no cheaper way."""
@@ -27,8 +28,7 @@ _NARROWEST_GATE = 0.5
 """Of a corridor. Ink would shut a shorter side, or make it hard to find."""
 
 
-@dataclass(frozen=True, eq=False)
-class BoundedGrid:
+class BoundedGrid(Record):
     """A grid, perhaps cut to a shape, and the places where its outer wall can be opened."""
 
     grid: Grid
@@ -77,8 +77,7 @@ def _no_pairs() -> Indices:
     return np.zeros((0, 2), np.int64)
 
 
-@dataclass(frozen=True, eq=False)
-class Carved:
+class Carved(Record):
     """A grid with its passages, some of which may go under others or up stairs."""
 
     bounded: BoundedGrid

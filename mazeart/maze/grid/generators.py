@@ -3,7 +3,6 @@
 import heapq
 from array import array
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
 from math import floor
@@ -17,6 +16,7 @@ from truchet.arrays import Flags, Indices, offsets_of
 from truchet.chance import stream, uniform
 from truchet.geometry.forest import spanning_forest
 from truchet.geometry.network import at_opposites
+from truchet.records import Record
 
 _BLOCK = 1 << 15
 """Hashes made at a time: few enough to stay in the processor's cache."""
@@ -35,8 +35,7 @@ class Adjacency(NamedTuple):
     offsets: Indices
 
 
-@dataclass(frozen=True, eq=False)
-class Carving:
+class Carving(Record):
     """Connected cells, and the links between them that may be opened."""
 
     count: int

@@ -5,7 +5,7 @@ Neighbouring cells' centres lie about 1 apart.
 
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from importlib import import_module
 from typing import NamedTuple
@@ -20,12 +20,12 @@ from truchet.geometry.network import Network
 from truchet.geometry.outline import Rectangle
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments, wrapped
+from truchet.records import Record
 
 _ROOT3 = float(np.sqrt(3))
 
 
-@dataclass(frozen=True, eq=False)
-class Grid:
+class Grid(Record):
     centres: Points
     sides: Network
     cells: Indices

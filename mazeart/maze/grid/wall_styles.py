@@ -1,10 +1,9 @@
 """The ways of drawing a grid's maze. Each is one entry here."""
 
-from dataclasses import dataclass
+from truchet.records import Value
 
 
-@dataclass(frozen=True)
-class WallStyle:
+class WallStyle(Value):
     share: float
     """The automatic width of its lines, as a share of a corridor."""
     rounded: bool = False

@@ -1,7 +1,7 @@
 """The corridors that a tiling happens to have, and the design that they make. Each maze mode builds on this."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from truchet.geometry.box import Box
 from truchet.geometry.network import Network
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
+from truchet.records import Record
 from truchet.tiling import Tiling
 from truchet.topology import Topology
 from truchet.trimmed import Trimmed
@@ -43,8 +44,7 @@ class Ground(NamedTuple):
         return self.bounds.outer.box if self.bounds else self.tiling.box
 
 
-@dataclass(frozen=True, eq=False)
-class Floor:
+class Floor(Record):
     """Corridors that have no ends yet."""
 
     tiling: Tiling

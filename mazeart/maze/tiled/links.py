@@ -7,7 +7,7 @@ A port is where corridor crosses a tile's border, and a room is the corridor rou
 ports it joins. That depends on the tile's colouring: which of its two colours is corridor.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, cached_property
 from itertools import combinations
 
@@ -18,6 +18,7 @@ from mazeart.maze.tiled.rooms import Rooms
 from truchet.arrays import Flags, Indices, Points, Reals
 from truchet.geometry.forest import Merger
 from truchet.ports import Grouping, merged, wirings
+from truchet.records import Record
 from truchet.tiling import Tiling
 
 _PATCH = 7
@@ -30,8 +31,7 @@ Pairs = frozenset[int]
 """Some of a tile's links."""
 
 
-@dataclass(frozen=True, eq=False)
-class TileLinks:
+class TileLinks(Record):
     rooms: Rooms
     chosen: Tiling
     """As the settings chose it, before any tile was turned. This is the look to keep."""

@@ -1,6 +1,6 @@
 """What every layout of a text maze is read into."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 import numpy as np
@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from mazeart.base.errors import InputError
 from mazeart.base.limits import limits
 from truchet.arrays import Flags
+from truchet.records import Record
 
 Letters = NDArray[np.str_]
 
 
-@dataclass(frozen=True, eq=False)
-class TextMaze:
+class TextMaze(Record):
     floor: Flags
     """Rows of cells; False where one is solid."""
     across: Flags

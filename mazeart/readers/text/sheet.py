@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from mazeart.readers.text.arrows import lettered
 from mazeart.readers.text.model import Letters, broken, check_size, letters_of
 from mazeart.readers.text.symbols import BLOCKS, CORNERS, FLOORS, GOALS, LEVEL, LINES, STARTS, UPRIGHT
 from truchet.arrays import Flags
+from truchet.records import Value
 
 _SAMPLE = 1_000_000
 """Characters enough to tell which are common."""
@@ -35,8 +35,7 @@ class Row(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True)
-class Sheet:
+class Sheet(Value):
     rows: list[Row]
     """Blank ones are kept: they may be open floor."""
     indent: int

@@ -1,6 +1,6 @@
 """A flat tiling, and where it comes to lie."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -12,11 +12,11 @@ from truchet.arrays import Flags, Points, Reals
 from truchet.forms.mapping import FormMap
 from truchet.forms.rolling import Roll
 from truchet.forms.tube import Tube
+from truchet.records import Record
 from truchet.tiling import Tiling
 
 
-@dataclass(frozen=True, eq=False)
-class FormGround:
+class FormGround(Record):
     """What a form's maze is made on. Lengths are in its largest tile."""
 
     tube: Tube
