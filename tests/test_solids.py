@@ -98,7 +98,12 @@ def test_the_command_writes_a_solid_for_each_panel_and_refuses_what_has_none(cli
     assert sound(trimesh.load("m.stl")).extents == pytest.approx(report["size_mm"], abs=0.02)
     assert ndimage.label(np.asarray(Image.open("m.png").convert("L")) < 128)[1] == 2
     assert "marble" in cli("plot", "m.toml", "-o", "m.stl", "-o", "m.svg", "--set=page.panels=[2,1]").out
-    assert all(sound(trimesh.load(f"m-{panel}.stl")).extents[0] <= 60 for panel in (1, 2))
+    report = json.loads(cli("plot", "m.toml", "-o", "m.stl", "--set=page.panels=[2,1]", "--json").out)
+    meshes = [sound(trimesh.load(f"m-{panel}.stl")) for panel in (1, 2)]
+    for mesh, panel in zip(meshes, report["panels"], strict=True):
+        assert mesh.extents == pytest.approx(panel["size_mm"], abs=0.02)
+    assert report["size_mm"][0] <= 60
+    assert report["volume_mm3"] == pytest.approx(sum(mesh.volume for mesh in meshes), rel=0.002)
     for setting in ("maze.weave=1", "maze.floors=2", "plot.base=0"):
         assert setting.split("=")[0] in refusal("plot", "m.toml", "-o", "no.stl", "--set", setting)
     assert not Path("no.stl").exists()

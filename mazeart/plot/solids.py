@@ -60,14 +60,20 @@ class Solid:
         self._walls = pieces
         self._panels = panels
 
+    def _part(self, panel: Box | None) -> tuple[Any, Any]:
+        """The walls and the board of one panel, or of the whole."""
+        if panel is None:
+            return self._walls, self._board
+        walls = _polygons(shapely.intersection(self._walls, shapely.box(*panel)))
+        boards = _polygons(self._board.intersection(shapely.box(*panel)))
+        if not (len(walls) and len(boards)):
+            problem = "leaves a panel with nothing on it; use fewer panels"
+            raise InputError(problem, "page.panels", self._options.origin)
+        return walls, boards[0] if len(boards) == 1 else shapely.multipolygons(boards).convex_hull
+
     def _skin(self, panel: Box | None) -> Reals:
-        walls, board, sheet = self._walls, self._board, panel or self._page.paper.trim
-        if panel:
-            walls = _polygons(shapely.intersection(walls, shapely.box(*panel)))
-            boards = _polygons(board.intersection(shapely.box(*panel)))
-            if not (len(walls) and len(boards)):
-                raise InputError("leaves a panel with nothing on it; use fewer panels", "page.panels")
-            board = boards[0] if len(boards) == 1 else shapely.multipolygons(boards).convex_hull
+        walls, board = self._part(panel)
+        sheet = panel or self._page.paper.trim
 
         def upright(points: Any) -> Any:
             return (points - (sheet.left, sheet.bottom)) * (1, -1)
@@ -94,29 +100,48 @@ class Solid:
 
     def save_preview(self, path: StrPath) -> None:
         """From above."""
+        walls, boards = zip(*self._parts(), strict=True)
         plan = (
-            Layer.of("base", Fill(rings_of(self._board), _BASE)),
-            Layer.of("walls", Fill(rings_of(self._walls), _WALLS)),
+            Layer.of("base", Fill(rings_of(np.array(boards)), _BASE)),
+            Layer.of("walls", Fill(rings_of(np.concatenate(walls)), _WALLS)),
         )
         with blaming(self._options.origin), self._options.guard.writing(path) as file:
             render.write(replace(self._page, background=WHITE, layers=plan), format_of(path, extensions("page")), file)
 
-    def report(self) -> dict[str, Any]:
-        left, top, right, bottom = self._board.bounds
-        volume = self._board.area * self._base + shapely.area(self._walls).sum() * self._height
-        marble = math.floor(10 * (self._narrowest_mm - _PLAY) + 1e-6) / 10 if self._narrowest_mm else None
+    def _parts(self) -> list[tuple[Any, Any]]:
+        """Of each file."""
+        return [self._part(panel) for panel in self._panels] if len(self._panels) > 1 else [self._part(None)]
+
+    def _measured(self, walls: Any, board: Any) -> dict[str, Any]:
+        left, top, right, bottom = board.bounds
+        volume = board.area * self._base + shapely.area(walls).sum() * self._height
         return {
             "size_mm": [round(side, 2) for side in (right - left, bottom - top, self._base + self._height)],
             "volume_mm3": round(float(volume)),
-            "thinnest_mm": thinnest_of(self._walls),
+            "thinnest_mm": thinnest_of(walls),
+        }
+
+    def report(self) -> dict[str, Any]:
+        """With panels, the size is that of a bed on which each can be printed."""
+        parts = [self._measured(walls, board) for walls, board in self._parts()]
+        thinnest = (part["thinnest_mm"] for part in parts if part["thinnest_mm"] is not None)
+        marble = math.floor(10 * (self._narrowest_mm - _PLAY) + 1e-6) / 10 if self._narrowest_mm else None
+        report = {
+            "size_mm": np.max([part["size_mm"] for part in parts], axis=0).tolist(),
+            "volume_mm3": sum(part["volume_mm3"] for part in parts),
+            "thinnest_mm": min(thinnest, default=None),
             "narrowest_mm": self._narrowest_mm,
             "marble_mm": marble if marble and marble > 0 else None,
         }
+        return report | {"panels": parts} if len(parts) > 1 else report
 
     def table(self) -> str:
         report = self.report()
-        size = " × ".join(f"{side:.1f}" for side in report["size_mm"])
-        lines = [f"The solid is {size} mm, and {report['volume_mm3'] / 1000:.1f} cm³ in volume."]
+        lines = []
+        for number, part in enumerate(report.get("panels", [report]), 1):
+            name = f"Panel {number}" if "panels" in report else "The solid"
+            size = " × ".join(f"{side:.1f}" for side in part["size_mm"])
+            lines.append(f"{name} is {size} mm, and {part['volume_mm3'] / 1000:.1f} cm³ in volume.")
         if report["thinnest_mm"] is not None:
             lines.append(f"The thinnest wall is {report['thinnest_mm']:.2f} mm thick.")
         if marble := report["marble_mm"]:
