@@ -281,6 +281,7 @@ def test_paper_stays_bare_and_colours_with_no_pen_are_named(cli):
     assert ink("white")[2] < ink("darkorange")[2]
     said = cli("plot", write("p.toml", '[maze]\n[style]\nink = "#eee"\nbackground = "white"\n[plot]\npens = ["blue"]'))
     assert "#eeeeee is drawn in #0000ff" in said.err
+    assert "no pen is near" not in cli("plot", "p.toml", "--set=style.ink=#1c120c", "--set=plot.pens=cyan,black").err
     assert "no pen is near" not in cli("plot", "hatchwork", "--set", "plot.hatch=0").err
 
 

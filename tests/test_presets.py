@@ -105,6 +105,8 @@ def test_set_needs_no_quotes(cli):
 
 def test_an_idle_setting_is_pointed_out(cli):
     assert "hardly show" in cli("render", "tide", "--set", "style.ink=ivory", "-o", "a.svg").err
+    gaps = ("--set", "style.ink=ivory", "--set", "style.fill=ramp", "--set", "truchet.columns=4")
+    assert "hardly show" not in cli("render", "tide", *gaps, "-o", "a.svg").err
     assert "no effect" not in cli("solve", "labyrinth", "--solver", "tremaux", "--show", "marks").err
     assert "style.ink has no effect" in cli("render", "lagoon", "--set", "style.ink=red", "-o", "a.svg").err
     assert "truchet.levels has no effect" in cli("render", "tide", "--set", "truchet.levels=2", "-o", "a.svg").err

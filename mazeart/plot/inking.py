@@ -33,6 +33,8 @@ _HALO = 2
 """Pen widths of paper that set a wall off from a hatch in the same ink."""
 SAME_COLOUR, _NEAR_COLOUR = 0.02, 0.16
 """Differences in Oklab: one that can just be seen, and one at which a colour would get another name."""
+_BLACKEST = 0.25
+"""The lightness of black ink on paper. Oklab sets darker colours far apart, but no pen can."""
 _STRUCTURAL = (Role.WALLS, Role.PASSAGES, Role.ROUTE, Role.MARKERS)
 """Without all of these, it would not be the same maze."""
 
@@ -125,7 +127,7 @@ class Inking:
                     continue
                 colour = mark.colour._replace(alpha=255)
                 pen = self._pen_for(colour)
-                from_paper, from_pen = differences([paper, pen], colour)
+                from_paper = differences([paper], colour)[0]
                 if from_paper < SAME_COLOUR:
                     continue
                 # A line is kept unless it is pale, since dark paper is often shown with pens listed for white.
@@ -134,7 +136,7 @@ class Inking:
                 if optional and _unlikeness(colour, paper) < _unlikeness(colour, pen):
                     unmatched[colour.hex] = "is left bare"
                     continue
-                if from_pen > _NEAR_COLOUR:
+                if not _passes_for(pen, colour):
                     unmatched[colour.hex] = f"is drawn in {pen.hex}"
                 if isinstance(mark, Stroke):
                     strokes = self._stroked(mark, layer.role)
@@ -267,6 +269,12 @@ class Inking:
         grade = distances[0] / _GRADES
         reach = np.floor(room / grade + 1e-6) * grade
         return [paths, *(around(paths, np.where(room >= far - step / 2, reach.clip(0, far), 0)) for far in distances)]
+
+
+def _passes_for(pen: Colour, colour: Colour) -> bool:
+    lab = oklab([pen, colour])
+    lab[:, 0] = lab[:, 0].clip(_BLACKEST)
+    return bool(np.linalg.norm(lab[0] - lab[1]) <= _NEAR_COLOUR)
 
 
 def _unlikeness(one: Colour, other: Colour) -> float:

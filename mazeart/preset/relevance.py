@@ -45,7 +45,9 @@ def ink_is_lost(style: Style) -> bool:
 def unseen_colours(settings: Settings) -> Iterator[str]:
     """A sentence for each colour that the user chose, and that would be lost. Automatic ones give way instead."""
     style, solution = settings.style, settings.solution
-    if style.ink != Style().ink and STROKES[style.stroke].in_ink and ink_is_lost(style):
+    # Beside a fill in other colours, lines of the paper's own show as the gaps in it.
+    is_alone = stroke_of(settings).in_ink and not fill_of(settings).by_place
+    if style.ink != Style().ink and is_alone and ink_is_lost(style):
         yield f"style.ink ({style.ink}) will hardly show on the background; choose another, or leave it out"
     if settings.sudoku and solution and solution.colour != Solution().colour and _hardly_shows(solution.colour, style):
         yield f"solution.colour ({solution.colour}) will hardly show on the background; choose another, or leave it out"
