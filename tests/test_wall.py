@@ -57,12 +57,40 @@ def test_any_panel_remakes_them_all_and_verifies_the_whole(cli):
 def test_a_caption_keeps_out_of_the_gap_and_an_end_in_it_is_pointed_out(caplog):
     page = TRIPTYCH | {"panels": [2, 1], "bleed": 0}
     words = {"title": "A long title for two", "colour": "#f0f"}
-    files = piece(page=page, caption=words, maze={"grid": "polar", "rows": 4}).save("wall.png")
+    files = piece(page=page, caption=words, maze={"grid": "polar", "rows": 4, "start": "top"}).save("wall.png")
     left, right = ((np.abs(seen(file, None) - [255, 0, 255]).max(axis=2) < 90).any(axis=0) for file in files)
     assert not left.any()
     assert right.any()
     assert not right[[0, -1]].any()
     assert "start lies behind a gap" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "subject",
+    [
+        {"maze": {"grid": "polar", "rows": 6}},
+        {"maze": {"grid": "polar", "rows": 9}, "inset": {"text": "Ada"}},
+        {"maze": {"columns": 20}, "inset": {"text": "Ada"}},
+        {"truchet": {"maze": "turn", "columns": 20}, "inset": {"text": "Ada"}},
+    ],
+    ids=str,
+)
+def test_no_mark_and_no_inset_is_lost_in_a_gap_unasked(subject, caplog):
+    style = {"start_colour": "#f0f", "finish_colour": "#0f0", "background": "white", "ink": "black"}
+    if "inset" in subject:
+        subject = subject | {"inset": subject["inset"] | {"colour": "#00f"}}
+    art = piece(page=TRIPTYCH | {"panels": [2, 1], "bleed": 0}, style=style, **subject)
+    left, right = (seen(file, None) for file in art.save("wall.png"))
+    for colour in [(255, 0, 255), (0, 255, 0), (0, 0, 255)][: 1 + len(subject)]:
+        on_left, on_right = ((np.abs(panel - colour).max(axis=2) < 90).any(axis=0) for panel in (left, right))
+        assert on_left.any() != on_right.any()
+        assert not (on_left[-1] or on_right[0])
+    assert "gap" not in caplog.text
+
+
+def test_an_inset_that_cannot_leave_a_gap_is_refused():
+    with pytest.raises(mazeart.InputError, match="behind a gap"):
+        piece(page=TRIPTYCH | {"panels": [2, 1]}, truchet={"form": "rosette"}, inset={"text": "Ada"})
 
 
 def test_plotted_panels_are_clipped_and_lose_no_line():
@@ -208,6 +236,21 @@ def test_each_ink_has_a_solid_plate_with_the_others_knocked_out_and_the_paper_ha
         slugs.append(grey[:SLUG])
     assert slugs[0].min() < 128
     assert all((slug == slugs[0]).all() for slug in slugs)
+
+
+def test_the_marks_and_pictures_at_the_ends_take_few_plates_or_none():
+    def plates(**style):
+        art = piece(page=CARD, maze={"columns": 5}, style={"background": "white", "ink": "navy"} | style)
+        return art, art.save(f"{len(style)}.png", separations=True)
+
+    art, files = plates()
+    assert len(files) == 1
+    is_mark = np.abs(pixels(art, "RGB") - [0x1F, 0x9D, 0x55]).max(axis=2) < 9
+    assert multiplied(files)[is_mark].mean(axis=0) == pytest.approx([0, 0, 128], abs=9)
+    assert len(plates(start_colour="green")[1]) == 3
+    art, files = plates(start_picture="mouse", finish_picture="cheese", markers=False)
+    assert len(files) <= 4
+    assert np.percentile(np.abs(multiplied(files) - pixels(art, "RGB")).max(axis=2), 99) < 45
 
 
 def test_light_inks_on_dark_paper_are_laid_opaquely():

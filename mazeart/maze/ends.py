@@ -32,6 +32,8 @@ class Usual(str):
 
     has_room: Callable[["Gates", Graph], Flags] | None = None
     """Which gates have room outside them for what is to stand there."""
+    is_seen: Callable[[Points], Flags] | None = None
+    """Which places will be in sight, where some of the art is not."""
 
 
 class Gates(NamedTuple):
@@ -99,6 +101,7 @@ def _chosen(site: Site, request: EndRequest, other: End | None) -> End:
     gates = gates.only(gates.onto_clearing == (request == "centre"))
     if isinstance(request, complex):
         return _at_point(site, gates, request)
+    gates = gates.only(_in_sight(gates.points, request))
     if request == "farthest" or (request == "centre" and len(gates.cells)):
         return _farthest(site.graph, gates, other)
     if isinstance(request, Usual) and request.has_room and len(gates.cells):
@@ -107,13 +110,21 @@ def _chosen(site: Site, request: EndRequest, other: End | None) -> End:
             gates = gates.only(roomy)
     target = _named_places(site.box)[request]
     if not len(gates.cells):
-        return End(_nearest(site.graph.positions, target))
+        cells = np.flatnonzero(_in_sight(site.graph.positions, request))
+        return End(int(cells[_nearest(site.graph.positions[cells], target)]))
     end = gates.end(_nearest(gates.points, target))
     is_astray = _nearest_name(site.box, end.opening or 0) != request
     if is_astray and site.cramped_gates and not isinstance(request, Usual):
         gates = Gates.joined([gates, _free(site.cramped_gates(), other)])
         return gates.end(_nearest(gates.points, target))
     return end
+
+
+def _in_sight(points: Points, request: str) -> Flags:
+    """All of them, if none is."""
+    if isinstance(request, Usual) and request.is_seen and (seen := request.is_seen(points)).any():
+        return seen
+    return np.ones(len(points), bool)
 
 
 def _free(gates: Gates, other: End | None) -> Gates:

@@ -19,7 +19,6 @@ from mazeart.pipeline.piece import Piece
 if TYPE_CHECKING:
     from mazeart.drawing.plates import Plates
 
-_PLACES_ACROSS = 200
 PAGED = "pdf"
 """The format that holds all the sheets in one file."""
 
@@ -76,7 +75,7 @@ def _save_plates(piece: Piece, drawing: Drawing, path: StrPath, kind: str) -> li
     panels = len(piece.sheet.panels)
     sets = [
         replace(whole, art=sheet, note=f"panel {number} of {panels}" if panels > 1 else "")
-        for number, sheet in enumerate(_sheets(piece, drawing), 1)
+        for number, sheet in enumerate(_sheets(piece, whole.art), 1)
     ]
     mixing = "opaque" if whole.inks.opaque else "translucent"
     log.info("The plates are for %s inks, lightest first: %s.", mixing, ", ".join(whole.names))
@@ -100,21 +99,12 @@ def _encoded(plates: "Plates", kind: str) -> Iterator[bytes]:
 
 
 def warn_of_gaps(piece: Piece) -> None:
-    """Corridors are meant to go on behind a gap, but an end or a word there is lost."""
-    if len(piece.sheet.panels) == 1:
+    """Corridors are meant to go on behind a gap, but an end there is lost. Automatic ones keep off it if they can."""
+    if not (piece.sheet.has_gaps and piece.is_maze) or piece.scene.one_stroke:
         return
-    places: dict[str, list[complex]] = {}
-    if piece.is_maze and not piece.scene.one_stroke:
-        maze = piece.own_attempt.maze if piece.own_attempt else piece.maze()
-        for name, end in (("start", maze.entrance), ("end", maze.exits[0])):
-            place = maze.places[end.cell] if end.opening is None else end.opening
-            on_page = piece.sheet.paper.trim.clamp(np.array([piece.scene.placement.point(place)]))
-            places[f"the maze's {name} lies behind a gap; give it another place with `{name}`"] = list(on_page)
-    if piece.scene.clearing and (piece.scene.words or piece.scene.emblem):
-        clearing = piece.scene.placement.box(piece.scene.clearing.box)
-        advice = "the inset runs behind a gap; use an odd number of panels, or a smaller inset.size"
-        places[advice] = list(np.linspace(clearing.corners[0], clearing.corners[2], _PLACES_ACROSS))
-    for advice, points in places.items():
-        shown = np.any([panel.trim.holds(np.array(points)) for panel in piece.sheet.panels], axis=0)
-        if not shown.all():
-            log.warning("%s: page.panels: %s", piece.preset.origin, advice)
+    maze = piece.own_attempt.maze if piece.own_attempt else piece.maze()
+    for name, end in (("start", maze.entrance), ("end", maze.exits[0])):
+        place = maze.places[end.cell] if end.opening is None else end.opening
+        if not piece.sheet.shows(piece.scene.placement.points(np.array([place]))).all():
+            problem = f"the maze's {name} lies behind a gap; give it another place with `{name}`"
+            log.warning("%s: page.panels: %s", piece.preset.origin, problem)

@@ -8,11 +8,12 @@ import numpy as np
 from mazeart.base.blending import oklab
 from mazeart.base.colours import Colour, palette_items
 from mazeart.base.errors import InputError, log
-from mazeart.drawing.model import Drawing, Raster, Role
+from mazeart.drawing.model import Drawing, Fill, Layer, Mark, Raster, Role
 from mazeart.drawing.plates import Plates
 from mazeart.drawing.tints import Inks
 from mazeart.pipeline.piece import Piece
 from mazeart.preset import schema
+from mazeart.styling.contrast import grounds_at, plainest
 from mazeart.styling.styler import Styler
 from truchet.arrays import Reals
 
@@ -35,22 +36,48 @@ def plates_of(piece: Piece, drawing: Drawing) -> Plates:
     trap = piece.sheet.length(asked.trap)
     if trap > _WIDEST_TRAP:
         raise InputError(f"would show as an outline; use at most {_WIDEST_TRAP:g}mm, and usually 0.2mm", "print.trap")
-    colours = _colours(drawing)
-    listed = _by_colour(palette_items(asked.inks)) if asked.inks is not None else None
-    names = _automatic(styler, drawing) if listed is None else listed
+    is_automatic = asked.inks is None
+    names = _automatic(styler, drawing) if asked.inks is None else _by_colour(palette_items(asked.inks))
     names.pop(drawing.background, None)
     if not names:
         raise InputError("needs an ink that is not the paper's colour; list one", "print.inks")
     if len(names) > _MOST_INKS:
         raise InputError(f"{len(names)} inks are more than the limit of {_MOST_INKS}; list fewer", "print.inks")
     inks = _in_printing_order(list(names), styler.colours.paper, asked.opaque)
-    tints = _tints(inks, [*colours, inks.paper])
-    if listed is None:
+    drawing = _with_markers_in(inks, drawing, styler)
+    tints = _tints(inks, [*_colours(drawing), inks.paper])
+    if is_automatic:
         tints |= _blends(styler, drawing, inks)
-    if listed is None and not _has_raster(drawing):
+    if is_automatic and not _has_raster(drawing):
         inks, tints = _without_idle(inks, tints)
     _warn_of_misses(piece, tints, inks)
     return Plates(drawing, inks, [names[ink] for ink in inks.colours], tints, trap)
+
+
+def _with_markers_in(inks: Inks, drawing: Drawing, styler: Styler) -> Drawing:
+    """Two small marks whose colours nobody chose are not worth two plates. Each takes an ink that shows there."""
+    if _has_own_markers(styler.style):
+        return drawing
+    floor = [layer for layer in drawing.layers if layer.role in (Role.FLOOR, Role.PASSAGES)]
+    choices = [*reversed(inks.colours), inks.paper]
+
+    def in_ink(mark: Mark) -> Mark:
+        assert isinstance(mark, Fill)
+        middle = np.array([mark.paths[:1].bounds.centre])
+        return replace(mark, colour=plainest(choices, grounds_at(middle, inks.paper, floor, choices[0])))
+
+    def reinked(markers: Layer) -> Layer:
+        # In the ink of the walls, a halo would look like a blot.
+        solid = (mark for mark in markers.marks if isinstance(mark, Fill) and mark.colour.opaque)
+        return replace(markers, marks=tuple(map(in_ink, solid)))
+
+    layers = (reinked(layer) if layer.role is Role.MARKERS else layer for layer in drawing.layers)
+    return replace(drawing, layers=tuple(layers))
+
+
+def _has_own_markers(style: schema.Style) -> bool:
+    usual = schema.Style()
+    return (style.start_colour, style.finish_colour) != (usual.start_colour, usual.finish_colour)
 
 
 def _tints(inks: Inks, colours: Sequence[Colour]) -> _Tints:
@@ -94,12 +121,31 @@ def _automatic(styler: Styler, drawing: Drawing) -> dict[Colour, str]:
     inks = _blended_from(styler) if blended or _has_raster(drawing) else {}
     plain = {styler.colours.ink, *_by_colour([style.casing] if style.casing else [])}
     flat = [colour for colour in _colours(drawing, blended) if colour in plain]
-    flat += _colours(drawing, [role for role in Role if role not in blended])
+    slight = [Role.CAPTION] if _has_own_markers(style) else [Role.CAPTION, Role.MARKERS]
+    flat += _colours(drawing, [role for role in Role if role not in (*blended, *slight)])
+    beside = _colours(drawing, [Role.CAPTION])
+    flat += [colour for colour in beside if colour in named]
     inks |= {colour: named[colour] for colour in flat if colour in named and colour not in inks}
     for colour in sorted(flat, key=lambda colour: oklab([colour])[0, 0]):
         if colour not in inks and not _is_tint(colour, list(inks), styler.colours.paper):
             inks[colour] = colour.hex
-    return inks
+    return inks | {colour: colour.hex for colour in _lacking(beside, list(inks), styler)}
+
+
+def _lacking(colours: list[Colour], inks: list[Colour], styler: Styler) -> list[Colour]:
+    """Pictures at the ends are mixed from the inks that there are. These of their colours must be added to do it."""
+    opaque = styler.settings.print and styler.settings.print.opaque
+    added: list[Colour] = []
+    while rest := [colour for colour in colours if colour not in (*inks, *added)]:
+        worst = rest[0]
+        if inks or added:
+            at_hand = _in_printing_order([*inks, *added], styler.colours.paper, opaque)
+            misses = _misses(_tints(at_hand, rest), at_hand)
+            if misses.max() <= _OUT_OF_REACH:
+                break
+            worst = rest[int(misses.argmax())]
+        added.append(worst)
+    return added
 
 
 def _blended_roles(styler: Styler) -> list[Role]:
@@ -143,11 +189,18 @@ def _in_printing_order(colours: list[Colour], paper: Colour, opaque: bool | None
     return Inks(tuple(colours[each] for each in np.argsort(-lightness, kind="stable")), paper, opaque)
 
 
-def _warn_of_misses(piece: Piece, tints: _Tints, inks: Inks) -> None:
+def _misses(tints: _Tints, inks: Inks) -> Reals:
+    """How far each colour comes out from what it should be, in levels of its worst channel."""
     colours = list(tints)
     printed = inks.printed(np.array(list(tints.values())))
     misses = np.abs(printed - np.array(colours)[:, :3]).max(axis=1)
     misses[[colour in inks.colours for colour in colours]] = 0
+    return np.asarray(misses)
+
+
+def _warn_of_misses(piece: Piece, tints: _Tints, inks: Inks) -> None:
+    colours = list(tints)
+    misses = _misses(tints, inks)
     if count := int((misses > _OUT_OF_REACH).sum()):
         worst = colours[int(misses.argmax())].hex
         problem = f"these inks cannot mix {count} of the {len(colours)} colours, and least of all {worst}"

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from mazeart.base.colours import Colour
 from mazeart.base.errors import InputError, blaming
 from mazeart.base.units import Length, millimetres
@@ -11,8 +13,11 @@ from mazeart.preset.schema import Settings
 from mazeart.styling.end_room import leaving_room, wishes_of
 from mazeart.styling.papers import area_of, panels_of, paper_of, runs_to_the_edge
 from mazeart.styling.scheme import ColourScheme
+from truchet.arrays import Flags, Points
 from truchet.geometry.box import Box
 
+_HAIR = 1e-6
+"""Millimetres by which rounding may part a panel's edge from the page's."""
 _TRACKING = 0.04
 _DESCENT = 0.25
 _SPARE_HEADROOM = 0.8
@@ -72,6 +77,18 @@ class Sheet:
         if area.top >= lowest:
             raise InputError("lies under the caption; move it up, or make the caption smaller", "page.area")
         return area._replace(bottom=min(area.bottom, lowest))
+
+    @property
+    def has_gaps(self) -> bool:
+        """Whether some of the art is lost between panels."""
+        return len(self.panels) > 1 and self.length(self._settings.page.gap) > 0
+
+    def shows(self, points: Points, spare: float = 0) -> Flags:
+        """Which points of the page lie on a panel, with so much to `spare` on each side that has a gap."""
+        whole = self.paper.trim
+        corners = whole.clamp(points[:, None] + spare * np.array([-1 - 1j, 1 + 1j]))
+        on_each = [panel.trim.grown(_HAIR).holds(corners).all(axis=1) for panel in self.panels]
+        return np.asarray(np.any(on_each, axis=0))
 
     def length(self, length: Length, whole: float | None = None) -> float:
         return millimetres(length, self.paper.dpi, whole)

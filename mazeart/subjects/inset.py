@@ -20,11 +20,14 @@ from mazeart.styling.sheet import Sheet
 from mazeart.subjects.figures import bundled_shape
 from truchet.arrays import as_pairs
 from truchet.geometry.areas import as_lines
+from truchet.geometry.box import Box
 from truchet.geometry.outline import Outline, Polygons
 from truchet.geometry.paths import Paths
 
 _USUAL = 0.46
 """The automatic size, as a share of the largest that the art could hold."""
+_OF_A_PANEL = 0.8
+"""The same, of the largest that one panel could hold, where it must keep off a gap."""
 _PADDING, _LEADING = 0.07, 1.2
 """Round what is written, as a share of the clearing's width; and between its lines, in ems."""
 _SHIFTS = np.linspace(-0.12, 0.12, 7)
@@ -89,11 +92,39 @@ def with_clearing(bounds: Bounds, inset: Inset | None, sheet: Sheet, placement: 
             depth = float(bounds.outer.distance(np.array([centre]))[0])
             needed = rim * (_THIN_RIM / depth + _SMALLEST * _USUAL / usual)
             raise _NoRoom(max(needed, _LEAST_STEP), bounds.outer.box.width)
-    size = min(usual, most) if inset.size is None else sheet.in_units(inset.size, placement)
+    if crosses_a_gap(unit.placed(_size(inset, min(usual, most), sheet, placement), centre), sheet, placement):
+        panel = _middle_panel(bounds.outer, centre, sheet, placement)
+        room = panel.intersection(bounds.outer.area.buffer(-_THIN_RIM * rim))
+        if room.is_empty:
+            raise InputError("has no room on any one panel; use fewer panels, or remove it", "inset")
+        centre = roomiest(Polygons(room))
+        most = _largest(unit.area, room, centre)
+        usual = min(usual, _OF_A_PANEL * most)
+    size = _size(inset, min(usual, most), sheet, placement)
     if not rim / 10 < size <= most:
         allowed = f"from {rim / 10 * placement.scale + 1:.0f}mm to {int(most * placement.scale)}mm"
         raise InputError(f"must leave art all round it; use {allowed}", "inset.size")
     return replace(bounds, clearing=unit.placed(size, centre))
+
+
+def _size(inset: Inset, automatic: float, sheet: Sheet, placement: Placement) -> float:
+    return automatic if inset.size is None else sheet.in_units(inset.size, placement)
+
+
+def crosses_a_gap(clearing: Outline, sheet: Sheet, placement: Placement) -> bool:
+    corners = placement.box(clearing.box).corners
+    return sheet.has_gaps and not any(panel.trim.holds(corners).all() for panel in sheet.panels)
+
+
+def _middle_panel(art: Outline, middle: complex, sheet: Sheet, placement: Placement) -> Any:
+    """The one that holds the middle of the art, or else most of it. It is shapely's polygon, in the art's units."""
+    import shapely
+
+    boxes = [Box.around(placement.points_back(panel.trim.corners)) for panel in sheet.panels]
+    holding = [box for box in boxes if box.holds(np.array([middle])).all()]
+    panels = [shapely.box(*box) for box in holding or boxes]
+    # Of those that are alike, the last: the caption is on that side too.
+    return max(reversed(panels), key=lambda panel: round(panel.intersection(art.area).area / art.area.area, 2))
 
 
 def with_room(build: Callable[[Settings], Scene], settings: Settings, *, fixed: bool = False) -> Scene:

@@ -23,7 +23,7 @@ from mazeart.readers.clip_art import CLIP_ART
 from mazeart.styling.scene import Scene
 from mazeart.styling.sheet import Sheet, filling_count
 from mazeart.subjects.edge import off_the_corners, page_within
-from mazeart.subjects.ends import end_requests, long_enough
+from mazeart.subjects.ends import end_requests, long_enough, off_the_gaps
 from mazeart.subjects.figures import Figure, figure_of
 from mazeart.subjects.grid import floors, irregular
 from mazeart.subjects.grid.scene import GridFit, checked_sheet, fitted
@@ -93,6 +93,7 @@ def _scene(settings: schema.Settings, finer: float) -> Scene:
     to_paint = hidden.on_floors(floors.shifts_of(whole.grid, options.floors)) if hidden else None
     ends = end_requests(options, fit.placement, _usual_ends(options, figure, hidden))
     ends = off_the_corners(roomy(ends, settings, fit.placement), sheet, fit.placement)
+    ends = off_the_gaps(ends, settings, fit.placement)
     tones = tones or _tones(settings, options, fit.extent if options.floors == 1 else one_floor.grid.box)
 
     def draft(seed: int) -> Carved:

@@ -21,7 +21,7 @@ from mazeart.preset.schema import Settings
 from mazeart.styling.scene import Lines, Partition, Scene
 from mazeart.styling.sheet import Sheet
 from mazeart.subjects.edge import off_the_corners, page_within
-from mazeart.subjects.ends import end_requests, long_enough
+from mazeart.subjects.ends import end_requests, long_enough, off_the_gaps
 from mazeart.subjects.figures import Figure, figure_of
 from mazeart.subjects.inset import inscribed, with_clearing
 from mazeart.subjects.request import request_of
@@ -167,6 +167,7 @@ def _scene(
     check_tiling(tiled, tiling, fit)
     ends = end_requests(tiled.options, fit.placement, (hidden.usual_ends if hidden else None) or CORNER_TO_CORNER)
     ends = off_the_corners(roomy(ends, tiled.settings, fit.placement), sheet, fit.placement)
+    ends = off_the_gaps(ends, tiled.settings, fit.placement)
     counts = tiling.columns, tiling.rows
     request = request_of(tiled.settings, seed, ends, hidden.outline if hidden else None, counts)
     motions = motions_of(tiled, counts)

@@ -25,8 +25,8 @@ from mazeart.preset.automatic import TilingSettings
 from mazeart.preset.schema import Settings
 from mazeart.styling.scene import Lines, Paintwork, Partition, Scene
 from mazeart.styling.sheet import Sheet
-from mazeart.subjects.ends import end_requests, long_enough
-from mazeart.subjects.inset import inscribed
+from mazeart.subjects.ends import end_requests, long_enough, off_the_gaps
+from mazeart.subjects.inset import crosses_a_gap, inscribed
 from mazeart.subjects.request import request_of
 from mazeart.subjects.tiling.choice import chosen_tiling, most_tiles
 from mazeart.subjects.tiling.drawn import painted, warn_of_drawings
@@ -132,12 +132,16 @@ def _fit(tiled: TilingSettings, sheet: Sheet, plan: Plan, flat: Tiling, widest: 
 
 def _request(tiled: TilingSettings, tube: Tube, plan: Plan, fit: Fit, seed: int) -> Request:
     ends = end_requests(tiled.options, fit.placement, _RIM_TO_HUB)
+    ends = off_the_gaps(ends, tiled.settings, fit.placement)
     return request_of(tiled.settings, seed, ends, None, (tube.columns, tube.period or plan.rows))
 
 
 def _with_inset(scene: Scene, tiled: TilingSettings, plan: Plan) -> Scene:
     """It lies in the last hub."""
     scene = inscribed(scene, tiled.settings.inset, replace(plan.bounds, clearing=plan.hubs[-1]))
+    if (scene.words or scene.emblem) and crosses_a_gap(plan.hubs[-1], Sheet(tiled.settings), scene.placement):
+        cure = "use an odd number of panels and a smaller inset.size, or move the art with page.area"
+        raise InputError(f"would hide the inset behind a gap, as a form's hub cannot move; {cure}", "page.panels")
     return replace(scene, clearing=plan.bounds.clearing)
 
 
