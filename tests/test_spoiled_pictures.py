@@ -137,6 +137,13 @@ def test_a_point_on_a_mark_wins_over_the_marks():
     assert pickle.loads(pickle.dumps(solution)).path == solution.path
 
 
+def test_a_route_keeps_out_of_the_crack_between_a_wall_and_its_echo():
+    path = CASES / "scan-edge-line.png"
+    room = ndimage.distance_transform_edt(np.asarray(Image.open(path).convert("L")) > 128)
+    x, y = np.array(mazeart.read(path).solve().path, int).T
+    assert room[y, x].min() > 130 / 4  # Corridors are so wide.
+
+
 def test_points_in_a_drawing_are_its_own_pixels():
     svg = '<svg xmlns="http://www.w3.org/2000/svg" width="90" height="90" fill="none" stroke="black">'
     svg += '<path d="M25 5H85V85M65 85H5V5M5 25H65M25 45H85M5 65H65"/></svg>'

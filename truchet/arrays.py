@@ -60,6 +60,26 @@ def renumbered(keys: Indices) -> tuple[Indices, int]:
     return table[keys], int(table[-1]) + 1
 
 
+def numbers_among(kept: Flags) -> Indices:
+    """The number that each item has once only the kept ones are left, or -1."""
+    numbers = np.cumsum(kept, dtype=np.int32)
+    numbers *= kept
+    numbers -= 1
+    return numbers
+
+
+def commonest(labels: Indices) -> int:
+    """The lowest, if several are as common."""
+    return int(np.bincount(labels).argmax())
+
+
+def box_of(pixels: Flags) -> tuple[slice, slice]:
+    """The rows and the columns that hold all the set ones."""
+    rows = np.flatnonzero(pixels.any(axis=1))
+    columns = np.flatnonzero(pixels.any(axis=0))
+    return slice(int(rows[0]), int(rows[-1]) + 1), slice(int(columns[0]), int(columns[-1]) + 1)
+
+
 def rows_of(table: Indices, which: Flags | Indices | slice) -> Indices:
     """`table[which]`, which numpy does several times more slowly."""
     if isinstance(which, slice):

@@ -7,14 +7,14 @@ nearer of those: taken by itself it might match a third colour, which would then
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
 
 from mazeart.base.colours import Colour
 from mazeart.readers.artwork import Artwork
-from mazeart.readers.silhouettes import bounding_box, drawn_part
-from truchet.arrays import Flags, Indices, Reals
+from mazeart.readers.grounds import drawn_part
+from mazeart.readers.images import Pixels
+from truchet.arrays import Flags, Indices, Reals, box_of
 
 SIDE = 1100
 """Pixels along the figure's longer side: a seventh of a millimetre each in a large inset, which tracing smooths."""
@@ -52,10 +52,10 @@ def flat_colours(artwork: Artwork) -> FlatColours:
     return FlatColours(labels, [Colour(*row) for row in np.rint(palette).astype(int).tolist()])
 
 
-def _resized(artwork: Artwork) -> tuple[NDArray[np.uint8], Flags, float]:
+def _resized(artwork: Artwork) -> tuple[Pixels, Flags, float]:
     """The colours and the drawn part, cropped and brought to one size, and how much that enlarged them."""
     drawn = drawn_part(artwork, as_logo=True)
-    rows, columns = bounding_box(drawn)
+    rows, columns = box_of(drawn)
     image = artwork.image.convert("RGBA").crop((columns.start, rows.start, columns.stop, rows.stop))
     zoom = SIDE / max(image.size)
     size = max(1, round(image.width * zoom)), max(1, round(image.height * zoom))
@@ -66,7 +66,7 @@ def _resized(artwork: Artwork) -> tuple[NDArray[np.uint8], Flags, float]:
     return np.asarray(image.resize(size, Image.Resampling.BILINEAR).convert("RGB")), shape, zoom
 
 
-def _palette(pixels: NDArray[np.uint8]) -> Reals:
+def _palette(pixels: Pixels) -> Reals:
     """The commonest colour, then the commonest that is unlike those taken, and so on."""
     codes, counts = np.unique(pixels.astype(np.int32) @ np.array([1 << 16, 1 << 8, 1], np.int32), return_counts=True)
     colours = np.column_stack([codes >> 16, codes >> 8 & 255, codes & 255]).astype(float)
@@ -85,15 +85,13 @@ def _palette(pixels: NDArray[np.uint8]) -> Reals:
         apart *= 1.25
 
 
-def _nearest(pixels: NDArray[np.uint8], palette: Reals) -> Indices:
+def _nearest(pixels: Pixels, palette: Reals) -> Indices:
     scores = pixels.astype(np.float32) @ (-2 * palette.T).astype(np.float32)
     scores += (palette**2).sum(axis=1).astype(np.float32)
     return np.asarray(scores.argmin(axis=1))
 
 
-def _edge_labels(
-    pixels: NDArray[np.uint8], sure: Indices, edges: Flags, rimmed: Flags, palette: Reals, reach: int
-) -> Indices:
+def _edge_labels(pixels: Pixels, sure: Indices, edges: Flags, rimmed: Flags, palette: Reals, reach: int) -> Indices:
     """`sure` labels the even parts, and `rimmed` pixels may be mixed with the ground."""
     rows, columns = np.nonzero(edges)
     colours = pixels[edges].astype(float)

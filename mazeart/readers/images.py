@@ -13,6 +13,9 @@ from PIL import ExifTags, Image, PngImagePlugin, UnidentifiedImageError
 from mazeart.base.errors import InputError, blaming
 from mazeart.base.files import reading
 
+Pixels = NDArray[np.uint8]
+EIGHT = np.ones((3, 3), bool)
+"""Makes neighbours of pixels that touch at a corner."""
 MOST_MEGAPIXELS = 150
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "AVIF")
 _HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
@@ -81,7 +84,8 @@ def _plain(image: Image.Image) -> Image.Image:
     if image.mode.startswith(("I", "F")):
         # Pillow would clip deep greys at 255 instead of scaling them.
         values = np.nan_to_num(np.asarray(image, np.float32))
-        white = 65535 if image.mode.startswith("I;16") else next((w for w in (1, 255) if values.max() <= w), 65535)
+        whites = (65535,) if image.mode.startswith("I;16") else (1, 255, 65535)
+        white = next((each for each in whites if values.max() <= each), whites[-1])
         grey = np.rint(np.clip(values / white, 0, 1) * 255).astype(np.uint8)
         grey[values == image.info.get("transparency")] = 255
         return Image.fromarray(grey)
@@ -106,7 +110,7 @@ def on_white(image: Image.Image, backdrop: str = "white") -> Image.Image:
     return Image.alpha_composite(Image.new("RGBA", image.size, backdrop), image).convert("RGB")
 
 
-def otsu(grey: NDArray[np.uint8]) -> int:
+def otsu(grey: Pixels) -> int:
     """The level that best parts dark from light (Otsu, 1979): light is this level and above."""
     counts = np.array(Image.fromarray(np.atleast_2d(grey)).histogram(), float)
     below, sums = np.cumsum(counts), np.cumsum(counts * np.arange(256))

@@ -66,7 +66,7 @@ def breadth_first(count: int, links: Indices, start: int) -> tuple[Indices, Indi
     if not _is_quicker_here(count + len(links)):
         from scipy.sparse.csgraph import breadth_first_order
 
-        found, behind = breadth_first_order(sparse_links(count, links), start, directed=False)
+        found, behind = breadth_first_order(_both_ways(count, links), start)
         return found, behind
     neighbours: list[list[int]] = [[] for _ in range(count)]
     for one, other in sorted(links.tolist()) + sorted(links[:, ::-1].tolist()):
@@ -78,6 +78,19 @@ def breadth_first(count: int, links: Indices, start: int) -> tuple[Indices, Indi
                 before[other] = node
                 order.append(other)
     return np.array(order, np.int32), np.array(before, np.int32)
+
+
+def _both_ways(count: int, links: Indices) -> Any:
+    """Each node's neighbours, in the order in which scipy would take them, but without its two sets of weights."""
+    from scipy.sparse import csr_array
+
+    sources = links.T.astype(np.int32, order="C")
+    targets = sources[::-1].copy()
+    targets[1] += count  # Links that run backwards are then sorted after the rest.
+    both = csr_array((np.ones(links.size, bool), (sources.ravel(), targets.ravel())), shape=(count, 2 * count))
+    del sources, targets
+    np.subtract(both.indices, count, out=both.indices, where=both.indices >= count)
+    return csr_array((np.broadcast_to(1.0, both.nnz), both.indices, both.indptr), shape=(count, count))
 
 
 def way_back(before: Indices, node: int) -> list[int]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from truchet.arrays import Flags, Indices, Points, Reals, as_pairs, next_in_run, owners
+from truchet.arrays import Flags, Indices, Points, Reals, as_pairs, box_of, next_in_run, owners
 from truchet.geometry.areas import as_area, as_lines, rings_of
 from truchet.geometry.box import Box
 from truchet.geometry.network import Network
@@ -161,8 +161,9 @@ class Silhouette(Outline):
     """Rounds of averaging along the edge: enough to melt the steps of pixels, too few to blunt a corner."""
 
     def __init__(self, pixels: Flags) -> None:
-        rows, columns = np.flatnonzero(pixels.any(axis=1)), np.flatnonzero(pixels.any(axis=0))
-        self.pixels, self.box = pixels, Box(int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1)
+        rows, columns = box_of(pixels)
+        self.pixels = pixels
+        self.box = Box(columns.start, rows.start, columns.stop, rows.stop)
 
     def holds(self, points: Points) -> Flags:
         near = self.box.grown(-0.25).clamp(points)

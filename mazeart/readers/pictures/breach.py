@@ -3,10 +3,11 @@
 import numpy as np
 from scipy import ndimage
 
+from mazeart.readers.images import EIGHT
 from mazeart.readers.pictures.floor_plan import FloorPlan
 from mazeart.readers.pictures.ink import Pixel
-from mazeart.readers.pictures.measures import EIGHT, thickened
-from mazeart.readers.pictures.skeleton import cheapest_way
+from mazeart.readers.pictures.measures import thickened
+from mazeart.readers.pictures.skeleton import way_over
 
 _TOLL = 20
 """Corridors that a route would rather walk than cross one pixel of ink."""
@@ -24,7 +25,7 @@ def breached(plan: FloorPlan, start: Pixel, finish: Pixel) -> FloorPlan | None:
         return None
     goal = np.zeros_like(weak)
     goal[finish] = True
-    way = cheapest_way((plan.rooms > 0) | weak, 1 + _TOLL * ink.corridor * weak, start, goal)
+    way = way_over((plan.rooms > 0) | weak, 1 + _TOLL * ink.corridor * weak, start, goal)
     if way is None:
         return None
     crossed = np.zeros_like(weak)

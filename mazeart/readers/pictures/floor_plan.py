@@ -10,11 +10,12 @@ from functools import cached_property
 import numpy as np
 from scipy import ndimage
 
+from mazeart.readers.images import EIGHT
 from mazeart.readers.pictures.ink import Ink, Pixel
-from mazeart.readers.pictures.measures import EIGHT, box_of, edge_of, hull, thickened
+from mazeart.readers.pictures.measures import edge_of, hull, thickened
 from mazeart.readers.pictures.necks import NECK
 from mazeart.readers.pictures.outlines import strays
-from truchet.arrays import Flags, Indices, Reals
+from truchet.arrays import Flags, Indices, Reals, box_of
 
 _SLIVER = 0.15
 """Corridors by which the page reaches into the area, along a wall that is not quite straight."""
@@ -34,6 +35,12 @@ _ROOM = 1.55
 """So many corridors wide is more than a crossroads, whose diagonal is 1.41."""
 
 
+def _numbered(floor: Flags) -> tuple[Indices, int]:
+    """Its pieces, in as few bytes as will do, and how many they are."""
+    pieces, count = ndimage.label(floor)
+    return pieces.astype(np.min_scalar_type(count)), count
+
+
 class FloorPlan:
     """With a `fence`, the edge of the area is a wall, though none is drawn. `walls` stand in for the ink's own."""
 
@@ -43,20 +50,19 @@ class FloorPlan:
         self.is_fenced = fence
         self.walls = self._own_walls() if walls is None else walls
         page = self._page()
-        rooms, self._count = ndimage.label(~self.walls & ~page)
-        self.rooms: Indices = rooms.astype(np.min_scalar_type(self._count))
+        self.rooms, self._count = _numbered(~self.walls & ~page)
         """A number for each room; 0 on walls and on the page."""
         mouths = edge_of(~page) & ~self.walls
-        self.areas = self._by_room(~self.walls)
+        self.areas = self._by_room(self.rooms > 0)
         self.mouth_widths = self._by_room(mouths)
         if not ink.source.per_pixel:
             self._give_up_bays()
         self.is_speck = self.areas < max(_SPECK * ink.corridor**2, 1)
-        mouths &= ~self.is_speck[self.rooms]
+        mouths[mouths] = ~self.is_speck[self.rooms[mouths]]
         self.gaps = self._gaps_in(mouths)
         self.wall_lengths = self.areas if ink.source.per_pixel else self._by_room(*ink.faces)
         """Of the walls round each room. With one pixel to a cell, all of the floor lies along them."""
-        self.closed = 1 - float(mouths.sum() / edge_of(area).sum())
+        self.closed = 1 - np.count_nonzero(mouths) / np.count_nonzero(edge_of(area))
         """The share of the outline that is no gap."""
 
     @cached_property
@@ -72,7 +78,7 @@ class FloorPlan:
 
     def _by_room(self, mask: Flags, weights: Reals | None = None) -> Reals:
         """How many of its pixels lie in each room, or how much they weigh."""
-        counts = np.bincount(self.rooms[mask], weights, self._count + 1)
+        counts = np.bincount(self.rooms.compress(mask.ravel()), weights, self._count + 1)
         counts[0] = 0
         return np.asarray(counts, float)
 
@@ -100,9 +106,8 @@ class FloorPlan:
     def _gaps_in(self, mouths: Flags) -> list[Pixel]:
         """The place in each that is farthest from the walls. A narrow one is a crack, unless it makes a pair."""
         corridor = self.ink.corridor
-        stretches, _ = ndimage.label(thickened(mouths, corridor / 2), EIGHT)
-        places = np.argwhere(mouths)
-        numbers = stretches[mouths]
+        places = np.column_stack(np.divmod(np.flatnonzero(mouths), mouths.shape[1]))
+        numbers = ndimage.label(thickened(mouths, corridor / 2), EIGHT)[0][mouths]
         if self.ink.source.per_pixel:  # There are no cracks, so each has its middle cell.
             cells = (places[numbers == number] for number in np.unique(numbers)[:_MOST_GAPS])
             return [tuple(gap[len(gap) // 2].tolist()) for gap in cells]

@@ -5,9 +5,10 @@ from functools import cached_property
 import numpy as np
 from scipy import ndimage
 
+from mazeart.readers.images import EIGHT
 from mazeart.readers.pictures import measures
 from mazeart.readers.pictures.marks import Mark
-from mazeart.readers.pictures.measures import EIGHT, fills_margin, sizes_of, thickened
+from mazeart.readers.pictures.measures import fills_margin, sizes_of, thickened
 from mazeart.readers.pictures.necks import NECK
 from mazeart.readers.pictures.walls import Walls
 from truchet.arrays import Flags, Indices, Points, Reals
@@ -27,8 +28,11 @@ _FEWEST_PIXELS = 4
 BAY = 3
 """Corridors: the width of a disc that fits in no corridor, and so only in a bay or on the page."""
 _OPEN_GROUND = 0.4
+"""What a wall counts for where it faces so much room."""
 _SNAP = 0.6
 """Corridors: how far a point on ink may be moved to the floor."""
+_PLAINLY_NEARER = 0.75
+"""Of the way to the floor on the other side."""
 
 Pixel = tuple[int, int]
 
@@ -44,7 +48,7 @@ class Ink:
         """Pixels of the picture to each of the grid."""
         self.corridor = min(corridor, min(drawn.shape) / 3) / self._pool
         self.walls = self.on_grid(drawn)
-        self.figures = np.zeros_like(self.walls)
+        self.figures = np.zeros(self.walls.shape, bool)
         """Loose ink that is more like an arrow or a letter than a wall."""
         self.marks = marks if source.per_pixel else marks + self._lift_figures()
 
@@ -143,7 +147,7 @@ class Ink:
         away = np.hypot(rows - y, columns - x)
         distances = np.append(ndimage.minimum(away, sides, np.arange(1, count + 1)), [np.inf, np.inf])
         nearest, second = np.sort(distances)[:2]
-        if nearest and not nearest + 1 < 0.75 * second:
+        if nearest and not nearest + 1 < _PLAINLY_NEARER * second:
             return None
         rows, columns = rows // self._pool + PAD, columns // self._pool + PAD
         free = (sides == distances.argmin() + 1) & ~self.walls[rows, columns]
@@ -170,6 +174,8 @@ def _reduction(walls: Flags, corridor: float) -> int:
 
 def _pooled(walls: Flags, step: int) -> Flags:
     """Reduced so that any wall in a block makes it wall: nothing can open."""
+    if step == 1:
+        return walls
     padded = np.pad(walls, [(0, -side % step) for side in walls.shape])
     rows = np.logical_or.reduce([padded[start::step] for start in range(step)])
     return np.asarray(np.logical_or.reduce([rows[:, start::step] for start in range(step)]))

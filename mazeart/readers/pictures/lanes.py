@@ -9,7 +9,7 @@ from mazeart.maze.easing import blurred, towards
 from mazeart.readers.pictures.floor_plan import FloorPlan
 from mazeart.readers.pictures.ink import Pixel
 from mazeart.readers.pictures.necks import shut_necks
-from mazeart.readers.pictures.skeleton import centre_lines, cheapest_way
+from mazeart.readers.pictures.skeleton import centre_lines, way_over
 from truchet.arrays import Flags, Indices, Points, Reals
 from truchet.geometry.network import Network
 
@@ -79,7 +79,7 @@ class Lanes:
             if not plan.rooms[pixel]:
                 floor |= plan.page[window]
             cost = 1 / self._depth[window].clip(1, self._ink.corridor + 1)
-            way = cheapest_way(floor, cost, (y - top, x - left), goals)
+            way = way_over(floor, cost, (y - top, x - left), goals)
             if way is not None:
                 break
             assert reach < max(plan.rooms.shape), "every room that holds an end has a centre line"

@@ -6,8 +6,8 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from mazeart.readers.images import otsu, rim
-from mazeart.readers.pictures.measures import EIGHT, Pixels, edge_of
+from mazeart.readers.images import EIGHT, Pixels, otsu, rim
+from mazeart.readers.pictures.measures import edge_of
 from truchet.arrays import Flags
 
 _WINDOW_PIXELS = 12

@@ -1,5 +1,6 @@
 """Finding the coloured dots, arrows and words that show where a pictured maze starts and ends."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -7,8 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
 
-from mazeart.readers.images import otsu
-from mazeart.readers.pictures.measures import EIGHT
+from mazeart.readers.images import EIGHT, otsu
 from truchet.arrays import Flags
 
 _HUES = {"red": (-32, 22), "yellow": (22, 75), "green": (75, 178), "blue": (178, 265), "purple": (265, 328)}
@@ -47,27 +47,33 @@ def find_marks(image: Image.Image, *, shaded: bool) -> Marks:
     step = max(1, max(image.size) // _WORKING_SIDE) if shaded else 1
     small = image.reduce(step)
     strength, hue = _colouring(small)
-    colourful, marked, found = (strength > _STRENGTHS[1]).mean() > _COLOURFUL, np.zeros(strength.shape, bool), []
-    of_hue = {name: (hue - np.int16(low)) % 360 < high - low for name, (low, high) in _HUES.items()}
-    for name, own in of_hue.items():
-        cores = [_pure(small, name) & own] if colourful else (own & (strength > level) for level in _STRENGTHS)
-        core, patches = marked, list[Mark]()
-        for duller in (each for each in cores if each.any()):
-            if not patches and shaded and not ndimage.minimum_filter(duller, 2).any():
-                continue  # JPEG leaves such flecks along lines.
-            # A duller colour shows the whole of a mark, until it takes in more than marks.
-            whole = _patches(duller, name, shaded=shaded)
-            if not whole or len(whole) > (len(patches) or _MOST_MARKS):
-                break
-            core, patches = duller, whole
-        if patches:
-            found += patches
-            marked |= ndimage.maximum_filter(core, 7 if shaded else 1) & own & (strength > _TINGE)
+    is_colourful = (strength > _STRENGTHS[1]).mean() > _COLOURFUL
+    marked = np.zeros(strength.shape, bool)
+    found = []
+    for name, (low, high) in _HUES.items():
+        own = (hue - np.int16(low)) % 360 < high - low
+        cores = [_pure(small, name) & own] if is_colourful else (own & (strength > level) for level in _STRENGTHS)
+        if best := _fullest(cores, name, shaded=shaded):
+            found += best.found
+            marked |= ndimage.maximum_filter(best.pixels, 7 if shaded else 1) & own & (strength > _TINGE)
     largest = max((mark.size for mark in found), default=0)
     found = [Mark(step * at, name, step * size) for at, name, size in found if size**2 > _CRUMB * largest**2]
     if step > 1:
         marked = ndimage.maximum_filter(marked, 3).repeat(step, 0).repeat(step, 1)[: image.height, : image.width]
     return Marks(marked, found)
+
+
+def _fullest(cores: Iterable[Flags], colour: str, *, shaded: bool) -> Marks | None:
+    """Each core is duller than the last, and shows more of a mark, until it takes in more than marks."""
+    best = None
+    for core in (each for each in cores if each.any()):
+        if best is None and shaded and not ndimage.minimum_filter(core, 2).any():
+            continue  # JPEG leaves such flecks along lines.
+        patches = _patches(core, colour, shaded=shaded)
+        if not patches or (best and len(patches) > len(best.found)):
+            break
+        best = Marks(core, patches)
+    return best
 
 
 def _colouring(image: Image.Image) -> tuple[NDArray[np.int16], NDArray[np.int16]]:

@@ -1,15 +1,14 @@
 """What the stages measure of a mask."""
 
+from typing import Any
+
 import numpy as np
-import shapely
-from numpy.typing import NDArray
-from PIL import Image, ImageDraw
+from PIL import Image
 from scipy import ndimage
 
+from mazeart.readers.images import EIGHT
 from truchet.arrays import Flags, Indices
 
-Pixels = NDArray[np.uint8]
-EIGHT = np.ones((3, 3), bool)
 _LEVEL, _SLANTING = ((1, 0), (0, 1)), ((1, 1), (1, -1))
 _SAMPLE = 400
 """Rows or columns enough to judge a picture by."""
@@ -22,13 +21,21 @@ def _width(mask: Flags, share: float) -> float:
 
     Counting pixels instead of runs keeps specks and scribble from deciding it.
     """
-    lengths = [np.ones(1, np.int64)]
+    runs = np.bincount([1], minlength=max(mask.shape) + 1)  # How many there are of each length; never none.
     for lines in (mask, mask.T):
-        sample = lines[:: max(1, len(lines) // _SAMPLE)]
-        line, place = np.nonzero(sample[:, 1:] != sample[:, :-1])
-        lengths.append(np.diff(place)[(np.diff(line) == 0) & sample[line, place + 1][:-1]])
-    runs = np.sort(np.concatenate(lengths))
-    return float(runs[np.searchsorted(np.cumsum(runs), share * runs.sum())])
+        sample = np.ascontiguousarray(lines[:: max(1, len(lines) // _SAMPLE)])
+        runs += np.bincount(_inner_runs(sample), minlength=len(runs))
+    pixels = np.cumsum(runs * np.arange(len(runs)))
+    return float(np.searchsorted(pixels, share * pixels[-1]))
+
+
+def _inner_runs(rows: Flags) -> Indices:
+    """The lengths of the runs of set pixels that reach neither end of their row."""
+    changes = np.diff(rows, prepend=False, append=False)
+    first, beyond = np.flatnonzero(changes).astype(np.int32).reshape(-1, 2).T
+    lengths = beyond - first
+    column = first % changes.shape[1]
+    return np.asarray(lengths[(column > 0) & (column + lengths < rows.shape[1])])
 
 
 def corridor_width(walls: Flags) -> float:
@@ -44,14 +51,19 @@ def thickness(walls: Flags) -> float:
     return _width(walls, _ITS_LINES)
 
 
-def hull_of(mask: Flags) -> shapely.Geometry:
+def hull_of(mask: Flags) -> Any:
     """Only the first and last pixel of each row can be a corner."""
+    import shapely
+
     rows = np.flatnonzero(mask.any(axis=1))
     x = np.append(mask[rows].argmax(axis=1), mask.shape[1] - 1 - mask[rows, ::-1].argmax(axis=1))
     return shapely.multipoints(np.column_stack([x, np.tile(rows, 2)])).convex_hull
 
 
-def filled(hull: shapely.Geometry, shape: tuple[int, ...]) -> Flags:
+def filled(hull: Any, shape: tuple[int, ...]) -> Flags:
+    import shapely
+    from PIL import ImageDraw
+
     image = Image.new("1", (shape[1], shape[0]))
     ImageDraw.Draw(image).polygon(shapely.get_coordinates(hull).repeat(2, axis=0).ravel().tolist(), 1)
     return np.array(image)
@@ -59,11 +71,6 @@ def filled(hull: shapely.Geometry, shape: tuple[int, ...]) -> Flags:
 
 def hull(mask: Flags) -> Flags:
     return filled(hull_of(mask), mask.shape) | mask
-
-
-def box_of(mask: Flags) -> tuple[slice, slice]:
-    rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
-    return slice(int(rows[0]), int(rows[-1]) + 1), slice(int(columns[0]), int(columns[-1]) + 1)
 
 
 def edge_of(mask: Flags) -> Flags:

@@ -13,6 +13,8 @@ _FEW_NECKS, _NEEDED_SHARE = 4, 0.4
 """Where more necks are the only way to somewhere, they are how the maze is built, and the rest are judged by them."""
 _LONGEST = 1.2
 """Corridors. What stays narrow for longer is just a narrow corridor."""
+_CRACK = 0.15
+"""Corridors. What is so narrow, on average, is a crack however long it is, as between a wall and its echo."""
 
 
 def shut_necks(links: Indices, widths: Reals, usual: float) -> tuple[Flags, Indices]:
@@ -27,7 +29,10 @@ def shut_necks(links: Indices, widths: Reals, usual: float) -> tuple[Flags, Indi
     count, stretch = components(len(widths), links[narrow[links].all(axis=1)])
     crossing = links[narrow[links].sum(axis=1) == 1]
     mouths = np.bincount(stretch[crossing[narrow[crossing]]], minlength=count)
-    is_neck = (mouths > 1) & (np.bincount(stretch) < _LONGEST * usual * (mouths - 1))
+    lengths = np.bincount(stretch)
+    is_short = lengths < _LONGEST * usual * (mouths - 1)
+    is_crack = np.bincount(stretch, widths) < _CRACK * usual * lengths
+    is_neck = (mouths > 1) & (is_short | is_crack)
     suspects = np.flatnonzero(is_neck[stretch[links]].any(axis=1))
     keep[suspects] = False
     # Kruskal's method: the widest ways are opened first, and only where they join what is still apart.

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -10,11 +9,10 @@ from PIL import Image
 from mazeart.base.errors import InputError, log
 from mazeart.base.formats import is_svg, recognised
 from mazeart.base.units import CSS_DPI
-from mazeart.readers import svg
-from mazeart.readers.images import on_white, open_picture, otsu
+from mazeart.readers.images import Pixels, on_white, open_picture, otsu
 from mazeart.readers.pictures.ink import Ink
 from mazeart.readers.pictures.marks import Mark, find_marks
-from mazeart.readers.pictures.measures import Pixels, narrow_corridor_width
+from mazeart.readers.pictures.measures import narrow_corridor_width
 from mazeart.readers.pictures.walls import Walls, find_walls, has_pixel_corridors, lines_are_light
 from truchet.arrays import Flags
 
@@ -33,13 +31,19 @@ _DRAWN_SIDE = 2000
 _CSS_PIXELS_PER_POINT = CSS_DPI / 72
 
 
-class Opened(NamedTuple):
-    image: Image.Image
-    scale: float = 1
-    """Its pixels to each of the file's own."""
+def _opened(data: bytes) -> tuple[Image.Image, float]:
+    """With its pixels to each of the file's own."""
+    if is_svg(data):
+        from mazeart.readers import svg
+
+        image = svg.rasterised(data, _DRAWN_SIDE, without_text=True)
+        return image, max(image.size) / svg.longer_side(data)
+    if recognised(data, "page") == "pdf":
+        return _first_page(data)
+    return open_picture(data), 1
 
 
-def _pdf(data: bytes) -> Opened:
+def _first_page(data: bytes) -> tuple[Image.Image, float]:
     import pypdfium2
 
     try:
@@ -47,22 +51,16 @@ def _pdf(data: bytes) -> Opened:
             if len(document) > 1:
                 log.warning("only the first of its %d pages is read; save another page by itself", len(document))
             zoom = _DRAWN_SIDE / max(document[0].get_size())
-            return Opened(document[0].render(zoom).to_pil().convert("RGB"), zoom / _CSS_PIXELS_PER_POINT)
+            return document[0].render(zoom).to_pil().convert("RGB"), zoom / _CSS_PIXELS_PER_POINT
     except (pypdfium2.PdfiumError, IndexError):
         raise InputError("is a PDF that cannot be drawn; save its page as PNG") from None
-
-
-def _svg(data: bytes) -> Opened:
-    image = svg.rasterised(data, _DRAWN_SIDE, without_text=True)
-    return Opened(image, max(image.size) / svg.longer_side(data))
 
 
 class Picture:
     """What every reading of one picture shares."""
 
     def __init__(self, data: bytes, threshold: int | None) -> None:
-        draw = _svg if is_svg(data) else _pdf if recognised(data, "page") == "pdf" else None
-        image, self.scale = draw(data) if draw else Opened(open_picture(data))
+        image, self.scale = _opened(data)
         self.image = on_white(image, "black" if _pale_on_clear(image) else "white")
         self._threshold = threshold
         grey = self.image.convert("L")
@@ -75,7 +73,7 @@ class Picture:
     def shrink(self, times: int) -> None:
         """From now on it is read so many times smaller."""
         self.shrunk = times
-        self._small = self.image.reduce(times)
+        self._small = self.image.reduce(times) if times > 1 else self.image
         self._masks: dict[bool, Walls] = {}
         self._grey = np.asarray(self._small.convert("L"))
         self._marks = find_marks(self._small, shaded=self._shaded)

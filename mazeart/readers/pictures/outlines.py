@@ -6,24 +6,16 @@ hull of the maze's own pieces, and no other. The likeliest hulls are offered, ea
 
 from collections.abc import Iterator
 from itertools import combinations
+from typing import Any
 
 import numpy as np
-import shapely
 from scipy import ndimage
 
+from mazeart.readers.images import EIGHT
 from mazeart.readers.pictures.ink import BAY, PAD, Ink
-from mazeart.readers.pictures.measures import (
-    EIGHT,
-    box_of,
-    corridor_width,
-    edge_of,
-    filled,
-    hull_of,
-    rounded_out,
-    thickened,
-)
+from mazeart.readers.pictures.measures import corridor_width, edge_of, filled, hull_of, rounded_out, thickened
 from mazeart.readers.pictures.necks import NECK
-from truchet.arrays import Flags, Indices
+from truchet.arrays import Flags, Indices, box_of
 
 _MOST_PIECES, _LEAST_PIECE = 6, 0.03
 """The pieces of ink that may bound the maze: so many, with at least this share of the largest one's outline."""
@@ -50,7 +42,7 @@ def outlines(ink: Ink) -> Iterator[Flags]:
             yield area
 
 
-def fence(ink: Ink, within: Flags) -> Flags:
+def fence(within: Flags) -> Flags:
     """For a maze with no outer wall: the whole picture if the maze reaches its edge, and else the box round it."""
     page = np.pad(np.ones(np.subtract(within.shape, 2 * PAD), bool), PAD)
     return page if (within & edge_of(page)).any() else _box(within)
@@ -103,8 +95,10 @@ def _without_bays(walls: Flags, corridor: float) -> Flags:
     return ~rounded_out(free == 1, width)[margin:-margin, margin:-margin]
 
 
-def _hulls(ink: Ink) -> list[shapely.Polygon]:
+def _hulls(ink: Ink) -> list[Any]:
     """Of sets of large pieces. One has promise if it holds much wall, and ink lines it."""
+    import shapely
+
     walls = ink.walls & ~ink.figures
     # A wall that a pen left in bits is still one piece.
     mended, _ = ndimage.label(thickened(walls, NECK * ink.corridor), EIGHT)
@@ -114,13 +108,13 @@ def _hulls(ink: Ink) -> list[shapely.Polygon]:
     rows, columns = np.nonzero(faces)
     some = slice(None, None, len(rows) // _SAMPLES + 1)
 
-    def promise_of(hull: shapely.Polygon) -> float:
+    def promise_of(hull: Any) -> float:
         x, y = shapely.get_coordinates(hull.exterior.segmentize(3)).astype(int).T
         held = weights[some] @ shapely.intersects_xy(hull, columns[some], rows[some])
         return float(held * near_ink[y, x].mean() ** 3)
 
     ranked = sorted(((promise_of(hull), hull.wkb, hull) for hull in hulls if hull.area), reverse=True)
-    chosen: list[shapely.Polygon] = []
+    chosen: list[Any] = []
     for promise, _, hull in ranked:
         if promise < _LEAST_PROMISE * ranked[0][0] or len(chosen) == _MOST_HULLS:
             break
@@ -129,7 +123,9 @@ def _hulls(ink: Ink) -> list[shapely.Polygon]:
     return chosen
 
 
-def _hulls_of_sets(pieces: Indices, edge: Flags) -> Iterator[shapely.Polygon]:
+def _hulls_of_sets(pieces: Indices, edge: Flags) -> Iterator[Any]:
+    import shapely
+
     lengths = np.bincount(pieces[edge], minlength=1)
     large = [piece for piece in np.argsort(-lengths)[:_MOST_PIECES] if lengths[piece] > _LEAST_PIECE * lengths.max()]
     hulls = [hull_of(edge & (pieces == piece)) for piece in large]

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import ndimage
 
-from truchet.arrays import Flags, Indices, Points, Reals
+from truchet.arrays import Flags, Indices, Points, Reals, numbers_among
 from truchet.geometry.forest import components, sparse_links, way_back
 from truchet.geometry.network import Network
 
@@ -16,22 +16,36 @@ _TIP = _BITS[:, ::2].sum(axis=1) == 1
 
 def pixel_links(mask: Flags) -> tuple[Points, Indices]:
     """The centres of the set pixels, in reading order, and the pairs that share a side."""
-    number = np.cumsum(mask, dtype=np.int32).reshape(mask.shape) - 1
-    left, upper = number[:, :-1][mask[:, :-1] & mask[:, 1:]], mask[:-1] & mask[1:]
-    links = np.empty((len(left) + np.count_nonzero(upper), 2), np.int32)
-    links[:, 0], links[:, 1] = np.append(left, number[:-1][upper]), np.append(left + 1, number[1:][upper])
-    centres = np.empty(int(number[-1, -1]) + 1, complex)
-    centres.imag, centres.real = np.divmod(np.flatnonzero(mask).astype(np.int32), mask.shape[1])
-    centres += 0.5 + 0.5j
+    pixels = np.flatnonzero(mask)
+    links = _sides_shared(mask, pixels)
+    rows = np.repeat(np.arange(len(mask), dtype=np.int32), np.count_nonzero(mask, axis=1))
+    pixels -= rows * np.int32(mask.shape[1])
+    centres = np.empty(len(pixels), complex)
+    np.add(pixels, 0.5, out=centres.real)
+    np.add(rows, 0.5, out=centres.imag)
     return centres, links
 
 
-def cheapest_way(floor: Flags, cost: Reals, start: tuple[int, int], goals: Flags) -> tuple[Indices, Indices] | None:
+def _sides_shared(mask: Flags, pixels: Indices) -> Indices:
+    """Those across, and then those down. `pixels` are the places of the set ones in the flattened mask."""
+    has_right, has_lower, has_upper = np.zeros((3, *mask.shape), bool)
+    has_right[:, :-1] = mask[:, :-1] & mask[:, 1:]
+    has_lower[:-1] = has_upper[1:] = mask[:-1] & mask[1:]
+    across = np.count_nonzero(has_right)
+    links = np.empty((across + np.count_nonzero(has_lower), 2), np.int32)
+    links[:across, 0] = np.flatnonzero(has_right.take(pixels))
+    links[:across, 1] = links[:across, 0] + 1
+    links[across:, 0] = np.flatnonzero(has_lower.take(pixels))
+    links[across:, 1] = np.flatnonzero(has_upper.take(pixels))
+    return links
+
+
+def way_over(floor: Flags, cost: Reals, start: tuple[int, int], goals: Flags) -> tuple[Indices, Indices] | None:
     """The rows and columns of the way to any goal, if there is one. Each pixel entered has its cost."""
     from scipy.sparse.csgraph import dijkstra
 
     rows, columns = np.nonzero(floor)
-    links = pixel_links(floor)[1]
+    links = _sides_shared(floor, np.flatnonzero(floor))
     first = int(((rows == start[0]) & (columns == start[1])).argmax())
     graph = sparse_links(len(rows), links, cost[floor][links].max(axis=1).astype(float))
     far, before = dijkstra(graph, False, first, return_predecessors=True)
@@ -42,7 +56,7 @@ def cheapest_way(floor: Flags, cost: Reals, start: tuple[int, int], goals: Flags
     return rows[way], columns[way]
 
 
-def thinned(floor: Flags, depth: Reals) -> Flags:
+def _thinned(floor: Flags, depth: Reals) -> Flags:
     """Peel pixels in order of `depth`, sparing the tips of ridges. The border must be clear of floor."""
     width, alive = floor.shape[1], floor.ravel().copy()
     around = np.array([down * width + across for down, across in _AROUND])
@@ -54,11 +68,13 @@ def thinned(floor: Flags, depth: Reals) -> Flags:
         reached = level[pending[:1]]
         while len(pending):
             # Pixels of one quarter of a chequerboard never touch, so they can go together.
-            quarter, gone = pending % width % 2 + 2 * (pending // width % 2), []
+            quarter = pending % width % 2 + 2 * (pending // width % 2)
+            gone = []
             for group in (pending[quarter == number] for number in range(4)):
                 code = np.packbits(alive[group[:, None] + around], axis=1, bitorder="little")[:, 0]
-                gone.append(group[_SIMPLE[code] & ~(ridge[group] & _TIP[code])])
-                alive[gone[-1]] = False
+                peeled = group[_SIMPLE[code] & ~(ridge[group] & _TIP[code])]
+                alive[peeled] = False
+                gone.append(peeled)
             near = (np.concatenate(gone)[:, None] + around).ravel()
             near = np.sort(near[alive[near] & (level[near] <= reached)])
             pending = near[np.diff(near, prepend=-1) > 0]
@@ -66,7 +82,7 @@ def thinned(floor: Flags, depth: Reals) -> Flags:
 
 
 def centre_lines(floor: Flags, depth: Reals) -> Network:
-    skeleton = thinned(floor, depth)
+    skeleton = _thinned(floor, depth)
     centres, links = pixel_links(skeleton)
     y, x = centres.imag.astype(int), centres.real.astype(int)
     # Where four lines meet in a block of four pixels, the block is no cycle.
@@ -85,7 +101,10 @@ def _without_whiskers(links: Indices, depth: Reals) -> tuple[Indices, Flags]:
     count, branch = components(len(depth), links[~junction[links].any(axis=1)])
     roots = np.vstack([links, links[:, ::-1]])
     roots = roots[junction[roots[:, 0]] & ~junction[roots[:, 1]]]
-    room, tip = np.zeros(count), np.full(count, np.inf)
-    room[branch[roots[:, 1]]], tip[branch[degrees == 1]] = depth[roots[:, 0]], depth[degrees == 1]
-    keep = ~((np.bincount(branch) + tip < 2 * room + 2) & (room > 0))[branch]
-    return (np.cumsum(keep, dtype=np.int32) - 1)[links[keep[links].all(axis=1)]], keep
+    room_at_root = np.zeros(count)
+    room_at_root[branch[roots[:, 1]]] = depth[roots[:, 0]]
+    room_at_tip = np.full(count, np.inf)
+    room_at_tip[branch[degrees == 1]] = depth[degrees == 1]
+    is_whisker = (np.bincount(branch) + room_at_tip < 2 * room_at_root + 2) & (room_at_root > 0)
+    keep = ~is_whisker[branch]
+    return numbers_among(keep)[links[keep[links].all(axis=1)]], keep

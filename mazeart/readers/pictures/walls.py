@@ -7,12 +7,9 @@ import numpy as np
 from PIL import Image, ImageOps
 from scipy import ndimage
 
-from mazeart.readers.images import otsu, rim
+from mazeart.readers.images import EIGHT, Pixels, otsu, rim
 from mazeart.readers.pictures.light import evenly_lit, off_the_table
 from mazeart.readers.pictures.measures import (
-    EIGHT,
-    Pixels,
-    box_of,
     corridor_width,
     edge_of,
     fills_margin,
@@ -22,7 +19,7 @@ from mazeart.readers.pictures.measures import (
     thickness,
     without_specks,
 )
-from truchet.arrays import Flags
+from truchet.arrays import Flags, box_of
 
 _THIN = 2.5
 """Walls are lines if corridors are so many times as wide."""
@@ -89,9 +86,8 @@ def lines_are_light(grey: Pixels, *, shaded: bool) -> bool:
     """The likelier tone of the walls: that of thin lines, or else of the outer wall or what lies on the page."""
     if shaded:
         small = np.asarray(Image.fromarray(grey).reduce(max(1, max(grey.shape) // _TOPHAT_SIDE)))
-        middle = small[
-            len(small) // 4 : -(len(small) // 4) or None, small.shape[1] // 4 : -(small.shape[1] // 4) or None
-        ]
+        down, across = (side // 4 for side in small.shape)
+        middle = small[down : -down or None, across : -across or None]
         tophats = ndimage.black_tophat, ndimage.white_tophat
         dark, light = (float((tophat(small, _TOPHAT_WINDOW) > _TOPHAT_CONTRAST).mean()) for tophat in tophats)
         is_scarce = bool((middle >= otsu(middle)).mean() < _SCARCE)
@@ -179,9 +175,8 @@ def _faint_lines(bands: list[Pixels], window: int, contrast: float) -> Iterator[
             # Most of a picture is floor, so its lower depths are those of the grain.
             low, middle = np.percentile(depth[::5, ::5], [20, 60])
             stands_out = depth > max(middle + _NOISE * (middle - low), _LEAST_LINE)
-            np.maximum(
-                ridges, depth * (stands_out & (smooth == ndimage.minimum_filter1d(smooth, 3, across))), out=ridges
-            )
+            is_middle = smooth == ndimage.minimum_filter1d(smooth, 3, across)
+            np.maximum(ridges, depth * (stands_out & is_middle), out=ridges)
     ridges[ridges < _RINGING * ndimage.maximum_filter(ridges, _RINGING_REACH).astype(np.float32)] = 0
     return (ridges > share * contrast for share in _FAINTNESS)
 
@@ -192,8 +187,10 @@ def _sealed(before: Flags, after: Flags) -> int:
         return 0
     floor = ~after
     parts, count = ndimage.label(floor)
-    area, room = np.bincount(parts[floor], minlength=count + 1), np.zeros(count + 1, np.int32)
-    room[parts[floor]], area[rim(parts)] = ndimage.label(~before)[0][floor], 0
+    area = np.bincount(parts[floor], minlength=count + 1)
+    area[rim(parts)] = 0
+    room = np.zeros(count + 1, np.int32)
+    room[parts[floor]] = ndimage.label(~before)[0][floor]
     largest = np.zeros(room.max() + 1, np.int64)
     np.maximum.at(largest, room, area)
     return int(area.sum() - largest.sum())

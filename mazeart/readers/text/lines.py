@@ -3,6 +3,7 @@
 All are read alike. The corners lie on a lattice, and a side is a wall where a line runs along it.
 """
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -31,7 +32,8 @@ _WIDEST, _TALLEST = 10, 5
 
 def read(sheet: Sheet) -> TextMaze:
     posts = "".join({row.text[0] for row in sheet.rows if row.text and row.text[0] in POSTS and _has_level(row)})
-    posts = posts or "+" * any("+" in row.text for row in sheet.rows)
+    if not posts and any("+" in row.text for row in sheet.rows):
+        posts = "+"
     sheet = replace(sheet, rows=_without_blanks(sheet, posts))
     letters = sheet.letters()
     odd = {each: count for each, count in census(letters).items() if each not in UPRIGHT + LEVEL + CORNERS + BLOCKS}
@@ -41,8 +43,10 @@ def read(sheet: Sheet) -> TextMaze:
     wide, tall = _pitch(letters, posts, marks)
     if (len(letters) - 1) % tall or len(letters) < 2:
         raise sheet.broken(-1, 0, "the maze ends with no bottom wall; check that the file is whole")
-    rows, columns = (len(letters) - 1) // tall, max(-(-(len(sheet.rows[0].text) - 1) // wide), 1)
-    columns = columns if posts else max(columns, (letters.shape[1] - 1) // wide)
+    rows = (len(letters) - 1) // tall
+    columns = max(math.ceil((len(sheet.rows[0].text) - 1) / wide), 1)
+    if not posts:  # A gap may have left the top wall short.
+        columns = max(columns, (letters.shape[1] - 1) // wide)
     letters = sheet.letters(columns * wide + 1)
     _check(sheet, letters, (wide, tall), columns, posts, marks)
     letters = letters[:, : columns * wide + 1]
@@ -111,11 +115,15 @@ def _period(places: Indices, hints: Indices, usual: int, most: int) -> int:
 
 
 def _check(sheet: Sheet, letters: Letters, pitch: tuple[int, int], columns: int, posts: str, marks: Marks) -> None:
-    (wide, tall), (y, x) = pitch, np.ogrid[: len(letters), : letters.shape[1]]
-    on_level, in_line, beyond = y % tall == 0, x % wide == 0, x > columns * wide
+    wide, tall = pitch
+    y, x = np.ogrid[: len(letters), : letters.shape[1]]
+    on_level = y % tall == 0
+    in_line = x % wide == 0
+    beyond = x > columns * wide
     loose = " .*" + "".join(ARROWS) + marks.start + marks.goals
     sheet.require(~beyond | (letters == " "), "this row is longer than the first; even them up")
-    corner = among(letters, ((posts and posts + "+o") or CORNERS + loose) + UPRIGHT + LEVEL)
+    at_corners = posts + "+o" if posts else CORNERS + loose
+    corner = among(letters, at_corners + UPRIGHT + LEVEL)
     sheet.require(beyond | ~(on_level & in_line) | corner, "a post belongs here")
     sheet.require(~(on_level & ~in_line) | among(letters, LEVEL + loose), "use a level line for a wall, or a space")
     sheet.require(~(~on_level & in_line) | among(letters, UPRIGHT + loose), "use | for a wall, or a space")

@@ -15,6 +15,8 @@ from truchet.arrays import Flags, Indices
 SIDES = "NESW"
 """In the order of their bits."""
 _PACKED_SIDES = (16, 32)
+_LONGEST_ROW = 40
+"""Characters. Six numbers take fewer, so any other file is passed over at a glance."""
 
 
 def _of_sides(walls: Flags, kind: Literal["posts", "lines"], floor: Flags | None = None) -> TextMaze | None:
@@ -58,7 +60,9 @@ def table(text: str) -> TextMaze | None:
     top, _, rest = text.strip().partition("\n")
     names = "".join(re.findall(r"\b[NESW]\b", top.upper()))
     named = sorted(names) == sorted(SIDES)
-    body = re.sub(r"""[,;()"'\t]""", " ", rest if named else text[: len(text) * (len(top) < 40)]).strip()
+    if not named and len(top) >= _LONGEST_ROW:
+        return None
+    body = re.sub(r"""[,;()"'\t]""", " ", rest if named else text).strip()
     line = re.compile(r" *\d{1,7} +\d{1,7}( +[01]){4} *")
     if not body or not all(line.fullmatch(each) for each in body.split("\n") if each):
         return None
@@ -96,7 +100,7 @@ def from_json(text: str) -> TextMaze | None:
     except (ValueError, OverflowError, RecursionError) as error:
         raise InputError(f"is not a whole maze in JSON ({error}); write it again") from None
     floor = ~np.isnan(masks)
-    check_size(masks.size * floor.any())
+    check_size(masks.size if floor.any() else 0)
     maze = _agreed(_of_sides(_bits(np.nan_to_num(masks).clip(0, 15).astype(np.int64)), "lines", floor))
     starts = [stored.start] if stored.start else []
     for x, y in (*starts, *stored.goals):

@@ -15,6 +15,7 @@ from mazeart.readers.text.symbols import BLOCKS, CORNERS, FLOORS, GOALS, LEVEL, 
 from truchet.arrays import Flags
 from truchet.records import Value
 
+NO_MAZE = "holds no maze that can be read; draw its walls as lines or as blocks, or give a preset"
 _SAMPLE = 1_000_000
 """Characters enough to tell which are common."""
 _SYMBOLS_TO_A_CELL = 9
@@ -71,7 +72,7 @@ def sheet_of(text: str) -> Sheet:
     common = Counter("".join(row.text for row in rows)[:_SAMPLE].replace(" ", ""))
     parts = _parts(rows, "".join(letter for letter, _ in common.most_common(None if table else 2)))
     if not parts:
-        raise InputError("holds no maze that can be read; draw its walls as lines or as blocks, or give a preset")
+        raise InputError(NO_MAZE)
     rows = parts[0]
     filled = [row.text for row in rows if row.text.strip()]
     check_size(max(map(len, filled)) * len(rows) / _SYMBOLS_TO_A_CELL)
@@ -91,15 +92,17 @@ def _is_wide(symbol: str) -> bool:
 
 def _is_lined(lines: list[str]) -> bool:
     top = lines[0].replace(" ", "")
-    drawn = sum(map(top.count, LINES)) > len(top) / 2 and any(letter in top for letter in LEVEL + CORNERS)
-    return (
-        drawn and "++" not in lines[0] and any(letter in line for line in lines for letter in UPRIGHT + CORNERS + "+o")
-    )
+    is_drawn = sum(map(top.count, LINES)) > len(top) / 2 and any(letter in top for letter in LEVEL + CORNERS)
+    if not is_drawn or "++" in lines[0]:
+        return False
+    return any(letter in line for line in lines for letter in UPRIGHT + CORNERS + "+o")
 
 
 def _symbols(number: int, fields: list[str]) -> Row:
     """One for each field of a table."""
-    for field in set(fields) if max(map(len, fields)) > 1 or not all(fields) else ():
+    if all(fields) and max(map(len, fields)) == 1:
+        return Row(number, "".join(fields))
+    for field in dict.fromkeys(fields):
         plain = re.sub(r"(?<=\d)(\.0*)?([eE]\+00)?$", "", field.strip(" \"'"))
         if len(symbol := _WORDS.get(plain.lower(), plain)) > 1:
             fix = "print the array whole" if plain == "..." else "give each cell one symbol, such as 0 or 1"
@@ -129,8 +132,8 @@ def _bracketed(text: str) -> list[Row]:
 def _delimited(lines: list[Row]) -> list[Row]:
     """The rows of a spreadsheet. A title has other fields than they, and a header counts them."""
     filled = [row for row in lines if row.text.strip(" ")]
-    for separator in "\t,;":
-        table = [row for row in filled if separator in row.text.lstrip("\t" * (separator != "\t"))]
+    for separator, indent in (("\t", ""), (",", "\t"), (";", "\t")):
+        table = [row for row in filled if separator in row.text.lstrip(indent)]
         if len(table) < max(2, len(filled) / 2) or np.median([row.text.count(separator) for row in table]) < 2:
             continue
         if any(separator not in row.text and "###" in row.text for row in filled[-1:]):
@@ -157,12 +160,16 @@ def _even(rows: list[Row]) -> list[Row]:
 
 def _parts(rows: list[Row], common: str) -> list[list[Row]]:
     """Each maze in turn. Words or blank lines between two outer walls part them."""
-    usual, text = Counter(len(row.text) for row in rows if row.text.strip()).most_common(1), _words_test(common)
-    drawn = [
-        _is_walled(row, usual[0][0], common)
-        or (bool(row.text.strip()) and not text.search(row.text) and not _is_size(row, usual[0][0]))
-        for row in rows
-    ]
+    widths = Counter(len(row.text) for row in rows if row.text.strip())
+    usual = max(widths, key=widths.__getitem__, default=0)
+    text = _words_test(common)
+
+    def is_of_a_maze(row: Row) -> bool:
+        if _is_walled(row, usual, common):
+            return True
+        return bool(row.text.strip()) and not text.search(row.text) and not _is_size(row, usual)
+
+    drawn = list(map(is_of_a_maze, rows))
     places = [place for place, is_drawn in enumerate(drawn) if is_drawn]
     for end in (0, -1):
         if places and _is_rule(rows[places[end]], [rows[place] for place in places if place != places[end]]):

@@ -218,8 +218,8 @@ def _rivals(ink: Ink, trust: float, points: Sequence[complex]) -> Iterator[Rival
     yield from rivals
     best = max(rivals, key=lambda rival: rival.merit)
     if not all(best.given):
-        yield Rival(FloorPlan(ink, fence(ink, np.ones_like(ink.walls)), fence=True), trust, points)
+        yield Rival(FloorPlan(ink, fence(np.ones_like(ink.walls)), fence=True), trust, points)
     elif best.plan.walled < 1:
-        yield Rival(FloorPlan(ink, fence(ink, best.plan.area), fence=True), trust, points)
+        yield Rival(FloorPlan(ink, fence(best.plan.area), fence=True), trust, points)
     if len(best.stops) > 1 and not best.is_joined and (plan := breached(best.plan, *best.stops[:2])):
         yield Rival(plan, trust * _BREACHED, points)

@@ -14,12 +14,11 @@ from mazeart.maze.graph import Graph
 from mazeart.maze.model import End, Maze
 from mazeart.readers.pictures.ink import PAD, Pixel
 from mazeart.readers.pictures.lanes import Lanes
-from mazeart.readers.pictures.measures import box_of
 from mazeart.readers.pictures.outlines import strays
 from mazeart.readers.pictures.skeleton import pixel_links
 from mazeart.subjects.imported.evidence import Rival
 from mazeart.subjects.imported.found_ends import FoundEnds, corner_cells
-from truchet.arrays import Flags, Indices, Points, as_pairs
+from truchet.arrays import Flags, Indices, Points, as_pairs, box_of
 from truchet.geometry.box import Box
 from truchet.geometry.paths import Paths
 
