@@ -159,6 +159,36 @@ def test_arrows_can_be_found_and_point_one_way(maze):
         assert own.real[np.abs(own.imag) < 1].min() > 0.15 * own.real.max()  # The notch.
 
 
+def test_a_wide_route_narrows_once_and_touches_no_wall():
+    changes = {"style.fill": "two-colour", "style.ink": "black", "style.background": "white", "solution.colour": "#f00"}
+    key = mazeart.load("estuary").changed(changes | {"page.dpi": 120})
+    art = mazeart.build(key)
+    seen = pixels(art, "RGB").astype(np.int16)
+    red = seen[..., 0] - seen[..., 1] > 128
+    assert pixels(mazeart.build(key.changed({"solution": None})))[red].min() > 200
+    halves = ndimage.maximum_filter(ndimage.distance_transform_edt(red), 3)
+    halves = halves[along(np.array(art.solve().path) * 120 / 25.4, 2)][20:-20]
+    assert halves[0] > 2 * halves.min()
+    assert (halves - np.minimum.accumulate(halves)).max() < 1.5
+
+
+def test_an_unmarked_route_winds_into_a_hub_and_ends_in_a_dot():
+    tiling = {"form": "spiral", "maze": "turn", "columns": 24, "hub": 120}
+    seen = pixels(piece(page=SQUARE, truchet=tiling, style=PLAIN, solution={"colour": "#f00"}), "RGB")
+    red = near(seen.astype(np.int16), (255, 0, 0), 120)
+    assert ndimage.distance_transform_edt(red)[250, 250] > 3
+    rows, columns = np.nonzero(red)
+    spokes = columns + 1j * rows - (250 + 250j)
+    winding = spokes[(abs(spokes) > 15) & (abs(spokes) < 55)]
+    assert np.histogram(np.angle(winding), 6, (-np.pi, np.pi))[0].all()
+
+
+def test_arrows_are_not_specks_on_small_paper():
+    seen = pixels(piece(page={"size": "A5", "dpi": 127}, maze={"columns": 30}), "RGB").astype(np.int16)
+    rows, _ = np.nonzero(near(seen, (31, 157, 85), 60))
+    assert np.ptp(rows) / 5 > 3.4
+
+
 def test_a_small_mark_inside_a_fine_maze_has_a_halo():
     seen = pixels(piece(page=SQUARE, maze={"columns": 120, "start": "centre"}, style=PLAIN | {"markers": True}), "RGB")
     assert (seen[200:300, 200:300, 1].astype(int) - seen[200:300, 200:300, 0] > 20).sum() > 150

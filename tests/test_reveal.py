@@ -197,9 +197,20 @@ def test_small_tiles_gather_so_that_the_route_can_reach_them():
     assert piece(truchet=tiles, reveal={"shape": "heart"}).verify().reveal_covered >= 0.88
 
 
-def test_tiles_too_small_for_a_pencil_are_refused_with_the_levels_that_fit(refusal):
-    text = 'page.size = "A4"\ntruchet = { tiles = "multiscale", maze = "turn" }\nreveal.text = "JO"'
+def test_the_usual_levels_fall_for_a_pencil_and_others_are_refused_with_those_that_fit(refusal):
+    tiles = {"tiles": "multiscale", "maze": "turn"}
+    usual, two = (
+        piece(page={"size": "A4"}, truchet=tiles | more, reveal={"text": "JO"}) for more in ({}, {"levels": 2})
+    )
+    assert np.array_equal(usual.graph.positions, two.graph.positions)
+    text = 'page.size = "A4"\ntruchet = { tiles = "multiscale", maze = "turn", levels = 3 }\nreveal.text = "JO"'
     assert "truchet.levels = 2" in refusal("render", write("p.toml", text))
+
+
+def test_automatic_walls_thin_to_leave_a_pencil_its_millimetre(caplog):
+    art = piece(page={"size": "A4"}, truchet={"maze": "turn"}, reveal={"text": "JO"})
+    assert art.verify().narrowest_mm > 0.99
+    assert not caplog.text
 
 
 def test_automatic_columns_rise_until_a_detail_is_kept(caplog):

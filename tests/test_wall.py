@@ -335,3 +335,13 @@ def test_hiding_a_colour_of_an_svg_uncovers_paper(hidden):
             group.set("display", "none")
     tree.write("less.svg")
     assert (seen("less.svg", (350, 450))[ndimage.binary_erosion(own, iterations=2)] == 255).all()
+
+
+@pytest.mark.parametrize("fill", ["ramp", "depth"])
+def test_the_wall_round_a_maze_that_runs_to_the_edge_has_the_colours_beside_it(fill):
+    tiling = {"tiles": "multiscale", "maze": "turn", "columns": 4, "levels": 3, "start": "top", "end": "bottom"}
+    style = {"fill": fill, "palette": ["#f00", "#00f"], "background": "white", "markers": False}
+    page = {"size": "200x283mm", "cover": True, "bleed": 5, "dpi": 25.4}
+    seen = pixels(piece(seed=3, page=page, truchet=tiling, style=style), "RGB").astype(int)
+    for margin in (seen[10:-10, 2], seen[10:-10, -3]):
+        assert np.abs(np.diff(margin, axis=0)).max() < 25

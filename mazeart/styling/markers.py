@@ -24,6 +24,8 @@ _RING = 0.48
 """The hole in the finish mark, as a share of its radius."""
 _FINDABLE, _AMPLE = 0.008, 0.012
 """Sizes, as shares of the art's longer side: the least that the eye finds unaided, and that of a mark with room."""
+_FINDABLE_MM, _LARGEST = 2.4, 0.02
+"""On small paper, an arrow needs this size, which makes it over 4 mm long; but on a stamp, no more than that share."""
 _HARD_TO_FIND = 0.005
 """A mark that must stay smaller than this gets a halo."""
 _ON_THE_FRAME = 0.78
@@ -96,10 +98,12 @@ def heart_of_clearing(styler: Styler, end: End) -> complex | None:
 
 
 def marker_of(styler: Styler, maze: Maze, end: End, *, starts: bool) -> Marker:
-    scene, usual = styler.scene, styler.corridors.marker_radius()
-    usual *= styler.scale_at(maze.places[[end.cell]]).item()
-    side = max(scene.extent.width, scene.extent.height)
-    ample = max(usual, _AMPLE * side) if maze.clearance is None else max(min(usual, 2 * _AMPLE * side), _AMPLE * side)
+    scene = styler.scene
+    usual = styler.corridors.marker_radius() * styler.scale_at(maze.places[[end.cell]]).item()
+    side = scene.extent.longer_side
+    findable = float(np.clip(_FINDABLE_MM / scene.placement.scale, _FINDABLE * side, _LARGEST * side))
+    ample = usual if maze.clearance is None else min(usual, 2 * _AMPLE * side)
+    ample = max(ample, _AMPLE * side, findable)
     if (heart := heart_of_clearing(styler, end)) is not None:
         return Marker(heart, min(1.5 * ample, _clearing_by(styler, end).box.width / 6))
     if faces_clearing(styler, end):
@@ -112,9 +116,11 @@ def marker_of(styler: Styler, maze: Maze, end: End, *, starts: bool) -> Marker:
         return inside
     # Where corridors vary, the route may come to the opening from one side, with no room to meet an arrow's tail.
     # On a floor of many colours, an arrow is harder to find than on the paper.
-    if inside.size >= _FINDABLE * side and maze.clearance is None and not styler.fill.floods:
+    suits_inside = maze.clearance is None and not styler.fill.floods
+    if suits_inside and inside.size >= findable:
         return inside
-    for size in np.geomspace(ample, max(_FINDABLE * side, inside.size / 2), 5).tolist():
+    least = max(_FINDABLE * side, inside.size if suits_inside else inside.size / 2)
+    for size in np.geomspace(ample, least, 5).tolist():
         if _has_room_outside(styler, maze, end, size):
             return _arrow(end, styler.corridors.thickness / 2, size, starts=starts)
     return inside

@@ -1,10 +1,10 @@
 """A route as it is drawn: one even line down the middle of its corridors, touching no wall, from mark to mark.
 
-It is as wide as its tightest place allows. Only at a hairline neck, which would make all of it too fine to see,
-does it narrow for a moment.
+It is as wide as its tightest place allows. One that is wider, to be seen or because it was asked for, narrows slowly
+towards its necks, and does not swell between them. Only at a hairline neck does it narrow for a moment.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -12,7 +12,7 @@ import numpy as np
 
 from mazeart.base.colours import BLACK, WHITE, Colour
 from mazeart.base.errors import log
-from mazeart.drawing.model import Layer, Role, Stroke
+from mazeart.drawing.model import Fill, Layer, Role, Stroke
 from mazeart.maze.centring import Surroundings
 from mazeart.maze.design import Design
 from mazeart.maze.easing import squared_up
@@ -22,7 +22,7 @@ from mazeart.styling.casing import ROUTE_CASING
 from mazeart.styling.contrast import grounds_at, is_lost, is_plain, plainest
 from mazeart.styling.inked import Clearance
 from mazeart.styling.lines import weighted
-from mazeart.styling.markers import faces_clearing, heart_of_clearing, marker_of
+from mazeart.styling.markers import Marker, faces_clearing, heart_of_clearing, marker_of
 from mazeart.styling.styler import Styler
 from truchet.arrays import Indices, Points, Reals
 from truchet.geometry.paths import Paths
@@ -43,6 +43,18 @@ _SIGN = 0.5
 """Of a corridor: how far the sign on a stair reaches."""
 _GENTLEST = 12
 """A route takes so many of its widths to taper away, or it would look lumpy beside a scalloped wall."""
+_CALM = 80
+"""The same, for the slow narrowing towards a neck, which the eye should not catch."""
+_AT_A_NECK = 0.68
+"""Of the room there, what a bold route takes. Beside its wide stretches, it would otherwise seem to touch the walls."""
+_HAIRLINE_NECK = 0.05
+"""Of the least tile. No long stretch is thinned further than this for the sake of a neck."""
+_IN_A_HUB, _DOT = 0.36, 0.55
+"""Of the radius of a clearing's mark: how wide a route in a hub grows, and the dot that stands in for the mark."""
+_CURL, _CURL_STEPS = 3.5 * np.pi, 120
+"""How far round a route winds, on its way to the middle of a hub that has no mark."""
+_BESIDE_A_PICTURES_WALL, _FINEST_ON_A_PICTURE = 1.25, 0.08
+"""On a picture of a maze: a route's most width in its distances from the walls, and the least share that it keeps."""
 _SAMPLES = 200
 """Places along the route at which its ground is looked at."""
 _INSTEAD = (Colour(255, 214, 64), Colour(0, 90, 255), Colour(0, 225, 255), Colour(16, 42, 110))
@@ -62,7 +74,10 @@ def route_colour(asked: str, grounds: Sequence[Colour], ink: Colour) -> Colour:
 
 class Route:
     def __init__(self, styler: Styler, maze: Maze, darts: Indices | None) -> None:
-        self._styler, self._maze, self._darts, self._corridors = styler, maze, darts, styler.corridors
+        self._styler = styler
+        self._maze = maze
+        self._darts = darts
+        self._corridors = styler.corridors
         self._options = styler.settings.solution or Solution()
 
     @cached_property
@@ -75,6 +90,12 @@ class Route:
         maze, darts = self._maze, self._darts
         last = int(maze.graph.origins[darts[-1] ^ 1]) if darts is not None and len(darts) else maze.start
         return maze.exits[maze.goals.index(last) if last in maze.goals else 0]
+
+    @cached_property
+    def _hearts(self) -> list[Marker]:
+        """The round marks that it meets in the middle of empty clearings, whether or not they are drawn."""
+        ends = (end for end in (self._maze.entrance, self._exit) if heart_of_clearing(self._styler, end) is not None)
+        return [marker_of(self._styler, self._maze, end, starts=False) for end in ends]
 
     @cached_property
     def _usual(self) -> float:
@@ -146,10 +167,14 @@ class Route:
         if self._styler.scene.local_scale and self._clearance:
             half = self._width_along(line, near) * self._clearance.scale / 2
             return near.calmed(near.centred(line, half, 2 * half), 1.5 * half)
+        # A width that was asked for is narrowed to suit the way. To seek room for all of it would kink the line.
+        gives_way = self._options.width is not None and self._maze.clearance and not self._corridors.figure
+        if gives_way:
+            half = self._least / 2
         line = Paths.concat(near.centred(line[n : n + 1], half, half / _FULLEST * 1.15) for n in range(len(line)))
         if self._maze.clearance is None or len(line) > 1:
             return line
-        needed = self._width_along(line, near) / 2 / _FULLEST
+        needed = (half if gives_way else self._width_along(line, near) / 2) / _FULLEST
         if not self._corridors.figure:  # A route that paints one must fill its cells.
             line = near.calmed(line, needed)
         for end, starts in ((self._exit, False), (self._maze.entrance, True)):
@@ -175,7 +200,14 @@ class Route:
         turned = step + (end.outward + towards) * min(corridor / 2, abs(heart - step) / 4)
         leaving, arriving = np.angle([[end.outward], [heart - turned]])
         bend = biarcs(np.array([step]), leaving, np.array([turned]), arriving)[0]
-        return _extended(line, Segments.concat([Segments.of((door, step)), bend, Segments.of((turned, heart))]))
+        onward = Segments.of((turned, heart))
+        if self._styler.scene.local_scale and not self._styler.style.markers:
+            onward = _curl(turned, heart, self._room_round(heart), _sense(line, heart))
+        return _extended(line, Segments.concat([Segments.of((door, step)), bend, onward]))
+
+    def _room_round(self, heart: complex) -> float:
+        assert self._styler.scene.clearing is not None
+        return float(self._styler.scene.clearing.distance(np.array([heart]))[0])
 
     @cached_property
     def _least(self) -> float:
@@ -222,11 +254,14 @@ class Route:
         if not len(line):
             return Layer.of("route", role=Role.ROUTE)
         stroke = self._stroke(line, colour)
-        if not (styler.medium.overpaints and colour.opaque and is_lost(colour, grounds)) or styler.casing:
-            return Layer.of("route", stroke, role=Role.ROUTE)
-        edge = WHITE if is_plain(WHITE, colour) else BLACK
-        core = replace(stroke, width=_WITHIN_KEYLINE * stroke.width)
-        return Layer.of("route", replace(stroke, colour=edge), core, role=Role.ROUTE)
+        strokes = [stroke]
+        if styler.medium.overpaints and colour.opaque and is_lost(colour, grounds) and not styler.casing:
+            edge = WHITE if is_plain(WHITE, colour) else BLACK
+            strokes = [replace(stroke, colour=edge), replace(stroke, width=_WITHIN_KEYLINE * stroke.width)]
+        # With no mark to end under, it would just stop in the middle of a clearing.
+        unmarked = [] if styler.style.markers else self._hearts
+        dots = (Fill(Paths.circles(np.array([each.place]), _DOT * each.size), colour, solid=True) for each in unmarked)
+        return Layer.of("route", *strokes, *dots, role=Role.ROUTE)
 
     def _between_markers(self, styler: Styler) -> Paths:
         """It ends under the marks, and stops short of the signs on stairs."""
@@ -244,7 +279,8 @@ class Route:
         return _reversed(_run_on(_reversed(line), self._maze.entrance.outward * max(before, 0)))
 
     def _overrun(self, styler: Styler, end: End, point: complex, width: float, *, starts: bool) -> float:
-        width *= styler.scale_at(np.array([point])).item()
+        at_end = np.array([point])
+        width *= np.maximum(styler.scale_at(at_end), self._swelling(at_end)).item()
         if not (styler.style.markers or faces_clearing(styler, end)):
             return -width / 2 if end.outward else 0
         marker = marker_of(styler, self._maze, end, starts=starts)
@@ -262,35 +298,85 @@ class Route:
             return self._to_scale(line, colour)
         if near is not None:
             fine = line.divided(line.segments.lengths / near.fineness)
-            room = _at_both_ends(fine.segments, near) * 2 / self._outer
-            return even if (room >= 1).all() else self._tapered(fine, (room * _FULLEST).clip(_FINEST, 1), colour)
+            room = _at_both_ends(fine.segments, near.room) * 2 / self._outer
+            if (room >= 1).all():
+                return even
+            shares = (room * _FULLEST).clip(_FINEST, 1)
+            return self._tapered(fine, np.minimum(shares, self._calm(fine, room)), colour)
         if clearance is None:
             return even
         fine = line.divided(np.minimum(line.segments.lengths / (0.5 * self.width), 12))
-        points: Points = np.column_stack([fine.segments.start, fine.segments.end]).ravel()
-        return self._tapered(fine, np.clip(clearance(points) * 1.25 / self.width, 0.08, 1).reshape(-1, 2), colour)
+        shares = _at_both_ends(fine.segments, clearance) * _BESIDE_A_PICTURES_WALL / self.width
+        return self._tapered(fine, shares.clip(_FINEST_ON_A_PICTURE, 1), colour)
 
     def _to_scale(self, line: Paths, colour: Colour) -> Stroke:
-        """It thins with the tiles, and further at a neck."""
-        shares = self._styler.scales(line.segments)
-        if self._maze.clearance is None:
-            return Stroke(line, colour, self.width, taper=shares)
-        fine = line.divided(line.segments.lengths / (0.5 * self.width * shares.min(axis=1)))
-        shares = self._styler.scales(fine.segments)
-        room = np.column_stack([self._maze.clearance(ends) for ends in (fine.segments.start, fine.segments.end)])
-        return self._tapered(fine, np.clip(2 * _FULLEST * room / self._outer, _FINEST * shares, shares), colour)
+        """It thins with the tiles, and further at a neck. In the hub it swells again."""
+        clearance = self._maze.clearance
+        thinnest = self.width * self._styler.scales(line.segments).min(axis=1)
+        if clearance is None:
+            in_hub = self._swelling(line.segments.at(0.5)) > 0
+            line = line.divided(in_hub * line.segments.lengths / thinnest)
+            shares = self._styler.scales(line.segments)
+        else:
+            line = line.divided(2 * line.segments.lengths / thinnest)
+            scales = self._styler.scales(line.segments)
+            room = 2 * _FULLEST * _at_both_ends(line.segments, clearance) / self._outer
+            shares = _gently(line, room.clip(_FINEST * scales, scales), _GENTLEST * self.width)
+        swelling = _at_both_ends(line.segments, self._swelling)
+        return Stroke(line, colour, self.width, taper=np.maximum(shares, swelling))
+
+    def _swelling(self, points: Points) -> Reals:
+        """The least share of its width at each. That grows from nothing at a hub's edge to suit the mark inside."""
+        shares = np.zeros(len(points))
+        for heart in self._hearts if self._styler.scene.local_scale else ():
+            radius = max(self._room_round(heart.place), 2 * heart.size)
+            inwards = (radius - np.abs(points - heart.place)) / (radius - heart.size)
+            shares = np.maximum(shares, inwards.clip(0, 1) * min(_IN_A_HUB * heart.size / self.width, 1))
+        return shares
+
+    def _calm(self, line: Paths, room: Reals) -> Reals:
+        """Shares that only fall as far as the tightest place, and only rise after it."""
+        if self._corridors.figure:  # A route that paints one must fill its cells.
+            return np.ones(())
+        least = min(self._least, _HAIRLINE_NECK * self._styler.scene.unit) / self._outer
+        fullest = _FULLEST if self._options.width is None else _AT_A_NECK
+        along = np.where(room < 1, fullest * room, 1).clip(least).ravel()
+        one_waist = np.maximum(np.minimum.accumulate(along), _least_to_come(along))
+        return _gently(line, one_waist, _CALM * self.width)
 
     def _tapered(self, line: Paths, shares: Reals, colour: Colour) -> Stroke:
-        """No wider than `shares`, at the start and the end of each segment, and changing gently."""
-        reached = np.cumsum(line.segments.lengths)
-        slope = np.column_stack([reached - line.segments.lengths, reached]).ravel() / (_GENTLEST * self.width)
-        onward = np.minimum.accumulate(shares.ravel() - slope) + slope
-        back = np.minimum.accumulate((shares.ravel() + slope)[::-1])[::-1] - slope
-        return Stroke(line, colour, self.width, taper=np.minimum(onward, back).reshape(-1, 2))
+        return Stroke(line, colour, self.width, taper=_gently(line, shares, _GENTLEST * self.width))
 
 
-def _at_both_ends(segments: Segments, near: Surroundings) -> Reals:
-    return np.column_stack([near.room(segments.start), near.room(segments.end)])
+def _sense(line: Paths, centre: complex) -> float:
+    """1 if the line goes round the centre clockwise on the whole, and otherwise -1."""
+    spokes = line.points()[0] - centre
+    return 1 if np.angle(spokes[1:] * spokes[:-1].conj()).sum() > 0 else -1
+
+
+def _curl(start: complex, heart: complex, room: float, sense: float) -> Segments:
+    """Straight at the heart until it is within the `room` round it, and then winding in."""
+    spokes = (start - heart) * np.linspace(1, 0, _CURL_STEPS)
+    room = min(room, abs(start - heart))
+    inwards = 1 - np.abs(spokes).clip(max=room) / room
+    return Paths.polyline(heart + spokes * np.exp(1j * sense * _CURL * inwards**2)).segments
+
+
+def _gently(line: Paths, shares: Reals, run: float) -> Reals:
+    """No more than `shares`, at the start and the end of each segment, and taking so long a `run` to change by 1."""
+    reached = np.cumsum(line.segments.lengths)
+    slope = np.column_stack([reached - line.segments.lengths, reached]).ravel() / run
+    onward = np.minimum.accumulate(shares.ravel() - slope) + slope
+    back = _least_to_come(shares.ravel() + slope) - slope
+    return np.asarray(np.minimum(onward, back).reshape(-1, 2))
+
+
+def _least_to_come(values: Reals) -> Reals:
+    return np.minimum.accumulate(values[::-1])[::-1]
+
+
+def _at_both_ends(segments: Segments, read: Callable[[Points], Reals]) -> Reals:
+    return np.column_stack([read(segments.start), read(segments.end)])
 
 
 def _reversed(line: Paths) -> Paths:

@@ -12,11 +12,13 @@ import numpy as np
 
 from mazeart.base.colours import Colour
 from mazeart.drawing.model import Fill, Mark, Raster, Stroke
+from mazeart.drawing.mosaic import Underlay
 from mazeart.maze.model import Maze
 from mazeart.styling.lines import is_lined
+from mazeart.styling.paints import BY_PLACE, Painting
 from mazeart.styling.papers import paper_of
 from mazeart.styling.styler import Styler
-from truchet.arrays import Indices, Points, Reals, as_pairs
+from truchet.arrays import Points, Reals, as_pairs
 from truchet.geometry.box import Box
 from truchet.geometry.paths import Paths
 
@@ -32,11 +34,14 @@ _SPARE = 1.0
 
 def with_surround(styler: Styler, floor: Sequence[Mark], lines: Sequence[Mark]) -> list[Mark]:
     """The lines, and the wall round them. That is like the nearest line or, where none are drawn, the nearest fill."""
-    scene, tiling = styler.scene, styler.settings.truchet
-    if is_lined(styler) or (tiling and tiling.frame):
+    tiling = styler.settings.truchet
+    if is_lined(styler):
+        return [*lines, *_surround(styler, lines, styler.stroke.name)]
+    if tiling and tiling.frame:
         return [*lines, *_surround(styler, lines)]
     # The frame of bare fills has a colour of its own, of which a hair would show.
-    return [*(_inside(mark, scene.extent) for mark in lines), *_surround(styler, floor)]
+    inner_lines = [_inside(mark, styler.scene.extent) for mark in lines]
+    return [*inner_lines, *_surround(styler, floor, styler.fill.name)]
 
 
 def _inside(mark: Mark, box: Box) -> Mark:
@@ -45,29 +50,34 @@ def _inside(mark: Mark, box: Box) -> Mark:
     return replace(mark, paths=mark.paths.subset(box.holds(mark.paths.segments.at(0.5))))
 
 
-def _surround(styler: Styler, marks: Sequence[Mark]) -> list[Mark]:
+def _surround(styler: Styler, marks: Sequence[Mark], painted_by: str = "") -> list[Mark]:
+    """`painted_by` names the fill or the stroke that gave the marks their colours."""
     scene = styler.scene
     paper = paper_of(styler.settings.page).media.grown(_SPARE)
     outer = Box.around(np.array([scene.placement.back(corner) for corner in paper.corners]))
     casing = Colour.parse(styler.style.casing) if styler.style.casing else None
-    walls = [mark for mark in marks if not isinstance(mark, Raster) and len(mark.paths)]
+    walls = [mark for mark in marks if not isinstance(mark, Raster | Underlay) and len(mark.paths)]
     walls = [mark for mark in walls if mark.colour != casing] or walls
     colours = list(dict.fromkeys(mark.colour for mark in walls)) or [styler.colours.ink]
     inner = scene.extent.grown(-_INTO_THE_RIM * scene.one_stroke)
     patches, places = _patches(inner, outer, styler, _PATCHES if len(colours) > 1 else 1)
     if len(colours) == 1:
         return [Fill(patches, colours[0])]
-    nearest = _nearest(walls, places, scene.unit)
-    which = np.array([colours.index(mark.colour) for mark in walls])[nearest]
+    if paint := BY_PLACE.get(painted_by):
+        colours, which = paint(styler, inner.clamp(places))
+    else:
+        colours, which = _like_nearest(walls, places, scene.unit)
     return [Fill(patches[which == each], colours[each]) for each in np.unique(which).tolist()]
 
 
-def _nearest(walls: Sequence[Fill | Stroke], places: Points, unit: float) -> Indices:
+def _like_nearest(walls: Sequence[Fill | Stroke], places: Points, unit: float) -> Painting:
     from scipy.spatial import KDTree
 
+    colours = list(dict.fromkeys(mark.colour for mark in walls))
     points = [mark.paths.divided(mark.paths.segments.lengths * 2 / unit).segments.at(0.5) for mark in walls]
-    tree = KDTree(as_pairs(np.concatenate(points)), balanced_tree=False)
-    return np.asarray(np.repeat(np.arange(len(walls)), [len(each) for each in points])[tree.query(as_pairs(places))[1]])
+    colour_at = np.repeat([colours.index(mark.colour) for mark in walls], [len(each) for each in points])
+    _, nearest = KDTree(as_pairs(np.concatenate(points)), balanced_tree=False).query(as_pairs(places))
+    return colours, colour_at[nearest]
 
 
 def _patches(inner: Box, outer: Box, styler: Styler, count: int) -> tuple[Paths, Points]:

@@ -21,6 +21,10 @@ def scene_of(settings: Settings, tiling: Tiling | None = None) -> Scene:
 
 
 def _scene_of(settings: Settings, tiling: Tiling | None) -> Scene:
+    if settings.truchet and settings.reveal and not (tiling or settings.truchet.form):
+        from mazeart.subjects.tiling.scene import with_levels_for_reveal
+
+        settings = with_levels_for_reveal(settings)
     settings = sized_for_level(sized_for_edits(settings), tiling)
     made = settings.truchet or (settings.maze and not settings.maze.file)
     for section in ("inset", "reveal"):

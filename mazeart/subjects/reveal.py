@@ -11,7 +11,7 @@ from mazeart.base.errors import InputError, log
 from mazeart.maze.design import Design
 from mazeart.maze.fineness import coarsen, count_is_automatic, unsuitable
 from mazeart.maze.reveal.words import Word
-from mazeart.preset.schema import Page, Reveal
+from mazeart.preset.schema import Page, Reveal, Settings
 from mazeart.styling.papers import paper_of
 from mazeart.styling.scene import Scene
 from mazeart.subjects.figures import Figure, figure_of
@@ -39,6 +39,8 @@ _PLAIN = 0.8
 """A figure is plain to see when the route covers so much of it, and so much of the route is in it."""
 _EASY_MM, _LEAD_MM = 1.0, 0.5
 """A narrower corridor is hard to follow by hand; and one narrower than a pencil's lead cannot be."""
+_FINEST_WALL_MM = 0.2
+"""Any printer can draw it."""
 _OF_A_TILE = 1 / 3
 """The width of a multiscale tile's corridor."""
 _LONG_LINE = 4.5
@@ -171,14 +173,17 @@ class Hidden(NamedTuple):
             return ", or a smaller [inset], or none"
         return ", or a line break in the text" if is_long else ""
 
-    def judged(self, scene: Scene, page: Page, across: float, setting: str) -> Scene:
+    def judged(self, scene: Scene, settings: Settings, across: float, setting: str) -> Scene:
         """With shares that count the whole figure, once it is known to show, and to be fit for a pencil."""
-        assert isinstance(scene.corridors, Design)
         self._check_plain(scene)
         if self.on_art < _PLAIN:
             log.warning("%s lies only %.0f%% on the maze; give it wider margins", self.figure.name, 100 * self.on_art)
-        if not page.size.endswith("px"):
-            self._check_pencil(scene.corridors.free_width() * scene.placement.scale, page, across, setting)
+        if is_on_paper(settings.page) and _corridor_mm(scene) < _EASY_MM:
+            self._coarsen_for_pencil(_corridor_mm(scene), across)
+            if settings.style.line_width is None:
+                scene = _with_thinner_walls(scene)
+            self._check_pencil(_corridor_mm(scene), settings.page, setting)
+        assert isinstance(scene.corridors, Design)
         shares = dict(scene.corridors.revealed())
         shares["reveal_covered"] = round(shares["reveal_covered"] * self.on_art, 4)
         return replace(scene, corridors=replace(scene.corridors, painted=shares))
@@ -191,13 +196,15 @@ class Hidden(NamedTuple):
             problem = f"is faint: the route covers {covered:.0%} of it, and is {inside:.0%} inside it"
             unsuitable(f"{problem}; use more columns, or nearer ends", self.figure.name)
 
-    def _check_pencil(self, width: float, page: Page, across: float, setting: str) -> None:
-        if width >= _EASY_MM:
-            return
+    def _coarsen_for_pencil(self, width: float, across: float) -> None:
         coarsest = _ENOUGH / (self.stroke * across)
         wanted = _LEAD_MM if width < _LEAD_MM else _EASY_MM
         if width / coarsest > wanted:
             coarsen(max(coarsest, 0.95 * width / _EASY_MM))
+
+    def _check_pencil(self, width: float, page: Page, setting: str) -> None:
+        if round(width, 6) >= _EASY_MM:
+            return
         trim = paper_of(page).trim
         size = "x".join(str(math.ceil(side * _EASY_MM / width / 10 + 1) * 10) for side in (trim.width, trim.height))
         problem = f'lies in corridors of {width:.1f}mm, too fine for a pencil; use page.size = "{size}mm"'
@@ -218,9 +225,36 @@ class Hidden(NamedTuple):
         return "top-left", "bottom-right" if self.figure.lines % 2 else "bottom-left"
 
 
+def is_on_paper(page: Page) -> bool:
+    return not page.size.endswith("px")
+
+
+def _corridor_mm(scene: Scene) -> float:
+    assert scene.corridors is not None
+    return scene.corridors.free_width() * scene.placement.scale
+
+
+def _with_thinner_walls(scene: Scene) -> Scene:
+    """If that is enough to make the corridors easy. Only plain lines can be thinned, and the frame stays as it is."""
+    assert isinstance(scene.corridors, Design)
+    walls, *frame = scene.lines
+    lacking = (_EASY_MM - _corridor_mm(scene)) / scene.placement.scale
+    is_plain = walls.count == 1 and not (walls.weight or scene.passages)
+    if not is_plain or (walls.width - lacking) * scene.placement.scale < _FINEST_WALL_MM:
+        return scene
+    thinner = replace(walls, width=walls.width - lacking)
+    corridors = replace(scene.corridors, thickness=scene.corridors.thickness - lacking)
+    return replace(scene, lines=(thinner, *frame), corridors=corridors)
+
+
+def levels_for_pencil(tile_mm: float) -> int:
+    """How many sizes of multiscale tile a pencil can follow, when the largest has that side."""
+    return math.floor(math.log2(tile_mm * _OF_A_TILE / _LEAD_MM)) + 1
+
+
 def check_levels(tile_mm: float, levels: int) -> None:
     """Automatic columns suit the figure to the largest tiles, which may leave the smallest too fine to be seen."""
-    fitting = math.floor(math.log2(tile_mm * _OF_A_TILE / _LEAD_MM)) + 1
+    fitting = levels_for_pencil(tile_mm)
     if count_is_automatic() and 0 < fitting < levels:
         width = tile_mm * _OF_A_TILE / 2 ** (levels - 1)
         problem = f"would need corridors of {width:.2f}mm among the smallest tiles, too fine for a pencil"

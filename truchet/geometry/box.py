@@ -29,6 +29,18 @@ class Box(NamedTuple):
         return self.bottom - self.top
 
     @property
+    def size(self) -> complex:
+        return complex(self.width, self.height)
+
+    @property
+    def longer_side(self) -> float:
+        return max(self.width, self.height)
+
+    @property
+    def shorter_side(self) -> float:
+        return min(self.width, self.height)
+
+    @property
     def origin(self) -> complex:
         return complex(self.left, self.top)
 
@@ -41,6 +53,11 @@ class Box(NamedTuple):
         """Clockwise from the top left."""
         left, top, right, bottom = self
         return np.array([complex(left, top), complex(right, top), complex(right, bottom), complex(left, bottom)])
+
+    def samples(self, count: int) -> Points:
+        """The middles of its parts, when it is cut into so many across and as many down."""
+        shares = (np.arange(count) + 0.5) / count
+        return np.asarray(self.origin + shares * self.width + 1j * self.height * shares[:, None]).ravel()
 
     def grown(self, by: float) -> "Box":
         return Box(self.left - by, self.top - by, self.right + by, self.bottom + by)

@@ -118,7 +118,7 @@ def _scene(settings: schema.Settings, finer: float) -> Scene:
 
     scene = long_enough(build, settings.seed, options.min_length, "maze")
     if hidden:
-        scene = hidden.judged(scene, settings.page, _cells_across(hidden, options), _deciding_count(options)[1])
+        scene = hidden.judged(scene, settings, _cells_across(hidden, options), _deciding_count(options)[1])
     return inscribed(scene, settings.inset, bounds)
 
 

@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
+import msgspec
 import numpy as np
 
-from mazeart.base.errors import InputError
+from mazeart.base.errors import InputError, log
 from mazeart.drawing import linework
 from mazeart.maze.bridges import Bounds
 from mazeart.maze.design import Design
@@ -17,7 +18,7 @@ from mazeart.maze.tiled.edits import turned_freely
 from mazeart.maze.tiled.floor import Ground, plain
 from mazeart.maze.tiled.rims import without_crumbs
 from mazeart.preset.automatic import TilingSettings
-from mazeart.preset.schema import Settings
+from mazeart.preset.schema import Settings, Truchet
 from mazeart.styling.scene import Lines, Partition, Scene
 from mazeart.styling.sheet import Sheet
 from mazeart.subjects.edge import off_the_corners, page_within
@@ -25,7 +26,7 @@ from mazeart.subjects.ends import end_requests, long_enough, off_the_gaps
 from mazeart.subjects.figures import Figure, figure_of
 from mazeart.subjects.inset import inscribed, with_clearing
 from mazeart.subjects.request import request_of
-from mazeart.subjects.reveal import Hidden, check_levels
+from mazeart.subjects.reveal import Hidden, check_levels, is_on_paper, levels_for_pencil
 from mazeart.subjects.roomy_ends import roomy
 from mazeart.subjects.tiling.choice import Edge, cell_side, chosen_tiling, following, grid_size
 from mazeart.subjects.tiling.clumps import with_sizes_in_clumps
@@ -62,9 +63,31 @@ _CRUMB = 0.45
 
 def tiling_scene(settings: Settings, given: Tiling | None = None) -> Scene:
     """`given` stands in for the tiling that the settings would choose."""
-    options = TilingSettings.of(settings, given).options
-    automatic = options.refit and not (given or options.layout or options.columns or options.rows)
+    assert settings.truchet is not None
+    automatic = not given and _is_counted_to_suit(settings.truchet)
     return with_suitable_count(partial(_counted_scene, settings, given), automatic=automatic)
+
+
+def _is_counted_to_suit(options: Truchet) -> bool:
+    return options.refit and not (options.layout or options.columns or options.rows)
+
+
+def with_levels_for_reveal(settings: Settings) -> Settings:
+    """The usual number of tile sizes falls, if a pencil could not follow the smallest. One size is too few."""
+    tiled = TilingSettings.of(settings)
+    options = tiled.options
+    is_automatic = tiled.depth and options.levels == Truchet().levels and _is_counted_to_suit(options)
+    if not (is_automatic and is_on_paper(settings.page)):
+        return settings
+    room = Sheet(settings).room
+    figure = figure_of(options, "truchet")
+    hidden = Hidden.of(settings.reveal, figure.outline if figure else Rectangle(room))
+    columns, _ = grid_size(tiled, room, figure, hidden)
+    levels = levels_for_pencil(room.width / columns)
+    if not 1 < levels < options.levels:
+        return settings
+    log.info("truchet.levels is %d here, as a pencil could not follow smaller tiles.", levels)
+    return msgspec.structs.replace(settings, truchet=msgspec.structs.replace(options, levels=levels))
 
 
 def _counted_scene(settings: Settings, given: Tiling | None, finer: float) -> Scene:
@@ -81,7 +104,7 @@ def _counted_scene(settings: Settings, given: Tiling | None, finer: float) -> Sc
         host = bounds.outer if bounds else Rectangle(tiled.tile_set.box(*size))
         hidden = hidden.over(host, bounds.clearing if bounds else None)
         hidden.check(hidden.host.box.width / cell_side(tiled), size[0], "truchet.columns")
-        if tiled.depth and not settings.page.size.endswith("px"):
+        if tiled.depth and is_on_paper(settings.page):
             check_levels(sheet.room.width / size[0], tiled.depth + 1)
 
     # Small tiles all round a page would be a frame.
@@ -99,7 +122,7 @@ def _counted_scene(settings: Settings, given: Tiling | None, finer: float) -> Sc
 
     scene = long_enough(build, settings.seed, tiled.options.min_length if tiled.mode.is_maze else 1, "truchet")
     if hidden:
-        scene = hidden.judged(scene, settings.page, hidden.host.box.width / cell_side(tiled), "truchet.columns")
+        scene = hidden.judged(scene, settings, hidden.host.box.width / cell_side(tiled), "truchet.columns")
     return inscribed(scene, settings.inset, bounds)
 
 
