@@ -1,6 +1,5 @@
 """Making a tiling, by chance or from a layout."""
 
-import difflib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -201,6 +200,8 @@ def _chances(tile_set: TileSet, bias: Field | None, weights: Weights | None, sit
         return [1.0] * len(variants)
     if isinstance(weights, Mapping):
         names = [motif.name for motif in tile_set.motifs]
+        import difflib
+
         for name in weights:
             if name not in names:
                 near = difflib.get_close_matches(name, names, 1)

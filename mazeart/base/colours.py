@@ -31,6 +31,7 @@ _CODE = r"#[0-9a-f]{3,8}\b|[0-9a-f]{6}\b"
 _BETWEEN = r"""[-\s,;|"'\[\]]*+"""
 _PASTED = re.compile(rf"{_BETWEEN}(?:(?:{_CODE}){_BETWEEN})++")
 """Hex codes and nothing else, whatever parts them."""
+_IN_DEFAULTS = {"crimson": "dc143c", "white": "ffffff", "black": "000000"}
 
 
 class Colour(NamedTuple):
@@ -43,6 +44,7 @@ class Colour(NamedTuple):
     def parse(cls, text: str) -> "Colour":
         """From a CSS name, `#rgb`, `#rrggbb`, `rrggbb`, `#rrggbbaa`, `rgb()`, `hsl()` or `transparent`."""
         name = "".join(text.lower().split())
+        name = _IN_DEFAULTS.get(name, name)
         if re.fullmatch("#?[0-9a-f]{6}", name):  # Most presets then need no Pillow, which is slow to import.
             return cls(*bytes.fromhex(name[-6:]))
         from PIL import ImageColor

@@ -1,6 +1,5 @@
 """How bad input is reported: one line that names the file, the setting and the fix."""
 
-import difflib
 import logging
 import threading
 from collections.abc import Iterable, Iterator
@@ -74,6 +73,8 @@ def silenced() -> Iterator[None]:
 
 def suggestion(word: str, choices: Iterable[str]) -> str:
     """The nearest choice, or all of them."""
+    import difflib
+
     names = list(choices)
     if near := difflib.get_close_matches(word.lower(), names, 1):
         return f'did you mean "{near[0]}"?'

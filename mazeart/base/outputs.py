@@ -11,12 +11,10 @@ was written, with its hashes:
 The receipt also tells which files are left over from a longer series, and which the user has edited since.
 """
 
-import hashlib
 import json
 import os
-import shutil
+import stat
 import sys
-import tempfile
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -103,6 +101,9 @@ class Guard:
 
     def write_series(self, path: StrPath, contents: Iterable[bytes], count: int, digits: int = 1) -> list[Path]:
         """Write the `numbered` files in place of an earlier run's, which stay until all of these have been made."""
+        import hashlib
+        import tempfile
+
         self.check_series(path, count, digits)
         names = numbered(path, count, digits)
         with _explaining(path), tempfile.TemporaryFile(dir=Path(path).parent) as spool:
@@ -199,7 +200,7 @@ def _replacing(path: StrPath) -> Iterator[BinaryIO]:
                 _lock(file)
             yield file
         if target.exists():
-            shutil.copymode(target, temporary)
+            temporary.chmod(stat.S_IMODE(target.stat().st_mode))
         try:
             temporary.replace(target)
         except PermissionError:

@@ -62,6 +62,11 @@ def stoppable() -> Iterator[None]:
             os.waitpid(timekeeper, 0)
 
 
+def is_command() -> bool:
+    """Whether this process is a command with its timekeeper, and not a program that uses the library."""
+    return bool(_unfinished)
+
+
 def remove_if_stopped(path: Path) -> None:
     """For a temporary file or folder, whose name nothing else will ever have."""
     for pipe in _unfinished:

@@ -1,8 +1,10 @@
 """Text as outlines, shaped and kerned by HarfBuzz, so that no reader needs the font."""
 
+import cmath
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +15,7 @@ from mazeart.drawing.directions import runs
 from mazeart.drawing.model import Lettering
 from mazeart.drawing.signs import SIGNS, sign
 from mazeart.readers.fonts import BUNDLED, OWN_WEIGHT, WEIGHTS, bundled_nearest, open_face
+from truchet.arrays import Reals
 from truchet.geometry.areas import as_area, rings_of
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
@@ -22,9 +25,9 @@ CAP_HEIGHT = 0.66
 _MOST_LETTERS = 2000
 _UNSPACED = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
 _CLOSING = "、。，．！？：；）」』】ーぁぃぅぇぉっゃゅょァィゥェォッャュョ"
-_WORD = re.compile(rf"( ?)([（「『【]*(?:[{_UNSPACED}]|[^ {_UNSPACED}]+)(?:[{_CLOSING}]| [!?:;»](?!\w))*)")
+_WORD = rf"( ?)([（「『【]*(?:[{_UNSPACED}]|[^ {_UNSPACED}]+)(?:[{_CLOSING}]| [!?:;»](?!\w))*)"
 """A space, and what no line may break within. Chinese and Japanese break anywhere but before a closing sign."""
-_PHRASE = re.compile(rf"( ?)([^ ][^ 、。]*[{_CLOSING}]*)")
+_PHRASE = rf"( ?)([^ ][^ 、。]*[{_CLOSING}]*)"
 _LONGEST_PHRASE = 0.8
 """Of a line. A longer run of full-width letters was not spaced to show where it breaks."""
 _SIGN_BEARING = 0.07
@@ -50,6 +53,16 @@ def font_name(file: str | None, weight: int | str | None, usual: str) -> str:
     return f"{file}\t{asked}"
 
 
+@cache
+def _thirds(count: int) -> Reals:
+    """The weights of so many control points at the middle and at the end of each third of their curve."""
+    share = np.arange(1, 7).reshape(3, 2, 1) / 6
+    weights = list(np.eye(count))
+    while len(weights) > 1:
+        weights = [before * (1 - share) + after * share for before, after in pairwise(weights)]
+    return np.asarray(weights[0])
+
+
 class _Pen:
     """Takes a glyph's outline, and follows each Bézier curve with three arcs."""
 
@@ -65,12 +78,9 @@ class _Pen:
         self._add(complex(*point), 0)
 
     def curveTo(self, *points: tuple[float, float]) -> None:
-        stops = np.array([self.here, *(complex(*point) for point in points)])[:, None]
-        share = np.arange(7) / 6
-        while len(stops) > 1:
-            stops = stops[:-1] * (1 - share) + stops[1:] * share
-        for middle, end in stops[0, 1:].reshape(3, 2).tolist():
-            self._add(end, 2 * float(np.angle((end - middle) * (middle - self.here).conjugate())))
+        controls = [self.here, *(complex(*point) for point in points)]
+        for middle, end in (_thirds(len(controls)) @ controls).tolist():
+            self._add(end, 2 * cmath.phase((end - middle) * (middle - self.here).conjugate()))
 
     qCurveTo = curveTo
 
@@ -205,9 +215,9 @@ def wrapped_lines(text: str, width: float, font: str = REGULAR) -> list[str]:
     lines, used = [""], 0.0
     text = re.sub(r"[ \t\r\n]+", " ", text)
     # Japanese for children has spaces between its phrases, and then breaks only there.
-    phrases = _PHRASE.findall(text) if is_unspaced(text) and " " in text else []
+    phrases = re.findall(_PHRASE, text) if is_unspaced(text) and " " in text else []
     phrased = phrases and all(len(phrase) < _LONGEST_PHRASE * width for _, phrase in phrases)
-    for space, word in phrases if phrased else _WORD.findall(text):
+    for space, word in phrases if phrased else re.findall(_WORD, text):
         gap, length = text_width(space, font), text_width(word, font)
         if lines[-1] and used + gap + length > width:
             lines.append("")

@@ -1,6 +1,5 @@
 """Finding the recipe inside a PNG, an SVG or a PDF."""
 
-import html
 import json
 import logging
 import re
@@ -54,6 +53,8 @@ def _in_svg(file: BinaryIO) -> str | None:
     head = file.read(_MOST_BYTES).decode("utf-8", "replace")
     match = re.search(r"<(?:\w{1,20}:)?recipe\b[^<>]{0,200}>([^<]*)<", head)
     # Bounded references only: int() refuses thousands of digits.
+    import html
+
     return re.sub(r"&#?\w{1,8};", lambda entity: html.unescape(entity[0]), match[1]) if match else None
 
 

@@ -3,12 +3,15 @@
 import importlib
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
 from mazeart.base.errors import InputError
+from mazeart.base.stopping import is_command
 
 MAC_LIBRARIES = ("/opt/homebrew/lib", "/opt/local/lib", "/usr/local/lib")
 """Where Homebrew and MacPorts put cairo. On Apple silicon, Python looks in neither place."""
@@ -17,7 +20,7 @@ _ADVICE = {
     "win32": "`pip install pycairo`",
     "linux": "`apt install libcairo2`, or your system's cairo package",
 }
-_PARSER = "svgwrite.data.svgparser"
+_VALIDATORS = ("is_valid_transferlist", "is_valid_pathdata", "is_valid_animation_timing")
 
 
 def _pycairo() -> Any:
@@ -56,19 +59,28 @@ def cairo_module() -> Any:
     raise InputError(f"PNG and PDF need cairo: {_ADVICE.get(sys.platform, _ADVICE['linux'])}. SVG works without it")
 
 
-@cache
-def svgwrite_module() -> Any:
-    """Its validators' patterns take a fifth of a poster's time to compile, so that waits until one is called."""
+@contextmanager
+def _deferred(module: str, *functions: str) -> Iterator[None]:
+    """Whatever imports these functions meanwhile gets stand-ins, which load their module if they are ever called."""
 
     def on_first_call(name: str) -> Any:
-        return lambda *arguments: getattr(importlib.import_module(_PARSER), name)(*arguments)
+        return lambda *arguments: getattr(importlib.import_module(module), name)(*arguments)
 
-    checks = ("is_valid_transferlist", "is_valid_pathdata", "is_valid_animation_timing")
-    stand_in: Any = SimpleNamespace(**{name: on_first_call(name) for name in checks})
-    sys.modules.setdefault(_PARSER, stand_in)
+    stand_in: Any = SimpleNamespace(**{name: on_first_call(name) for name in functions})
+    sys.modules.setdefault(module, stand_in)
     try:
-        import svgwrite.extensions
+        yield
     finally:
-        if sys.modules[_PARSER] is stand_in:
-            del sys.modules[_PARSER]
+        if sys.modules[module] is stand_in:
+            del sys.modules[module]
+
+
+@cache
+def svgwrite_module() -> Any:
+    """Without its validators and its font downloader, which we never use and which take a quarter of a run to load."""
+    with ExitStack() as stack:
+        stack.enter_context(_deferred("svgwrite.data.svgparser", *_VALIDATORS))
+        if is_command():  # In someone else's program, another thread might import it at this moment.
+            stack.enter_context(_deferred("urllib.request", "urlopen"))
+        import svgwrite.extensions
     return svgwrite

@@ -1,5 +1,7 @@
 """A preset's style, with its colours read."""
 
+from functools import cached_property
+
 import numpy as np
 
 from mazeart.base.blending import differences
@@ -22,14 +24,16 @@ class ColourScheme(Value):
     background: Colour
     ink: Colour
     palette: list[Colour]
-    gradient: list[Colour]
-    """The palette as a ramp. Pens cannot blend, so they get its colours as they are."""
+    blends: bool
 
     @classmethod
     def of(cls, style: Style, *, blends: bool = True) -> "ColourScheme":
-        palette = parse_palette(style.palette)
-        gradient = ramp(palette, _RAMP_STEPS) if blends else palette
-        return cls(Colour.parse(style.background), _ink(style), palette, gradient)
+        return cls(Colour.parse(style.background), _ink(style), parse_palette(style.palette), blends)
+
+    @cached_property
+    def gradient(self) -> list[Colour]:
+        """The palette as a ramp. Pens cannot blend, so they get its colours as they are."""
+        return ramp(self.palette, _RAMP_STEPS) if self.blends else self.palette
 
     @property
     def paper(self) -> Colour:

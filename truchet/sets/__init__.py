@@ -1,32 +1,36 @@
 """The built-in tile sets, by name."""
 
 from collections import UserDict
-from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
-from truchet.sets.bands import hex_bands, square_bands
-from truchet.sets.doubled import hex_double, triangle_arcs
-from truchet.sets.hexagons import HEX
-from truchet.sets.knots import KNOT
-from truchet.sets.lines import ARC, CHORD, DIAGONAL
-from truchet.sets.multiscale import MULTISCALE
-from truchet.sets.triangles import TRIANGLE
 from truchet.tiling import TileSet
-
-__all__ = ["ARC", "CHORD", "DIAGONAL", "HEX", "KNOT", "MULTISCALE", "TILE_SETS", "TRIANGLE"]
 
 
 class _Catalogue(UserDict[str, Any]):
-    """A set that takes time to work out is entered as the function that makes it, and is made when first asked for."""
+    """An entry is a set, or the module here and the name of one, or of its maker. That is loaded when first needed."""
 
     def __getitem__(self, name: str) -> TileSet:
-        entry: TileSet | Callable[[], TileSet] = self.data[name]
-        if not isinstance(entry, TileSet):
-            entry = self.data[name] = entry()
-        return entry
+        if isinstance(self.data[name], tuple):
+            module, member = self.data[name]
+            found = getattr(import_module(f"truchet.sets.{module}"), member)
+            self.data[name] = found if isinstance(found, TileSet) else found()
+        tile_set: TileSet = self.data[name]
+        return tile_set
 
 
-TILE_SETS = _Catalogue({each.name: each for each in (ARC, CHORD, DIAGONAL, TRIANGLE, HEX, MULTISCALE, KNOT)})
-TILE_SETS.update(
-    {"bands": square_bands, "hex-bands": hex_bands, "triangle-arcs": triangle_arcs, "hex-double": hex_double}
+TILE_SETS = _Catalogue(
+    {
+        "arc": ("lines", "ARC"),
+        "chord": ("lines", "CHORD"),
+        "diagonal": ("lines", "DIAGONAL"),
+        "triangle": ("triangles", "TRIANGLE"),
+        "hex": ("hexagons", "HEX"),
+        "multiscale": ("multiscale", "MULTISCALE"),
+        "knot": ("knots", "KNOT"),
+        "bands": ("bands", "square_bands"),
+        "hex-bands": ("bands", "hex_bands"),
+        "triangle-arcs": ("doubled", "triangle_arcs"),
+        "hex-double": ("doubled", "hex_double"),
+    }
 )
