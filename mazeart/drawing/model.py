@@ -198,9 +198,9 @@ class Placement(Value):
         return box.placed(self.scale, self.shift)
 
     def layer(self, layer: Layer) -> Layer:
-        return replace(layer, marks=tuple(self._mark(mark) for mark in layer.marks))
+        return replace(layer, marks=tuple(self.mark(mark) for mark in layer.marks))
 
-    def _mark(self, mark: Mark) -> Mark:
+    def mark(self, mark: Mark) -> Mark:
         if isinstance(mark, Raster):
             return replace(mark, box=self.box(mark.box))
         if isinstance(mark, Stroke):

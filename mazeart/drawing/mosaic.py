@@ -5,8 +5,10 @@ painted in one of the colours, and each shared edge is stroked in the colour of 
 all beneath the fills. The fills themselves stay exact.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -32,44 +34,52 @@ def without_underlays(drawing: Drawing) -> Drawing:
     return replace(drawing, layers=tuple(layers))
 
 
-def mosaic(
-    network: Network,
-    right: Indices,
-    colours: Sequence[Colour],
-    *,
-    seam: float,
-    outline: bool = False,
-    cap: Cap = "butt",
-) -> list[Mark]:
-    """Fills, given the number of the colour on the right of each dart, or -1 for none.
+class Mosaic(NamedTuple):
+    """Its shapes, which are the same in any colours."""
 
-    `seam` is the width of the hidden strokes: 0 for a pen, which may instead `outline` the areas. Where
-    colours meet by threes in the open, a round `cap` on those strokes leaves no pinhole.
-    """
-    areas = {label: straightened(paths) for label, paths in outlines_by_label(network, right).items()}
-    fills: list[Mark] = [Fill(paths, colours[label], outlined=False) for label, paths in areas.items()]
-    low, high = np.sort(right.reshape(-1, 2), axis=1).T
-    if outline:
-        edges = (network.only((high == label) & (low != high)) for label in areas)
-        return fills + [
-            Stroke(e.paths(e.strands(fewest=True)), colours[n], 1e-3) for n, e in zip(areas, edges, strict=True)
-        ]
-    if not seam or len(areas) < 2:
-        return fills
-    solid = np.array([colour.opaque for colour in colours] + [False])
-    hidden: list[Mark] = []
-    if under := outlines_by_label(network, np.where(solid[right], 0, -1)):
-        hidden.append(
-            Underlay(offset(straightened(under[0]), seam / 2), colours[next(label for label in areas if solid[label])])
-        )
-    exposed = np.zeros(len(network.vertices), bool)
-    exposed[network.ends[solid[low] != solid[high]]] = True
-    shared = solid[low] & solid[high] & (low != high)
-    for label in np.unique(low[shared]).tolist():
-        hidden.append(
-            Stroke(_seam_covers(network.only(shared & (low == label)), exposed, seam), colours[label], seam, cap)
-        )
-    return hidden + fills
+    marks: list[tuple[int, Callable[[Colour], Mark]]]
+    """The number of each one's colour, and the mark that it is in a colour."""
+
+    @classmethod
+    def of(
+        cls,
+        network: Network,
+        right: Indices,
+        opaque: Sequence[bool],
+        *,
+        seam: float,
+        outline: bool = False,
+        cap: Cap = "butt",
+    ) -> "Mosaic":
+        """Given the number of the colour on the right of each dart, or -1 for none, and which colours are `opaque`.
+
+        `seam` is the width of the hidden strokes: 0 for a pen, which may instead `outline` the areas. Where
+        colours meet by threes in the open, a round `cap` on those strokes leaves no pinhole.
+        """
+        areas = outlines_by_label(network, right)
+        fills = [(label, partial(Fill, straightened(paths), outlined=False)) for label, paths in areas.items()]
+        low, high = np.sort(right.reshape(-1, 2), axis=1).T
+        if outline:
+            edges = {label: network.only((high == label) & (low != high)) for label in areas}
+            lines = {label: own.paths(own.strands(fewest=True)) for label, own in edges.items()}
+            return cls([*fills, *((label, partial(Stroke, paths, width=1e-3)) for label, paths in lines.items())])
+        if not seam or len(areas) < 2:
+            return cls([*fills])
+        solid = np.array([*opaque, False])
+        hidden: list[tuple[int, Callable[[Colour], Mark]]] = []
+        if under := outlines_by_label(network, np.where(solid[right], 0, -1)):
+            first = next(label for label in areas if solid[label])
+            hidden.append((first, partial(Underlay, offset(straightened(under[0]), seam / 2))))
+        exposed = np.zeros(len(network.vertices), bool)
+        exposed[network.ends[solid[low] != solid[high]]] = True
+        shared = solid[low] & solid[high] & (low != high)
+        for label in np.unique(low[shared]).tolist():
+            covers = _seam_covers(network.only(shared & (low == label)), exposed, seam)
+            hidden.append((label, partial(Stroke, covers, width=seam, cap=cap)))
+        return cls([*hidden, *fills])
+
+    def painted(self, colours: Sequence[Colour]) -> list[Mark]:
+        return [mark(colours[label]) for label, mark in self.marks]
 
 
 def _seam_covers(edges: Network, exposed: Flags, width: float) -> Paths:

@@ -125,7 +125,7 @@ class Warped(Placement, kw_only=True):
     def with_even_lines(self) -> "Warped":
         return replace(self, has_even_lines=True)
 
-    def _mark(self, mark: Mark) -> Mark:
+    def mark(self, mark: Mark) -> Mark:
         assert not isinstance(mark, Raster)
         if isinstance(mark, Stroke):
             return self._stroke(mark)

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
+import msgspec
 import numpy as np
 
 from mazeart.base.colours import Colour
@@ -13,12 +14,11 @@ from mazeart.drawing.model import Layer, Role, Stroke
 from mazeart.maze.model import Maze
 from mazeart.preset.loading import Preset
 from mazeart.solvers import solve
-from mazeart.solvers.trace import Task
+from mazeart.solvers.trace import Task, Trace
 from mazeart.styling import overlays
 from mazeart.styling.contrast import shades, standing_out
 from mazeart.styling.floors import shaded
 from mazeart.styling.route import Route, route_colour
-from mazeart.styling.scene import Scene
 from mazeart.styling.styler import SCREEN, Medium, Styler
 from truchet.arrays import Indices
 from truchet.geometry.paths import Paths
@@ -32,20 +32,35 @@ _EXPLANATIONS = {
 }
 
 
+def _search(styler: Styler, between: Callable[[], Maze]) -> tuple[Maze, Trace, Route]:
+    maze, settings = between(), styler.settings
+    assert settings.solution is not None
+    behind = None if maze.entrance.opening is None else float(np.angle(maze.entrance.outward))
+    trace = solve(settings.solution.solver, Task(maze.graph, maze.start, frozenset(maze.goals), behind, settings.seed))
+    return maze, trace, Route(styler.alone(), maze, trace.route if trace.outcome == "solved" else None)
+
+
 class Attempt:
     """`preset` asks for just this solution, and so is its recipe. Layers are in the subject's own units."""
 
-    def __init__(self, preset: Preset, scene: Scene, maze: Maze, floor: Callable[[], Sequence[Layer]]) -> None:
+    def __init__(
+        self, preset: Preset, styler: Styler, between: Callable[[], Maze], floor: Callable[[], Sequence[Layer]]
+    ) -> None:
+        """`between` gives the maze with the ends that are asked for."""
         assert preset.solution is not None
-        self.preset, self.maze, self._options, self._styler = preset, maze, preset.solution, Styler(scene, preset)
-        self.corridors = self._styler.corridors
+        self.preset = preset
+        self._options = preset.solution
+        self._styler = styler = replace(styler, settings=preset)
+        self.corridors = styler.corridors
         self.solver = preset.solution.solver
         self._floor = floor
-        behind = None if maze.entrance.opening is None else float(np.angle(maze.entrance.outward))
-        self.trace = solve(self.solver, Task(maze.graph, maze.start, frozenset(maze.goals), behind, preset.seed))
+        asked = msgspec.structs.replace(preset.solution, colour="", show=())
+        # A route ends under its markers, which keep off a flooded floor.
+        shaping = preset.style.markers, styler.fill.floods, styler.colours.ink.opaque
+        self.maze, self.trace, self.route = styler.once("search", partial(_search, styler, between), asked, *shaping)
         self.solved = self.trace.outcome == "solved"
-        self.route = Route(self._styler, maze, self.trace.route if self.solved else None)
-        self.doubts = [] if self.corridors.is_ours else self.corridors.doubts(maze, self.route.line)
+        self.route.warn_if_narrowed()
+        self.doubts = [] if self.corridors.is_ours else self.corridors.doubts(self.maze, self.route.line)
         for doubt in self.doubts[:_MOST_DOUBTS]:
             at = doubt.point / self.corridors.scale
             log.warning("at %d,%d the route %s; check it where it is ringed", at.real, at.imag, doubt.reason)
@@ -57,7 +72,7 @@ class Attempt:
 
     @cached_property
     def _grounds(self) -> list[Colour]:
-        return self.route.grounds(self._floor(), Colour.parse(self._options.colour))
+        return self.route.grounds(self._styler.colours, self._floor(), Colour.parse(self._options.colour))
 
     @cached_property
     def _colour(self) -> Colour:
@@ -67,7 +82,7 @@ class Attempt:
     def _notes_colour(self) -> Colour:
         """For what a solver marks on the floor: the ink, unless the floor is of that colour."""
         colours = self._styler.colours
-        grounds = self.route.grounds(self._floor(), colours.ink)
+        grounds = self.route.grounds(colours, self._floor(), colours.ink)
         return standing_out(colours.ink, grounds, [colours.paper, *shades(colours.ink)])
 
     @property

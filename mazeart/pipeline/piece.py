@@ -37,7 +37,7 @@ from mazeart.styling.end_room import wishes_of
 from mazeart.styling.layers import Styled, markers, overlaid, styled
 from mazeart.styling.scene import Scene
 from mazeart.styling.sheet import Sheet
-from mazeart.styling.styler import SCREEN, Medium, Styler
+from mazeart.styling.styler import SCREEN, Kept, Medium, Styler
 from mazeart.subjects import scene_of
 from mazeart.subjects.restyling import can_restyle
 from mazeart.subjects.widths import with_room_for_casing
@@ -88,6 +88,7 @@ class Piece:
         self.coordinates = Placement(1 / self.corridors.scale, -0.5 - 0.5j) if in_cells else self.scene.placement
         self.guard = guard_of(preset)
         self.guard.protect(self.scene.sources)
+        self._kept: Kept = {}
         self._styled: dict[Medium, Styled] = {}
         self._inspected: set[Medium] = set()
 
@@ -124,14 +125,17 @@ class Piece:
         make = partial(self._make.func, preset, *self._make.args[1:], **self._make.keywords)
         with reporting(preset.origin):
             scene = self.scene if can_restyle(self.scene, self.preset, preset) else None
-        return Piece(preset, make, self.in_cells, self.has_recipe, scene)
+        piece = Piece(preset, make, self.in_cells, self.has_recipe, scene)
+        if scene:
+            piece._kept = self._kept
+        return piece
 
     def retiled(self, preset: Preset, tiling: Tiling | None) -> "Piece":
         """With other tiles, or those that the preset chooses, and any warp that this one has."""
         return Piece(preset, partial(self._make.func, preset, tiling, *self._make.args[2:]), has_recipe=False)
 
     def styler(self, medium: Medium = SCREEN) -> Styler:
-        return Styler(self.scene, self.preset, medium)
+        return Styler(self.scene, self.preset, medium, self._kept)
 
     @property
     def corridors(self) -> Corridors:
@@ -183,7 +187,7 @@ class Piece:
         with reporting(self.preset.origin):
             report = self.graph_report if maze is self.maze() else verify(maze.graph, maze.start, maze.goals)
             true_graph, millimetres = in_true_shape(self.scene, maze)
-            return self._ink.amended(
+            return self._ink().amended(
                 replace(
                     report,
                     tiling=self.corridors.facts(),
@@ -202,14 +206,14 @@ class Piece:
 
         return way_to_a_maze(TilingSettings.of(self.preset, self.scene.tiling))
 
-    @cached_property
+    @property
     def graph_report(self) -> Report:
         maze = self.maze()
-        return verify(maze.graph, maze.start, maze.goals)
+        return self.styler().once("verdict", partial(verify, maze.graph, maze.start, maze.goals))
 
-    @cached_property
-    def _ink(self) -> InkCheck:
-        return InkCheck(self.styler(), self.preset.origin)
+    def _ink(self, medium: Medium = SCREEN) -> InkCheck:
+        styler, origin = self.styler(medium), self.preset.origin
+        return styler.once("clearance", partial(InkCheck, styler.alone(), origin), origin, styler.colours.ink.opaque)
 
     def check_graph(self) -> None:
         """A maze of our own must pass before anything is written."""
@@ -220,11 +224,11 @@ class Piece:
             with blaming(self.preset.origin):
                 raise no_choice(self.maze(), self.preset)
 
-    @cached_property
+    @property
     def offers_choice(self) -> bool:
         """False only of a maze of our own that has no wrong turn to take. One line is no puzzle, and needs none."""
         is_puzzle = self.is_maze and self.corridors.is_ours and not self.scene.one_stroke
-        return not is_puzzle or has_choice(self.maze())
+        return not is_puzzle or self.styler().once("choice", partial(has_choice, self.maze()))
 
     def solvers(self, start: Point | None = None, end: Goals = ()) -> list[str]:
         """Those that work here."""
@@ -236,7 +240,7 @@ class Piece:
             return self.attempt_of(self._asking(solver, start, end))
 
     def attempt_of(self, preset: Preset) -> Attempt:
-        return Attempt(preset, self.scene, self._between(preset), lambda: self._layers(SCREEN).floor)
+        return Attempt(preset, self.styler(), partial(self._between, preset), lambda: self._layers(SCREEN).floor)
 
     @cached_property
     def own_attempt(self) -> Attempt | None:
@@ -308,7 +312,7 @@ class Piece:
             self.check_graph()
             if medium not in self._inspected:
                 self._inspected.add(medium)
-                (self._ink if medium == SCREEN else InkCheck(styler, preset.origin)).warn_if_shut()
+                self._ink(medium).warn_if_shut()
             floor, walls = self._layers(medium)
             placement = scene.placement.with_even_lines() if medium.is_one_width else scene.placement
             placed = list(map(placement.layer, (*floor, *under, *walls, *overlaid(styler, over, floor))))
@@ -326,7 +330,7 @@ class Piece:
             return plot_of(self, only_to_see=only_to_see)
 
     def warn_if_unresolved(self, kind: str) -> None:
-        self._ink.warn_if_unresolved(kind)
+        self._ink().warn_if_unresolved(kind)
 
     def encode(self, drawing: Drawing, kind: str) -> bytes:
         self.warn_if_unresolved(kind)

@@ -117,7 +117,7 @@ def _in_pens(piece: Piece, options: PlotOptions, only_to_see: bool) -> Plot:
 def _colours_at(piece: Piece, points: Points) -> Reals:
     scene = piece.scene
     assert scene.picture is not None
-    return scene.picture(scene.placement.points_back(points))
+    return scene.picture(scene.placement.points_back(points), piece.styler().colours.paper)
 
 
 def _check_can_stand(piece: Piece, setting: str) -> None:

@@ -1,59 +1,104 @@
 """Rasterising a drawing one band of rows at a time, so that memory does not grow with the page."""
 
-from typing import Any
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from mazeart.base.units import INCH
-from mazeart.drawing.model import Drawing, Fill, Layer, Mark, Placement, Raster, Stroke
+from mazeart.drawing.model import Drawing, Fill, Mark, Placement, Raster, Stroke
 from mazeart.render.binding import cairo_module
-from mazeart.render.painter import Pixels, canvas, paint, paint_raster, painted_paths, set_colour
+from mazeart.render.painter import Pixels, canvas, paint_each, paint_raster, painted_paths, set_colour
 from mazeart.render.stamps import Stamps
-from truchet.arrays import Flags
+from truchet.arrays import Flags, Indices, offsets_of, run_offsets
 from truchet.geometry.paths import Paths
 from truchet.geometry.scan import bridged
 
 _WIDEST = 16_384  # cairo's surfaces end at 32,767 pixels, and it misdraws lines not much longer.
 _BAND_PIXELS = 1_500_000  # Larger bands leave the processor's cache, and smaller ones repeat more at their edges.
+_TOGETHER = 100_000  # Segments. Sliced alone, each of a ramp's small marks costs a band as much as a large one.
+
+
+class _Sheaf(NamedTuple):
+    """The paths of several marks."""
+
+    paths: Paths
+    firsts: Indices
+    """The first path of each mark, and then their number."""
+
+    def short(self) -> "_Sheaf":
+        return _Sheaf(self.paths.divided(self.paths.segments.lengths / _WIDEST), self.firsts)
+
+    def only(self, near: Flags, *, filled: bool) -> "_Sheaf":
+        index = np.flatnonzero(near)
+        if filled:
+            # What is left out lies wholly to one side of the window, and so does the line that replaces it.
+            owner = np.searchsorted(self.paths.offsets, index, "right")
+            paths, starts = bridged(self.paths.segments[index], owner), run_offsets(owner)
+        else:
+            paths = self.paths.subset(near)
+            starts = paths.offsets
+        return _Sheaf(paths, np.searchsorted(index[starts[:-1]], self.paths.offsets[self.firsts]))
+
+
+class _Ink(NamedTuple):
+    filled: bool
+    reach: float
+    """In pixels, beyond the paths."""
+
+    @classmethod
+    def of(cls, mark: Fill | Stroke) -> "_Ink":
+        if isinstance(mark, Fill) or mark.taper is not None:
+            return cls(True, 1)
+        return cls(False, 1 + mark.width * (2 if mark.cap == "square" else 0.5))
 
 
 class _Sliced:
-    """A mark that paints just those of its segments that matter to a window."""
+    """Marks of one kind of ink, which paint just those of their segments that matter to a window."""
 
-    def __init__(self, mark: Fill | Stroke) -> None:
-        paths = painted_paths(mark)
-        self.mark, self.paths = mark, _short(paths)
-        self.filled = paths is not mark.paths or isinstance(mark, Fill)
-        self.reach = (
-            1.0 if isinstance(mark, Fill) or self.filled else 1 + mark.width * (2 if mark.cap == "square" else 0.5)
-        )
-        self.low, self.high = self.paths.segments.y_ranges()
-
-    def _between(self, paths: Paths, near: Flags) -> Paths:
-        if not self.filled:
-            return paths.subset(near)
-        # What is left out lies wholly to one side of the window, and so does the line that replaces it.
-        index = np.flatnonzero(near)
-        return bridged(paths.segments[index], np.searchsorted(paths.offsets, index, "right"))
+    def __init__(self, marks: list[Fill | Stroke]) -> None:
+        own = [painted_paths(mark) for mark in marks]
+        paths = own[0] if len(own) == 1 else Paths.concat(own)
+        self._sheaf = _Sheaf(paths, offsets_of(np.array([len(each) for each in own]))).short()
+        self._low, self._high = self._sheaf.paths.segments.y_ranges()
+        self._ink = _Ink.of(marks[0])
+        nothing = Paths.empty()
+        self._marks = [replace(mark, paths=nothing) for mark in marks]
 
     def paint(self, context: Any, left: int, top: int, width: int, height: int) -> None:
-        paths = self._between(self.paths, (self.high > top - self.reach) & (self.low < top + height + self.reach))
-        if paths and (left or width == _WIDEST):
-            paths = _short(paths)
-            low, high = paths.segments.placed(1j).y_ranges()
-            paths = _short(self._between(paths, (high > left - self.reach) & (low < left + width + self.reach)))
-        if paths:
-            paint(context, self.mark, paths)
+        filled, reach = self._ink
+        sheaf = self._sheaf.only((self._high > top - reach) & (self._low < top + height + reach), filled=filled)
+        if sheaf.paths and (left or width == _WIDEST):
+            sheaf = sheaf.short()
+            low, high = sheaf.paths.segments.placed(1j).y_ranges()
+            sheaf = sheaf.only((high > left - reach) & (low < left + width + reach), filled=filled).short()
+        paint_each(context, self._marks, sheaf.paths, np.diff(sheaf.paths.offsets[sheaf.firsts]))
 
 
-def _short(paths: Paths) -> Paths:
-    return paths.divided(paths.segments.lengths / _WIDEST)
+def _stamped(mark: Mark) -> Mark | Stamps:
+    return (Stamps.of(mark) if isinstance(mark, Stroke) else None) or mark
 
 
-def _prepared(mark: Mark) -> Raster | Stamps | _Sliced:
-    if isinstance(mark, Raster):
-        return mark
-    return (Stamps.of(mark) if isinstance(mark, Stroke) else None) or _Sliced(mark)
+def _joins(item: Mark | Stamps, first: Fill | Stroke, room: int) -> bool:
+    return isinstance(item, Fill | Stroke) and _Ink.of(item) == _Ink.of(first) and len(item.paths.segments) <= room
+
+
+def _prepared(marks: Iterable[Mark]) -> Iterator[Raster | Stamps | _Sliced]:
+    alike: list[Fill | Stroke] = []
+    room = _TOGETHER
+    for item in map(_stamped, marks):
+        if alike and not _joins(item, alike[0], room):
+            yield _Sliced(alike)
+            alike = []
+            room = _TOGETHER
+        if isinstance(item, Fill | Stroke):
+            alike.append(item)
+            room -= len(item.paths.segments)
+        else:
+            yield item
+    if alike:
+        yield _Sliced(alike)
 
 
 class Bands:
@@ -65,8 +110,7 @@ class Bands:
         scale = drawing.paper.dpi / INCH
         # Rounding to whole pixels is shared between opposite edges.
         placement = Placement(scale, complex(self.width, self.height) / 2 - drawing.paper.media.centre * scale)
-        marks = placement.layer(Layer("all", tuple(drawing.marks()))).marks
-        self._marks = [_prepared(mark) for mark in marks]
+        self._marks = list(_prepared(map(placement.mark, drawing.marks())))
         self._coverage = coverage
         rows = int(np.clip(_BAND_PIXELS // self.width, 1, 512))
         self.spans = [(top, min(top + rows, self.height)) for top in range(0, self.height, rows)]

@@ -1,7 +1,8 @@
 """Marks on a cairo context, in that context's own units."""
 
+import itertools
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -11,12 +12,15 @@ from numpy.typing import NDArray
 from mazeart.base.colours import Colour
 from mazeart.drawing.model import Fill, Raster, Stroke
 from mazeart.render.binding import cairo_module
+from truchet.arrays import Indices
 from truchet.geometry.paths import Paths
 
 BYTE_ORDER = [2, 1, 0, 3] if sys.byteorder == "little" else [1, 2, 3, 0]
 """Where red, green, blue and alpha lie in a cairo pixel."""
 _BATCH = 50_000
 Pixels = NDArray[np.uint8]
+_Step = tuple[bool, bool, complex, float, float, float, float, float]
+"""A segment: whether it opens and closes its path, its start, its end or centre, its radius, first angle and sweep."""
 
 
 @contextmanager
@@ -33,8 +37,7 @@ def set_colour(context: Any, colour: Colour) -> None:
     context.set_source_rgba(*(channel / 255 for channel in colour))
 
 
-def add_paths(context: Any, paths: Paths, advance: Callable[[int], object] | None) -> None:
-    move, line, arc, back = context.move_to, context.line_to, context.arc, context.arc_negative
+def _batches(paths: Paths, advance: Callable[[int], object] | None) -> Iterator[Iterator[_Step]]:
     first, last = np.zeros((2, len(paths.segments)), bool)
     first[paths.offsets[:-1]] = True
     last[paths.offsets[1:][paths.closed] - 1] = True
@@ -45,34 +48,54 @@ def add_paths(context: Any, paths: Paths, advance: Callable[[int], object] | Non
         angle = np.angle(parts.start - centres)
         target = np.where(curved, centres, parts.end)
         columns = (first[batch], last[batch], parts.start, target.real, target.imag, parts.radii, angle)
-        for opens, closes, start, x, y, radius, begin, sweep in zip(
-            *(column.tolist() for column in columns), (parts.sweep * curved).tolist(), strict=True
-        ):
-            if opens:
-                move(start.real, start.imag)
-            if sweep > 0:
-                arc(x, y, radius, begin, begin + sweep)
-            elif sweep < 0:
-                back(x, y, radius, begin, begin + sweep)
-            else:
-                line(x, y)
-            if closes:
-                context.close_path()
+        yield zip(*(column.tolist() for column in columns), (parts.sweep * curved).tolist(), strict=True)
         if advance:
             advance(len(parts))
 
 
+def _steps(paths: Paths, advance: Callable[[int], object] | None = None) -> Iterator[_Step]:
+    return itertools.chain.from_iterable(_batches(paths, advance))
+
+
+def _trace(context: Any, steps: Iterable[_Step]) -> None:
+    move, line, arc, back = context.move_to, context.line_to, context.arc, context.arc_negative
+    for opens, closes, start, x, y, radius, begin, sweep in steps:
+        if opens:
+            move(start.real, start.imag)
+        if not sweep:
+            line(x, y)
+        elif sweep > 0:
+            arc(x, y, radius, begin, begin + sweep)
+        else:
+            back(x, y, radius, begin, begin + sweep)
+        if closes:
+            context.close_path()
+
+
 def paint(context: Any, mark: Fill | Stroke, paths: Paths, advance: Callable[[int], object] | None = None) -> None:
     """Paint `paths`, which are all or part of the mark's own, or of its tapered area."""
+    _paint(context, mark, _steps(paths, advance))
+
+
+def paint_each(context: Any, marks: Sequence[Fill | Stroke], paths: Paths, counts: Indices) -> None:
+    """As `paint`, for marks that have so many of the segments each."""
+    steps = _steps(paths)
+    for mark, count in zip(marks, counts.tolist(), strict=True):
+        if count:
+            _paint(context, mark, itertools.islice(steps, count))
+            context.set_operator(cairo_module().OPERATOR_OVER)
+
+
+def _paint(context: Any, mark: Fill | Stroke, steps: Iterable[_Step]) -> None:
     cairo = cairo_module()
     context.save()
     if isinstance(mark, Stroke) and mark.clip:
-        add_paths(context, mark.clip.rings, None)
+        _trace(context, _steps(mark.clip.rings))
         context.clip()
     set_colour(context, mark.colour)
     if isinstance(mark, Stroke) and mark.multiplies:
         context.set_operator(cairo.OPERATOR_MULTIPLY)
-    add_paths(context, paths, advance)
+    _trace(context, steps)
     if isinstance(mark, Fill) or mark.taper is not None:
         context.fill()
     else:

@@ -133,6 +133,10 @@ def straight_colour(rows: NDArray[np.uint8], *, opaque: bool) -> NDArray[np.uint
 
     if sys.byteorder == "big":
         rows = rows.view(np.uint32).byteswap().view(np.uint8)
-    mode, raw = ("RGB", "BGRX") if opaque else ("RGBA", "BGRa")
-    image = Image.frombytes(mode, (rows.shape[1] // 4, len(rows)), np.ascontiguousarray(rows).data, "raw", raw)
-    return np.frombuffer(image.tobytes(), np.uint8).reshape(len(rows), -1)
+    size = rows.shape[1] // 4, len(rows)
+    data = np.ascontiguousarray(rows)
+    if opaque:  # Pillow shares a buffer that it takes for RGBA, so the channels are turned round on the way out.
+        pixels = Image.frombuffer("RGBA", size, data, "raw", "RGBA", 0, 1).tobytes("raw", "BGR")
+    else:
+        pixels = Image.frombytes("RGBA", size, data.data, "raw", "BGRa").tobytes()
+    return np.frombuffer(pixels, np.uint8).reshape(len(rows), -1)

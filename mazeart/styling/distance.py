@@ -5,9 +5,10 @@ the floor is cut into triangles too small to tell apart, and the distance spread
 heat would: through every opening, and through no wall.
 """
 
+from functools import partial
+
 import numpy as np
 
-from mazeart.base.colours import Colour
 from mazeart.maze.design import Design
 from mazeart.maze.graph import Graph
 from mazeart.styling.areas import on_walls, within_walls
@@ -32,21 +33,28 @@ _BRIDGE = 0.45
 """In cells: within this of a crossing, the floor is the upper passage's."""
 
 
-def distance_steps(styler: Styler) -> tuple[list[Colour], Indices]:
-    """A ramp, and each cell's place in it by its distance from the start, or -1."""
-    colours, maze = styler.colours.gradient, styler.corridors.maze
-    distances = maze.graph.distances(maze.start)
-    return colours, _steps(distances, _farthest(distances), len(colours))
+def _distances(styler: Styler) -> Reals:
+    """Of each cell from the start. Infinite where there is no way."""
+    maze = styler.corridors.maze
+    return styler.once("distances", partial(maze.graph.distances, maze.start))
 
 
-def _farthest(distances: Reals) -> float:
+def _farthest(styler: Styler) -> float:
+    distances = _distances(styler)
     return float(distances[np.isfinite(distances)].max()) + 1e-6
 
 
-def _steps(distances: Reals, farthest: float, count: int) -> Indices:
+def _steps(styler: Styler, distances: Reals) -> Indices:
+    """The place of each in the ramp, or -1."""
+    count = len(styler.colours.gradient)
     reached = np.isfinite(distances)
-    steps = (np.where(reached, distances, 0) * count / farthest).astype(np.int64)
+    steps = (np.where(reached, distances, 0) * count / _farthest(styler)).astype(np.int64)
     return np.where(reached, steps.clip(0, count - 1), -1)
+
+
+def cell_steps(styler: Styler) -> Indices:
+    """Each cell's place in the ramp, or -1."""
+    return _steps(styler, _distances(styler))
 
 
 def _level(graph: Graph, distances: Reals) -> Indices:
@@ -57,25 +65,32 @@ def _level(graph: Graph, distances: Reals) -> Indices:
 
 def facet_size(styler: Styler) -> float | None:
     """The length over which one colour may lie. None where no cell is larger than that."""
-    maze, extent = styler.corridors.maze, styler.scene.extent
-    graph, distances = maze.graph, maze.graph.distances(maze.start)
-    passages, step = _level(graph, distances), _farthest(distances) / len(styler.colours.gradient)
+    graph = styler.corridors.maze.graph
+    passages = _level(graph, _distances(styler))
+    step = _farthest(styler) / len(styler.colours.gradient)
     if not (styler.medium.overpaints and len(passages)):
         return None
     # Doors leave each region whole, as one area however many cells it has.
     by_cells = styler.corridors.has_rooms or not graph.uneven
     if by_cells and graph.costs[passages].max() <= _UNSEEN * step:
         return None
-    pace = graph.centre_lines(2 * passages).lengths.sum() / graph.costs[passages].sum()
+    pace = _whole_lines(styler).lengths.sum() / graph.costs[passages].sum()
+    extent = styler.scene.extent
     return float(min(max(step * pace, max(extent.width, extent.height) / _MOST_ACROSS), 1))
+
+
+def _whole_lines(styler: Styler) -> Paths:
+    """Of the passages on the level."""
+    graph = styler.corridors.maze.graph
+    return styler.once("centre lines", lambda: graph.centre_lines(2 * _level(graph, _distances(styler))))
 
 
 def _centre_lines(styler: Styler, size: float) -> tuple[Paths, Reals]:
     """In pieces of that size, with the distance at the middle of each."""
-    maze = styler.corridors.maze
-    graph, distances = maze.graph, maze.graph.distances(maze.start)
+    graph = styler.corridors.maze.graph
+    distances = _distances(styler)
     passages = _level(graph, distances)
-    lines = graph.centre_lines(2 * passages)
+    lines = _whole_lines(styler)
     lines = lines.divided(lines.segments.lengths / size)
     lengths, owner = lines.segments.lengths, lines.owner
     before = np.cumsum(lengths) - lengths
@@ -86,17 +101,15 @@ def _centre_lines(styler: Styler, size: float) -> tuple[Paths, Reals]:
 
 def lines_by_distance(styler: Styler, size: float) -> tuple[Paths, Indices]:
     """The centre lines in pieces, and the step of the ramp for each."""
-    maze = styler.corridors.maze
-    lines, distances = _centre_lines(styler, size)
-    return lines, _steps(distances, _farthest(maze.graph.distances(maze.start)), len(styler.colours.gradient))
+    lines, distances = styler.once("lines by distance", partial(_centre_lines, styler, size), size)
+    return lines, _steps(styler, distances)
 
 
 def floor_by_distance(styler: Styler, design: Design, size: float) -> tuple[Network, Indices]:
     """Edges, and the step of the ramp on the right of each dart, or -1."""
     from scipy.spatial import KDTree
 
-    maze = design.maze
-    distances = maze.graph.distances(maze.start)
+    distances = _distances(styler)
     barriers, outline = _barriers(styler, design, np.isfinite(distances), size)
     mesh, walls = Mesh.along(barriers, size, studded=True)
     lines, known = _centre_lines(styler, size)
@@ -105,10 +118,9 @@ def floor_by_distance(styler: Styler, design: Design, size: float) -> tuple[Netw
         in_the_open = KDTree(as_pairs(design.bridges.points)).query(as_pairs(points))[0] > _BRIDGE
         points, known = points[in_the_open], known[in_the_open]
     cells = np.flatnonzero(np.isfinite(distances))
-    spread = _spread(
-        mesh, size, outline, np.append(points, maze.graph.positions[cells]), np.append(known, distances[cells])
-    )
-    return mesh.outlined(walls, _steps(spread, _farthest(distances), len(styler.colours.gradient)))
+    points = np.append(points, design.maze.graph.positions[cells])
+    spread = _spread(mesh, size, outline, points, np.append(known, distances[cells]))
+    return mesh.outlined(walls, _steps(styler, spread))
 
 
 def _barriers(styler: Styler, design: Design, reached: Flags, size: float) -> tuple[Network, Paths]:

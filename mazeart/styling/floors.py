@@ -1,36 +1,67 @@
 """What lies under the walls: each kind of fill is an entry in `PAINTERS`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 
 import numpy as np
 
 from mazeart.base.blending import blend
 from mazeart.base.colours import Colour
-from mazeart.drawing.model import Fill, Mark, Raster
-from mazeart.drawing.mosaic import mosaic
+from mazeart.drawing.model import Cap, Fill, Mark, Raster
+from mazeart.drawing.mosaic import Mosaic
 from mazeart.maze.design import Design
 from mazeart.maze.model import Maze
 from mazeart.preset.automatic import TilingSettings
 from mazeart.styling.areas import within_walls
-from mazeart.styling.distance import distance_steps, facet_size, floor_by_distance
+from mazeart.styling.distance import cell_steps, facet_size, floor_by_distance
 from mazeart.styling.lines import is_lined
 from mazeart.styling.paints import ACROSS, BY_PLACE
+from mazeart.styling.scene import Partition
 from mazeart.styling.styler import Styler
-from truchet.arrays import Indices
+from truchet.arrays import Indices, Points
 from truchet.geometry.forest import components, sparse_links
 from truchet.geometry.mesh import Mesh
 from truchet.geometry.network import FINE, Network
+from truchet.geometry.paths import Paths
 
 _GRID_TINT, _DOORS_TINT = 0.85, 0.72
 
 
-def shaded(styler: Styler, maze: Maze, labels: Indices, colours: Sequence[Colour]) -> list[Mark]:
+def _mosaic(
+    styler: Styler,
+    name: str,
+    parted: Callable[[], tuple[Network, Indices]],
+    depends_on: Hashable,
+    colours: Sequence[Colour],
+    *,
+    seam: float,
+    outline: bool = False,
+    cap: Cap = "butt",
+) -> list[Mark]:
+    """`parted` gives edges, and the number of the colour on the right of each dart."""
+    opaque = tuple(colour.opaque for colour in colours)
+
+    def shapes() -> Mosaic:
+        return Mosaic.of(*parted(), opaque, seam=seam, outline=outline, cap=cap)
+
+    return styler.once(name, shapes, depends_on, opaque).painted(colours)
+
+
+def _is_outlined(styler: Styler) -> bool:
+    """Whether a pen must draw the edges of the areas, as no line does."""
+    return not (styler.medium.overpaints or is_lined(styler))
+
+
+def shaded(styler: Styler, maze: Maze, labels: Indices, colours: Sequence[Colour], name: str = "shading") -> list[Mark]:
     """Each cell's floor in the colour that its label names, or bare for -1."""
     scene = styler.scene
-    if isinstance(scene.corridors, Design):
-        network, cells = scene.corridors.areas(maze)
-        network, right = within_walls(scene.corridors, network, np.append(labels, -1)[cells], rounded=scene.rounded)
-        return mosaic(network, right, colours, seam=styler.seam)
+    if isinstance(design := scene.corridors, Design):
+
+        def parted() -> tuple[Network, Indices]:
+            network, cells = design.areas(maze)
+            return within_walls(design, network, np.append(labels, -1)[cells], rounded=scene.rounded)
+
+        return _mosaic(styler, name, parted, (maze, labels.tobytes()), colours, seam=styler.seam)
     assert scene.photo is not None
     pixels, painted = scene.photo.pixels().copy(), scene.photo.labels(maze, labels)
     for label, colour in enumerate(colours):
@@ -49,57 +80,84 @@ def _tint(styler: Styler) -> float:
 def _two_colour(styler: Styler) -> list[Mark]:
     colours, chosen = styler.colours, styler.style.fill_colour
     colour = Colour.parse(chosen) if chosen else colours.ink.towards(colours.paper, _tint(styler))
-    return [Fill(styler.scene.ink(), colour, outlined=not is_lined(styler))]
+    return [Fill(_ink(styler), colour, outlined=not is_lined(styler))]
+
+
+def _ink(styler: Styler) -> Paths:
+    return styler.once("ink", styler.scene.ink)
+
+
+def _partition(styler: Styler) -> Partition:
+    assert styler.scene.regions is not None
+    return styler.once("partition", styler.scene.regions)
 
 
 def _regions(styler: Styler) -> list[Mark]:
-    assert styler.scene.regions is not None
-    network, right, colouring = styler.scene.regions()
-    palette, outline = styler.colours.palette, not (styler.medium.overpaints or is_lined(styler))
-    labels = np.append(colouring(palette), -1)[right]
-    return mosaic(network, labels, palette, seam=styler.region_seam, outline=outline, cap="round")
+    network, right, colouring = _partition(styler)
+    palette = styler.colours.palette
+    repeats = tuple(palette.index(colour) for colour in palette)
+
+    def parted() -> tuple[Network, Indices]:
+        return network, np.append(colouring(palette), -1)[right]
+
+    outline = _is_outlined(styler)
+    return _mosaic(styler, "regions", parted, repeats, palette, seam=styler.region_seam, outline=outline, cap="round")
 
 
 def _distance(styler: Styler) -> list[Mark]:
-    if isinstance(styler.corridors, Design) and (size := facet_size(styler)):
-        network, right = floor_by_distance(styler, styler.corridors, size)
-        return mosaic(network, right, styler.colours.gradient, seam=styler.seam, cap="round")
-    colours, steps = distance_steps(styler)
-    return shaded(styler, styler.corridors.maze, steps, colours)
+    design, colours = styler.corridors, styler.colours.gradient
+    if isinstance(design, Design) and (size := facet_size(styler)):
+        parted = partial(floor_by_distance, styler, design, size)
+        return _mosaic(styler, "distance", parted, size, colours, seam=styler.seam, cap="round")
+    return shaded(styler, design.maze, cell_steps(styler), colours, "distance")
 
 
-def _depth(styler: Styler) -> list[Mark]:
-    """By how many lines part each region from the one with the longest edge."""
+def _depths(partition: Partition) -> Indices:
+    """How many lines part each region from the one with the longest edge."""
     from scipy.sparse.csgraph import dijkstra
 
-    assert styler.scene.regions is not None
-    network, right, _ = styler.scene.regions()
-    sides, count = right.reshape(-1, 2), int(right.max(initial=0)) + 1
+    right = partition.right
+    sides = right.reshape(-1, 2)
+    count = int(right.max(initial=0)) + 1
     links = sides[sides.min(axis=1) >= 0]
     by_size = np.argsort(-np.bincount(right[right >= 0], minlength=count), kind="stable")
     roots = by_size[np.unique(components(count, links)[1][by_size], return_index=True)[1]]
-    depth = dijkstra(sparse_links(count, links), False, roots, unweighted=True, min_only=True).astype(np.int64)
-    colours = blend(styler.colours.palette, max(int(depth.max()) + 1, 2))
-    outline = not (styler.medium.overpaints or is_lined(styler))
-    return mosaic(network, np.append(depth, -1)[right], colours, seam=styler.seam, outline=outline)
+    return np.asarray(dijkstra(sparse_links(count, links), False, roots, unweighted=True, min_only=True), np.int64)
+
+
+def _depth(styler: Styler) -> list[Mark]:
+    partition = _partition(styler)
+    depths = styler.once("depths", partial(_depths, partition))
+    colours = blend(styler.colours.palette, max(int(depths.max()) + 1, 2))
+
+    def parted() -> tuple[Network, Indices]:
+        return partition.network, np.append(depths, -1)[partition.right]
+
+    return _mosaic(styler, "depth", parted, None, colours, seam=styler.seam, outline=_is_outlined(styler))
+
+
+def _facets(styler: Styler, size: float) -> tuple[Mesh, Network, Indices, Points]:
+    """Triangles and the edges of the ink among them; and those that are inked, with their middles."""
+    edges = Network.on_lattice(_ink(styler).segments, complex(FINE, FINE) * styler.scene.unit / 16)
+    mesh, walls = Mesh.along(edges, size, studded=True)
+    inked = np.flatnonzero(mesh.on_the_right())
+    return mesh, walls, inked, mesh.corners[inked].mean(axis=1)
 
 
 def _by_place(styler: Styler) -> list[Mark]:
     """The darker of the two colours, cut into facets too small to see, each painted for its place."""
-    scene, ink = styler.scene, styler.scene.ink()
-    if not len(ink):
+    scene = styler.scene
+    if not len(_ink(styler)):
         return []
-    step = max(scene.extent.width, scene.extent.height) / ACROSS
-    step = min(step, max(scene.unit, step) / 2) if styler.fill.by_picture else step
-    mesh, walls = Mesh.along(
-        Network.on_lattice(ink.segments, complex(FINE, FINE) * scene.unit / 16), step, studded=True
-    )
-    inked = np.flatnonzero(mesh.on_the_right())
-    colours, found = BY_PLACE[styler.fill.name](styler, mesh.corners[inked].mean(axis=1))
+    size = max(scene.extent.width, scene.extent.height) / ACROSS
+    if styler.fill.by_picture:
+        size = min(size, max(scene.unit, size) / 2)
+    mesh, walls, inked, middles = styler.once("facets", partial(_facets, styler, size), size)
+    colours, found = BY_PLACE[styler.fill.name](styler, middles)
     labels = np.full(len(mesh.triangles), -1)
     labels[inked] = found
-    outline = not (styler.medium.overpaints or is_lined(styler))
-    return mosaic(*mesh.outlined(walls, labels), colours, seam=styler.seam, outline=outline)
+    parted = partial(mesh.outlined, walls, labels)
+    return _mosaic(styler, "places", parted, labels.tobytes(), colours, seam=styler.seam, outline=_is_outlined(styler))
 
 
 PAINTERS: dict[str, Callable[[Styler], list[Mark]]] = {
@@ -113,4 +171,5 @@ PAINTERS: dict[str, Callable[[Styler], list[Mark]]] = {
 
 
 def floor(styler: Styler) -> list[Mark]:
-    return [*PAINTERS[styler.fill.name](styler), Fill(styler.scene.solid(), styler.colours.ink, outlined=False)]
+    solid = Fill(styler.once("solid", styler.scene.solid), styler.colours.ink, outlined=False)
+    return [*PAINTERS[styler.fill.name](styler), solid]

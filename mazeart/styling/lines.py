@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +22,7 @@ from truchet.geometry.segments import Segments
 from truchet.geometry.shaping import offset, straightened
 
 _HAIRLINE = 1e-3
+_INK = -1
 _LAP = 1.2
 """A line drawn again is longer than its casing, whose ends would otherwise show."""
 _STRETCHES = 256
@@ -39,34 +42,68 @@ def is_lined(styler: Styler) -> bool:
     return any(width_of(styler, lines) for lines in styler.scene.lines if lines.role != "frame")
 
 
+class _Part(NamedTuple):
+    """The paths of some lines that have one colour, which is not yet known."""
+
+    lines: Lines
+    stroke: Stroke
+    number: int
+    """Its colour's place in the palette, or `_INK`."""
+
+
+class _Parts(NamedTuple):
+    whole: list[_Part]
+    bridges: list[_Part]
+    """What is cased again, over the cut ends that tuck under it."""
+    laps: list[_Part]
+    """What is drawn again, over those casings."""
+
+
 def line_marks(styler: Styler) -> list[Mark]:
-    drawn = (lines.drawn() if lines.drawn else lines for lines in styler.scene.lines if width_of(styler, lines))
-    whole = [
-        (lines, stroke(styler, lines, paths, colour), paths)
-        for lines in drawn
-        for colour, paths in _by_colour(styler, lines)
-    ]
-    strokes = [(lines, each) for lines, each, _ in whole]
-    strokes += [(lines, _caps(each, lines, paths)) for lines, each, paths in whole if lines.crossings and styler.casing]
+    palette = styler.colours.contrasting() if styler.stroke.by_piece else []
+    colours = [*palette, styler.colours.ink]
+    parts = styler.once("lines", partial(_parts, styler, len(palette)), len(palette), styler.colours.ink.opaque)
 
-    def painted(some: list[tuple[Lines, Stroke]]) -> list[Mark]:
-        return [
-            mark
-            for lines, each in some
-            for mark in (varied(styler, each, lines.stretches) if _varies(styler, lines) else [each])
-        ]
+    def coloured(some: list[_Part]) -> list[Stroke]:
+        return [replace(part.stroke, colour=colours[part.number]) for part in some]
 
-    def placed(some: list[tuple[Lines, Stroke]]) -> list[tuple[Lines, Stroke]]:
-        return [(lines, in_place(styler, lines, each)) for lines, each in some]
+    def painted(name: str, some: list[_Part]) -> Iterator[Mark]:
+        for place, (part, drawn) in enumerate(zip(some, coloured(some), strict=True)):
+            if _varies(styler, part.lines):
+                yield from varied(styler, f"{name} {place}", drawn, part.lines.stretches)
+            else:
+                yield drawn
 
-    tucked = [(lines, each) for lines, each in strokes if _tucks(styler, lines) and each.cap == "butt"]
-    strokes = placed(strokes)
     return [
-        *cased(styler, [each for _, each in strokes]),
-        *painted(strokes),
-        *cased(styler, [in_place(styler, lines, _bridging(styler, lines, each, 1)) for lines, each in tucked]),
-        *painted(placed([(lines, _bridging(styler, lines, each, _LAP)) for lines, each in tucked])),
+        *cased(styler, coloured(parts.whole)),
+        *painted("line", parts.whole),
+        *cased(styler, coloured(parts.bridges)),
+        *painted("lap", parts.laps),
     ]
+
+
+def _parts(styler: Styler, colour_count: int) -> _Parts:
+    strokes: list[_Part] = []
+    caps: list[_Part] = []
+    for own in styler.scene.lines:
+        if not width_of(styler, own):
+            continue
+        lines = own.drawn() if own.drawn else own
+        for number, paths in _by_colour(styler, lines, colour_count):
+            drawn = stroke(styler, lines, paths)
+            strokes.append(_Part(lines, drawn, number))
+            if lines.crossings and styler.casing:
+                caps.append(_Part(lines, _caps(drawn, lines, paths), number))
+    tucked = [part for part in strokes if _tucks(styler, part.lines) and part.stroke.cap == "butt"]
+
+    def placed(part: _Part, drawn: Stroke) -> _Part:
+        return part._replace(stroke=in_place(styler, part.lines, drawn))
+
+    return _Parts(
+        [placed(part, part.stroke) for part in (*strokes, *caps)],
+        [placed(part, _bridging(styler, part.lines, part.stroke, 1)) for part in tucked],
+        [placed(part, _bridging(styler, part.lines, part.stroke, _LAP)) for part in tucked],
+    )
 
 
 def in_place(styler: Styler, lines: Lines, drawn: Stroke) -> Stroke:
@@ -106,38 +143,38 @@ def _varies(styler: Styler, lines: Lines) -> bool:
     return not lines.outset and (styler.stroke.by_place or (styler.stroke.spreads and lines.role != "frame"))
 
 
-def varied(styler: Styler, drawn: Stroke, stretches: Reals | None = None) -> list[Mark]:
-    """In stretches of one colour each, whose caps overlap."""
-    paths, extent = drawn.paths, styler.scene.extent
-    if not len(paths):
+def varied(styler: Styler, name: str, drawn: Stroke, stretches: Reals | None = None) -> list[Mark]:
+    """In stretches of one colour each, whose caps overlap. `name` tells it from the scene's other strokes."""
+    if not len(drawn.paths):
         return []
-    step = (
-        max(extent.width, extent.height) / ACROSS
-        if styler.stroke.by_place
-        else np.maximum(paths.lengths / _STRETCHES, drawn.width / 3)[paths.owner]
-    )
-    if styler.stroke.by_picture:
-        step = np.minimum(step, styler.scene.unit / 2)
-    counts = np.ceil(paths.segments.lengths / step).clip(1).astype(np.int64)
-    taper = None if drawn.taper is None else InkedWalls(paths.segments, drawn.taper).divided(counts).reach
-    paths = paths.divided(counts)
-    if taper is not None:  # Butt ends that only met would show a seam.
-        drawn = replace(drawn, cap="round")
+    fine = styler.once(name, partial(_in_steps, styler, drawn), drawn.paths, styler.stroke)
+    paths, taper = fine.paths, fine.taper
     if styler.stroke.by_place:
         colours, colour = BY_PLACE[styler.stroke.name](styler, paths.segments.at(0.5))
     else:
         colours, colour = along_palette(styler, _shares_along(paths, stretches))
-    return [
-        replace(
-            drawn,
-            paths=paths.subset(colour == each)
-            if taper is not None or drawn.cap != "butt"
-            else _lapped(paths, colour == each),
-            colour=colours[each],
-            taper=None if taper is None else taper[colour == each],
-        )
-        for each in np.unique(colour).tolist()
-    ]
+    marks: list[Mark] = []
+    for each in np.unique(colour).tolist():
+        is_own = colour == each
+        own = _lapped(paths, is_own) if fine.cap == "butt" else paths.subset(is_own)
+        marks.append(replace(fine, paths=own, colour=colours[each], taper=None if taper is None else taper[is_own]))
+    return marks
+
+
+def _in_steps(styler: Styler, drawn: Stroke) -> Stroke:
+    """With segments so short that each can have one colour."""
+    paths, extent = drawn.paths, styler.scene.extent
+    step: Reals | float = max(extent.width, extent.height) / ACROSS
+    if not styler.stroke.by_place:
+        step = np.maximum(paths.lengths / _STRETCHES, drawn.width / 3)[paths.owner]
+    if styler.stroke.by_picture:
+        step = np.minimum(step, styler.scene.unit / 2)
+    counts = np.ceil(paths.segments.lengths / step).clip(1).astype(np.int64)
+    fine = replace(drawn, paths=paths.divided(counts))
+    if drawn.taper is None:
+        return fine
+    taper = InkedWalls(paths.segments, drawn.taper).divided(counts).reach
+    return replace(fine, taper=taper, cap="round")  # Butt ends that only met would show a seam.
 
 
 def _lapped(paths: Paths, own: Flags) -> Paths:
@@ -160,19 +197,19 @@ def _shares_along(paths: Paths, stretches: Reals | None) -> Reals:
     return np.asarray(np.where(paths.closed[owner], 1 - np.abs(2 * share - 1), share))
 
 
-def _by_colour(styler: Styler, lines: Lines) -> Iterator[tuple[Colour, Paths]]:
-    paths, colours = lines.paths(), styler.colours.contrasting()
-    if not styler.stroke.by_piece or not is_lined(styler) or (lines.role == "frame" and not lines.pieces):
-        yield styler.colours.ink, paths
+def _by_colour(styler: Styler, lines: Lines, count: int) -> Iterator[tuple[int, Paths]]:
+    """Which of so many colours some paths have, and those paths."""
+    paths = lines.paths()
+    if not count or not is_lined(styler) or (lines.role == "frame" and not lines.pieces):
+        yield _INK, paths
         return
-    seed = styler.settings.seed
     if lines.colouring:
-        number = lines.colouring(len(colours))
+        number = lines.colouring(count)
     elif lines.pieces:
-        number = lines.pieces() % len(colours)
+        number = lines.pieces() % count
     else:
-        number = linework.colours_by_strand(paths, len(colours), seed)
-    yield from ((colours[each], paths[number == each]) for each in np.unique(number).tolist())
+        number = linework.colours_by_strand(paths, count, styler.settings.seed)
+    yield from ((each, paths[number == each]) for each in np.unique(number).tolist())
 
 
 def stroke(styler: Styler, lines: Lines, paths: Paths, colour: Colour = BLACK) -> Stroke:

@@ -64,9 +64,10 @@ def by_picture(styler: Styler, points: Points) -> Painting:
     count = _PICTURE_COLOURS if styler.medium.overpaints else _PICTURE_PENS
     # The colours are chosen from the whole picture, so that all that is painted from it agrees.
     box, shares = styler.scene.extent, (np.arange(ACROSS) + 0.5) / ACROSS
-    whole = styler.scene.picture((box.origin + shares * box.width + 1j * box.height * shares[:, None]).ravel())
+    picture, paper = styler.scene.picture, styler.colours.paper
+    whole = picture((box.origin + shares * box.width + 1j * box.height * shares[:, None]).ravel(), paper)
     palette = Image.fromarray(np.rint(whole[None]).astype(np.uint8)).quantize(count)
-    found = Image.fromarray(np.rint(styler.scene.picture(points)[None]).astype(np.uint8)).quantize(
+    found = Image.fromarray(np.rint(picture(points, paper)[None]).astype(np.uint8)).quantize(
         palette=palette, dither=Image.Dither.NONE
     )
     colours = [Colour(*row) for row in np.reshape(palette.getpalette() or [], (-1, 3)).tolist()]

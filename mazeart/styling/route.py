@@ -6,7 +6,7 @@ towards its necks, and does not swell between them. Only at a hairline neck does
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -23,6 +23,7 @@ from mazeart.styling.contrast import grounds_at, is_lost, is_plain, plainest
 from mazeart.styling.inked import Clearance
 from mazeart.styling.lines import weighted
 from mazeart.styling.markers import Marker, faces_clearing, heart_of_clearing, marker_of
+from mazeart.styling.scheme import ColourScheme
 from mazeart.styling.styler import Styler
 from truchet.arrays import Indices, Points, Reals
 from truchet.geometry.paths import Paths
@@ -73,6 +74,8 @@ def route_colour(asked: str, grounds: Sequence[Colour], ink: Colour) -> Colour:
 
 
 class Route:
+    """It is kept while colours change, so it is told them each time, and never asks its own styler."""
+
     def __init__(self, styler: Styler, maze: Maze, darts: Indices | None) -> None:
         self._styler = styler
         self._maze = maze
@@ -98,21 +101,27 @@ class Route:
         return [marker_of(self._styler, self._maze, end, starts=False) for end in ends]
 
     @cached_property
+    def _wanted(self) -> float:
+        """Its width with its casing, if there is room."""
+        asked = self._options.width
+        return self._corridors.route_width() if asked is None else self._with_casing(self._styler.width(asked))
+
+    @cached_property
     def _usual(self) -> float:
         """Its width with its casing, in a typical corridor."""
-        styler, corridors, asked = self._styler, self._corridors, self._options.width
-        width = corridors.route_width() if asked is None else self._with_casing(styler.width(asked))
+        styler, corridors, width = self._styler, self._corridors, self._wanted
         if not isinstance(corridors, Design) or self._maze.clearance is not None:
             return width
         gap = corridors.necks()[0].gap if corridors.necks_are_exact else self._maze.corridor
         free = styler.scene.passages or gap - corridors.thickness - 2 * styler.casing
         if width <= free:
             return width
-        width = min(width, max(free * _FULLEST, _FINEST * self._maze.corridor))
-        if asked is not None:
-            narrowed = self._without_casing(width) * styler.scene.placement.scale
+        return min(width, max(free * _FULLEST, _FINEST * self._maze.corridor))
+
+    def warn_if_narrowed(self) -> None:
+        if self._darts is not None and self._options.width is not None and self._usual < self._wanted:
+            narrowed = self._without_casing(self._usual) * self._styler.scene.placement.scale
             log.warning("solution.width is wider than the corridors, so the route is drawn %.3gmm wide", narrowed)
-        return width
 
     def _with_casing(self, width: float) -> float:
         return width + 2 * min(self._styler.casing, ROUTE_CASING * width)
@@ -234,11 +243,11 @@ class Route:
     def width(self) -> float:
         return self._without_casing(self._outer)
 
-    def grounds(self, floor: Sequence[Layer], drawn: Colour) -> list[Colour]:
+    def grounds(self, colours: ColourScheme, floor: Sequence[Layer], drawn: Colour) -> list[Colour]:
         """The colours that it lies on, as far as they matter to the colour `drawn`."""
-        if is_lost(drawn, [self._styler.colours.ink]):  # Then another may be drawn instead.
-            drawn = self._styler.colours.paper
-        paper, line = self._styler.colours.paper, self.line
+        if is_lost(drawn, [colours.ink]):  # Then another may be drawn instead.
+            drawn = colours.paper
+        paper, line = colours.paper, self.line
         if not len(line):
             return [paper]
         ends = np.cumsum(line.segments.lengths)
@@ -250,10 +259,9 @@ class Route:
 
     def layer(self, styler: Styler, colour: Colour, grounds: Sequence[Colour]) -> Layer:
         """For the medium of `styler`."""
-        line = self._between_markers(styler)
-        if not len(line):
+        if not len(line := styler.once("route's line", partial(self._between_markers, styler), self)):
             return Layer.of("route", role=Role.ROUTE)
-        stroke = self._stroke(line, colour)
+        stroke = replace(styler.once("route", partial(self._stroke, line, colour), self), colour=colour)
         strokes = [stroke]
         if styler.medium.overpaints and colour.opaque and is_lost(colour, grounds) and not styler.casing:
             edge = WHITE if is_plain(WHITE, colour) else BLACK

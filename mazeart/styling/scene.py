@@ -21,7 +21,7 @@ from truchet.geometry.box import Box
 from truchet.geometry.network import Network
 from truchet.geometry.outline import Outline
 from truchet.geometry.paths import Paths
-from truchet.records import Value
+from truchet.records import Record, Value
 
 if TYPE_CHECKING:
     from mazeart.drawing.emblem import Emblem
@@ -118,7 +118,7 @@ class Digits(NamedTuple):
     line_width: float
 
 
-class Scene(Value, kw_only=True):
+class Scene(Record, kw_only=True):
     placement: Placement
     extent: Box
     unit: float = 1
@@ -146,8 +146,8 @@ class Scene(Value, kw_only=True):
     """Wall that is an area and not a line."""
     one_stroke: bool = False
     """Whether the point of it is that a pen never lifts."""
-    picture: Callable[[Points], Reals] | None = None
-    """The red, green and blue of the picture that it follows, at each place."""
+    picture: Callable[[Points, Colour], Reals] | None = None
+    """The red, green and blue of the picture that it follows, at each place, made to suit that paper."""
     folded: Callable[[Points], Points] = np.asarray
     """Where to read a colour for each place, so that it is as symmetric as the art."""
     bridges: Crossings | None = None

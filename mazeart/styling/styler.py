@@ -1,7 +1,9 @@
 """A scene, the style that it is to have, and what it is to be drawn with."""
 
-from dataclasses import replace
+from collections.abc import Callable, Hashable
+from dataclasses import field, replace
 from functools import cached_property
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -44,12 +46,32 @@ class Medium(Value):
 
 
 SCREEN = Medium()
+Kept = dict[tuple[str, Medium], tuple[Hashable, Any]]
+"""Geometry, by its name and its medium, with what it was made for."""
+_Geometry = TypeVar("_Geometry")
 
 
 class Styler(Value):
     scene: Scene
     settings: Settings
     medium: Medium = SCREEN
+    kept: Kept = field(default_factory=dict, repr=False)
+    """Shared by the stylers of one scene, so that other colours cost no geometry."""
+
+    def once(self, name: str, make: Callable[[], _Geometry], *depends_on: Hashable) -> _Geometry:
+        """What `make` gave last time, unless the scene or one of the things that it `depends_on` has changed.
+
+        Only settings that leave a scene as it is need be named: `subjects/restyling.py` lists them.
+        """
+        slot = name, self.medium
+        made_for = self.scene, *depends_on
+        if slot not in self.kept or self.kept[slot][0] != made_for:
+            self.kept[slot] = made_for, make()
+        return cast(_Geometry, self.kept[slot][1])
+
+    def alone(self) -> "Styler":
+        """For something that is itself kept. It would otherwise hold its own keeper, and be freed late."""
+        return replace(self, kept={})
 
     @property
     def style(self) -> Style:

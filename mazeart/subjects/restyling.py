@@ -13,8 +13,8 @@ from mazeart.styling.scene import Scene
 from mazeart.styling.scheme import ColourScheme
 from mazeart.styling.sheet import Sheet
 
-_PAINTS = ("palette", "fill", "fill_colour", "stroke", "ramp", "markers", "start_colour", "finish_colour")
-_TONES = ("ink", "background")
+_COLOURS = ("ink", "background", "palette", "fill_colour", "start_colour", "finish_colour")
+_COLOURING = (*_COLOURS, "fill", "stroke", "ramp", "markers")
 
 
 def can_restyle(scene: Scene, made_for: Settings, settings: Settings) -> bool:
@@ -35,17 +35,20 @@ def can_restyle(scene: Scene, made_for: Settings, settings: Settings) -> bool:
 def _shaping(scene: Scene, settings: Settings) -> tuple[object, ...]:
     """All that a scene is made from."""
     style, usual = settings.style, schema.Style()
-    bare = replace(style, **{name: getattr(usual, name) for name in _PAINTS + _TONES}, casing=style.casing and "black")
+    bare = replace(style, **{name: getattr(usual, name) for name in _COLOURING}, casing=style.casing and "black")
     inset = settings.inset and replace(settings.inset, colour=None)
     rest = replace(settings, description="", caption=schema.Caption(), style=bare, inset=inset, solution=None)
-    fill, stroke = fill_of(settings, scene.tiling), stroke_of(settings)
-    # A tiling's automatic lines are thinner over a fill, and left out round two bare colours.
-    widths = (fill.inks, fill.floods, stroke.in_ink) if settings.truchet else ()
-    tones = _tones(style, in_colour=fill.by_picture or stroke.by_picture) if scene.picture else None
-    return rest, Sheet(settings).room, fill.by_picture, stroke.by_picture, widths, tones
+    from_picture = fill_of(settings, scene.tiling).by_picture, stroke_of(settings).by_picture
+    lines = _lines(scene, TilingSettings.of(settings, scene.tiling)) if settings.truchet else None
+    # The darker of ink and paper decides which tones of a picture get the ink.
+    is_negative = scene.picture and ColourScheme.of(style).is_light_on_dark
+    return rest, Sheet(settings).room, from_picture, lines, is_negative
 
 
-def _tones(style: schema.Style, *, in_colour: bool) -> tuple[object, ...]:
-    """The darker of ink and paper decides which tones get the ink. A picture's colours keep off the paper's."""
-    colours = ColourScheme.of(style)
-    return colours.is_light_on_dark, in_colour and colours.paper
+def _lines(scene: Scene, tiled: TilingSettings) -> tuple[object, ...]:
+    """A tiling's automatic lines are thinner over a fill, and left out round two bare colours."""
+    fill, stroke = tiled.fill, tiled.stroke
+    has_width = all(lines.width for lines in scene.lines if lines.role != "frame")
+    # A ribbon stops short of one that hides it, unless they have the same colour there.
+    ribbons = (stroke.by_piece, stroke.spreads) if tiled.lines > 1 else None
+    return fill.inks, fill.floods, tiled.unlined, tiled.as_drawn, has_width or stroke.in_ink, ribbons

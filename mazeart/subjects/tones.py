@@ -12,6 +12,7 @@ import numpy as np
 from PIL import Image, ImageOps
 from scipy import ndimage
 
+from mazeart.base.colours import Colour
 from mazeart.base.errors import InputError, blaming, log
 from mazeart.maze.grid.flow.developing import developed
 from mazeart.maze.grid.raster import Raster, settled
@@ -53,7 +54,7 @@ class Tones:
             (max(1, round(box.width * self._scale)), max(1, round(box.height * self._scale))),
             options,
         )
-        self._box, self._paper = box, colours.paper
+        self._box = box
         self._is_light_on_dark = colours.is_light_on_dark
         grey = self._fitted("L")
         if np.ptp(np.asarray(grey)) < _FLAT and not in_colour:
@@ -111,21 +112,21 @@ class Tones:
     def _channels(self) -> Reals:
         return np.asarray(255 * (np.asarray(self._fitted("RGB"), np.float32) / 255) ** (1 / self._options.gamma))
 
-    def colours(self, points: Points) -> Reals:
-        """A row of red, green and blue for each point."""
+    def colours(self, points: Points, paper: Colour) -> Reals:
+        """A row of red, green and blue for each point. They suit any paper."""
         return np.column_stack([self._read(self._channels[..., channel], points, 0) for channel in range(3)])
 
-    def deep_colours(self, points: Points) -> Reals:
+    def deep_colours(self, points: Points, paper: Colour) -> Reals:
         """For lines with paper between them, which pales them. A line in a highlight must still be seen."""
-        colours = self.colours(points)
+        colours = self.colours(points, paper)
         grey = colours.mean(axis=1, keepdims=True)
         vivid = grey + _VIVID * (colours - grey)
-        paper = sum(self._paper[:3]) / 3
+        level = sum(paper[:3]) / 3
         if self._is_light_on_dark:
-            return np.asarray((vivid * _BRIGHTER + (paper + _LEAST_CONTRAST - grey * _BRIGHTER).clip(0)).clip(0, 255))
+            return np.asarray((vivid * _BRIGHTER + (level + _LEAST_CONTRAST - grey * _BRIGHTER).clip(0)).clip(0, 255))
         # Even the boldest lines leave some paper, so a shadow's must be darker than the shadow.
         darker = 1 - _SHADOWS * self.at(points, 0)[:, None] ** 2
-        return np.asarray((vivid * np.minimum(darker, max(paper - _LEAST_CONTRAST, 0) / (grey + 1))).clip(0, 255))
+        return np.asarray((vivid * np.minimum(darker, max(level - _LEAST_CONTRAST, 0) / (grey + 1))).clip(0, 255))
 
 
 def height_to_width(settings: Settings, setting: str, path: str) -> float:

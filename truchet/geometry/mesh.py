@@ -1,6 +1,6 @@
 """The floor between walls as triangles (Delaunay), for what no lattice can answer."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,6 +17,13 @@ _BLUNT = 1.5
 """A centre line stops where the walls on its two sides are less than so many radii apart: in a blunt corner."""
 
 
+def delaunay(points: Points) -> Any:
+    """With scipy's own options, and Q5, or Qhull spends a fifth of its time on measuring its own error."""
+    from scipy.spatial import Delaunay
+
+    return Delaunay(as_pairs(points), qhull_options="Qbb Qc Qz Q12 Q5")
+
+
 class Mesh(NamedTuple):
     """Corners run clockwise, and side k of a triangle lies opposite its corner k."""
 
@@ -30,11 +37,9 @@ class Mesh(NamedTuple):
     @classmethod
     def of(cls, points: Points, walls: Indices, beyond: Box) -> "Mesh":
         """`walls` are pairs of the points. The corners of `beyond` are added, so that all its inside is covered."""
-        from scipy.spatial import Delaunay
-
         points = np.append(points, beyond.corners)
         points += _SHAKE * np.exp(2j * np.pi * uniform(0, "shake", np.arange(len(points))))
-        found = Delaunay(as_pairs(points))
+        found = delaunay(points)
         one, other = (np.roll(found.simplices, -turn, axis=1).astype(np.int64) for turn in (1, 2))
         darts = np.append(walls.ravel().astype(np.int64) * len(points) + walls[:, ::-1].ravel(), np.iinfo(np.int64).max)
         order, sides = np.argsort(darts), one * len(points) + other

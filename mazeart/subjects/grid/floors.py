@@ -162,4 +162,4 @@ def _pictured_on_each(scene: Scene, box: Box, shifts: Points, stair_places: Poin
         return np.asarray(nearness * roomiest + (1 - nearness) * own_weight(on_first_floor(points)))
 
     lines = (replace(walls, weight=weight), *scene.lines[1:])
-    return replace(scene, lines=lines, picture=lambda points: own_colours(on_first_floor(points)))
+    return replace(scene, lines=lines, picture=lambda points, paper: own_colours(on_first_floor(points), paper))
