@@ -6,7 +6,7 @@ packages="libcairo2-dev pkg-config gcc"
 extras=pycairo
 if [ "$1" = test ]; then
   # The tests read our output back with other people's programs.
-  packages="$packages librsvg2-bin poppler-utils hp2xx qqwing chromium git ghostscript fonts-dejavu-core fonts-noto-color-emoji fonts-ipafont-gothic"
+  packages="$packages librsvg2-bin poppler-utils hp2xx qqwing chromium firefox-esr git ghostscript fonts-dejavu-core fonts-noto-color-emoji fonts-ipafont-gothic"
   extras=pycairo,dev
 fi
 "$PYTHON" -c 'import ensurepip' 2>/dev/null || packages="$packages python3-venv"

@@ -93,22 +93,46 @@ def downloaded(browser, firefox_downloads):
     return call
 
 
+def pytest_generate_tests(metafunc):
+    """A browser test runs in Chromium and, if it is so marked, in Firefox. MAZEART_BROWSER names one for them all."""
+    if "browser" not in metafunc.fixturenames:
+        return
+    names = ["chromium", "firefox"] if metafunc.definition.get_closest_marker("firefox_too") else ["chromium"]
+    chosen = os.environ.get("MAZEART_BROWSER")
+    metafunc.parametrize("browser", [chosen] if chosen else names, indirect=True)
+
+
+@pytest.fixture
+def browser(request):
+    return request.getfixturevalue(request.param)
+
+
+def _installed(*names):
+    return next(filter(None, map(shutil.which, names)), None) or pytest.skip(f"{names[0]} is not installed")
+
+
 @pytest.fixture(scope="session")
-def browser(firefox_downloads):
+def playwright():
     from playwright.sync_api import sync_playwright
 
-    if os.environ.get("MAZEART_BROWSER") == "firefox":
-        firefox = shutil.which("firefox-esr") or shutil.which("firefox")
-        saving = {"browser.download.folderList": 2, "browser.download.dir": str(firefox_downloads)}
-        with sync_playwright() as playwright:
-            yield playwright.firefox.launch(
-                channel="moz-firefox",
-                executable_path=firefox,
-                downloads_path=firefox_downloads,
-                firefox_user_prefs=saving,
-            )
-        return
-    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
+    with sync_playwright() as driver:
+        yield driver
+
+
+@pytest.fixture(scope="session")
+def chromium(playwright):
+    program = _installed("chromium", "google-chrome")
+    return playwright.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-quic"])
+
+
+@pytest.fixture(scope="session")
+def firefox(playwright, firefox_downloads):
+    """The system's own build, driven over WebDriver BiDi."""
+    launched = playwright.firefox.launch(
+        channel="moz-firefox",
+        executable_path=_installed("firefox-esr", "firefox"),
+        downloads_path=firefox_downloads,
+        firefox_user_prefs={"browser.download.folderList": 2, "browser.download.dir": str(firefox_downloads)},
+    )
+    yield launched
+    launched.close()

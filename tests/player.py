@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
 DESK = {"viewport": {"width": 900, "height": 700}}
@@ -20,13 +21,16 @@ ARROWS = {"→": "ArrowRight", "←": "ArrowLeft", "↑": "ArrowUp", "↓": "Arr
 
 class Player:
     def __init__(self, browser, file, device=PHONE, **options):
+        self._has_fingers = browser.browser_type.name == "chromium"
+        if not self._has_fingers:  # Firefox's driver has no touch screen, so the mouse stands in for one finger.
+            device = {"viewport": device["viewport"]}
         self.context = browser.new_context(**{"reduced_motion": "reduce"} | device | options)
         self.page = self.context.new_page()
         self.troubles = []
         self.page.on("pageerror", lambda error: self.troubles.append(str(error)))
         self.page.on("console", lambda message: self.troubles.append(message.text))
         self.page.on("request", lambda asked: asked.url.startswith(("file:", "data:")) or self.troubles.append(asked))
-        self._input = self.context.new_cdp_session(self.page)
+        self._input = self.context.new_cdp_session(self.page) if self._has_fingers else None
         self.page.goto(Path(file).absolute().as_uri())
         self.rest()
 
@@ -51,7 +55,24 @@ class Player:
     def has_won(self):
         return self.page.is_visible("#won")
 
+    def push(self, button):
+        (self.page.tap if self._has_fingers else self.page.click)(button)
+        self.rest()
+
+    def _with_mouse(self, kind, places):
+        if len(places) > 1:
+            pytest.skip("a pinch needs a touch screen")
+        if places:
+            self.page.mouse.move(places[0].real, places[0].imag)
+        if kind == "Start":
+            self.page.mouse.down()
+        elif kind == "End":
+            self.page.mouse.up()
+
     def touch(self, kind, *places):
+        if not self._has_fingers:
+            self._with_mouse(kind, places)
+            return
         points = [{"x": place.real, "y": place.imag, "id": finger} for finger, place in enumerate(places)]
         self._input.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
 

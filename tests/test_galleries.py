@@ -219,6 +219,7 @@ def test_commands_are_quoted_for_every_shell(word, anywhere):
     assert shlex.split(quoted('a "$b" `c`', "posix")) == ['a "$b" `c`']
 
 
+@pytest.mark.firefox_too
 def test_the_index_works_from_disk_in_a_browser(cli, browser, downloaded, monkeypatch):
     write("a #1.toml", 'description = "<img src=x onerror=alert(1)>"\n' + TINY)
     write(

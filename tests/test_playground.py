@@ -109,6 +109,7 @@ def test_a_bad_value_costs_no_other_change_and_a_button_mends_it(page, downloade
     assert page.get_attribute("#picture", "src") == picture
 
 
+@pytest.mark.firefox_too
 def test_clicks_solve_and_edit_and_every_step_can_be_undone(page, downloaded):
     pictures = [page.get_attribute("#picture", "src")]
 
@@ -139,6 +140,7 @@ def test_clicks_solve_and_edit_and_every_step_can_be_undone(page, downloaded):
         expect(page.locator("#picture")).to_have_attribute("src", picture)
 
 
+@pytest.mark.firefox_too
 def test_files_are_opened_on_a_phone_and_kept_out_of_the_folder(page, server, downloaded):
     before = sorted(server[2].rglob("*"))
     page.set_viewport_size({"width": 390, "height": 800})

@@ -69,6 +69,7 @@ def test_a_maze_that_was_read_is_played_between_the_ends_given(browser, cli):
         assert player.has_won
 
 
+@pytest.mark.firefox_too
 def test_a_picture_of_a_maze_is_traced_with_the_mouse(browser):
     art = piece(seed=3, page={"size": "A5", "dpi": 96}, style=PLAIN, **SMALL)
     art.save("ours.png")
@@ -101,8 +102,7 @@ def test_no_drag_takes_the_line_through_a_wall(browser):
     with Player(browser, "game.html") as player:
         player.stroke(route[-1])
         assert not player.has_won
-        player.page.tap("#restart")
-        player.rest()
+        player.push("#restart")
         walls = ndimage.binary_erosion(board(player).max(axis=2) < 60)
         player.stroke(*route[1 : len(route) // 2], *wild, *route[1 : len(route) // 2])
         assert not player.has_won
@@ -112,6 +112,7 @@ def test_no_drag_takes_the_line_through_a_wall(browser):
     assert ndimage.label(line, np.ones((3, 3)))[1] == 1
 
 
+@pytest.mark.firefox_too
 def test_the_line_unwinds_and_outlives_a_reload_and_a_restart_can_be_undone(browser):
     route = route_of(game(**SMALL))
     with Player(browser, "game.html") as player:
@@ -123,11 +124,9 @@ def test_the_line_unwinds_and_outlives_a_reload_and_a_restart_can_be_undone(brow
         player.page.reload()
         player.rest()
         assert abs(player.head - head) < 5
-        player.page.tap("#restart")
-        player.rest()
+        player.push("#restart")
         assert abs(player.head - route[0]) < 1
-        player.page.tap("#undo")
-        player.rest()
+        player.push("#undo")
         assert abs(player.head - head) < 5
 
 
@@ -150,7 +149,7 @@ def test_a_hint_shows_only_the_next_stretch_of_the_route(browser):
     route = shapely.LineString(art.solve().path)
     with Player(browser, "game.html") as player:
         player.page.evaluate("{ const now = performance.now(); performance.now = () => now + (self.later ?? 0) }")
-        player.page.tap("#hint")
+        player.push("#hint")
         player.page.evaluate("self.later = 2000")
         player.rest()
         y, x = np.nonzero(is_line(board(player)))
@@ -193,8 +192,7 @@ def test_a_large_maze_is_zoomed_by_pinch_and_wheel_and_the_view_follows_the_line
         player.page.wait_for_timeout(100)
         player.rest()
         assert player.scale < 2.5 * whole
-        player.page.tap("#zoom")
-        player.rest()
+        player.push("#zoom")
         player.tap(player.head)
         assert player.scale > 3 * whole
         corner = player.corner
@@ -229,6 +227,7 @@ def test_a_hidden_figure_shows_only_at_the_finish(browser):
         assert is_line(board(player)).sum() > 15_000
 
 
+@pytest.mark.firefox_too
 def test_words_stay_text_and_the_file_keeps_its_secret(browser):
     sly = '</script><img src=x onerror="alert(1)"> $paper ${x} & «bravo»'
     labels = {"finished": sly, "hint": "Indice", "hints": sly, "instructions": sly, "language": '"><b>'}
