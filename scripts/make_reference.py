@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from mazeart.book.schema import Book
-from mazeart.preset.schema import json_schema
+from mazeart.preset.json_schema import json_schema
 
 DOCS = Path(__file__).parent.parent / "docs"
 _PLAIN = {"boolean": "true or false", "string": "text", "array": "list", "object": "table"}

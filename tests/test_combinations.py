@@ -13,7 +13,7 @@ import mazeart
 from mazeart import InputError, render
 from mazeart.base.errors import collecting_notes
 from mazeart.pipeline.piece import Piece
-from mazeart.preset.schema import json_schema
+from mazeart.preset.json_schema import json_schema
 
 SCHEMA = json_schema()["$defs"]
 sides = st.sampled_from([1, 2, 3, 4, 5])

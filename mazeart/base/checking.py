@@ -16,6 +16,8 @@ from mazeart.base.units import millimetres, paper_size
 Schema = TypeVar("Schema", bound=msgspec.Struct)
 _SEQUENCES = (types.VarTupleType, types.TupleType)
 _AT_THE_TOP = ("seed", "format", "description")
+_VAST = 1e18
+"""The bound of a number that declares none."""
 _TABLES = (types.StructType, types.DictType)
 
 
@@ -185,21 +187,24 @@ def _clean_list(items: list[object] | tuple[object, ...], expected: types.Type, 
     assert isinstance(expected, types.VarTupleType)
     if isinstance(expected.item_type, types.TupleType) and items and not isinstance(items[0], list | tuple):
         items = [items]  # One point, where several may be given.
-    several = _options(expected.item_type)[0]
-    if isinstance(several[0], types.StructType):
+    item_type = _options(expected.item_type)[0][0]
+    if isinstance(item_type, types.StructType):
         return [_clean(item, expected.item_type, f"{setting}[{number}]") for number, item in enumerate(items, 1)]
-    if isinstance(several[0], types.StrType) and any(map(_is_number, items)):
+    if isinstance(item_type, types.StrType) and any(map(_is_number, items)):
         raise InputError("each item must be text; put quotes round it")
     return [_clean(item, expected.item_type, setting) for item in items]
 
 
 def _clean_number(number: Any, expected: types.IntType | types.FloatType) -> float:
-    low, high = -1e18 if expected.ge is None else expected.ge, 1e18 if expected.le is None else expected.le
+    low = -_VAST if expected.ge is None else expected.ge
+    high = _VAST if expected.le is None else expected.le
     if number != number:
         raise InputError("nan is not a number; write one")
     if not low <= number <= high:
         bound, side = (high, "at most") if number > high else (low, "at least")
-        cure = f"use {side} {bound:,}".removesuffix(".0") + ", as it is a share of the whole" * ((low, high) == (0, 1))
+        cure = f"use {side} {bound:,}".removesuffix(".0")
+        if (low, high) == (0, 1):
+            cure += ", as it is a share of the whole"
         raise InputError(f"{brief(number)} is beyond the limit; {cure}")
     if isinstance(expected, types.FloatType):
         return float(number)

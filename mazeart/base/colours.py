@@ -55,10 +55,8 @@ class Colour(NamedTuple):
         with suppress(ValueError):
             if not name.startswith("rgba") and 0 <= min(channels := ImageColor.getrgb(name)) <= max(channels) <= 255:
                 return cls(*channels)
-        near = suggestion(name, ImageColor.colormap)
-        hint = (
-            near if near.startswith("did") else "use a CSS name, #rgb, #rrggbb, #rrggbbaa, rgb(), hsl() or transparent"
-        )
+        ways = "use a CSS name, #rgb, #rrggbb, #rrggbbaa, rgb(), hsl() or transparent"
+        hint = suggestion(name, ImageColor.colormap, otherwise=ways)
         raise InputError(f"{brief(text)} is not a colour; {hint}")
 
     @property
@@ -69,6 +67,15 @@ class Colour(NamedTuple):
     @property
     def opaque(self) -> bool:
         return self.alpha == 255
+
+    @property
+    def solid(self) -> "Colour":
+        """Made opaque."""
+        return self._replace(alpha=255)
+
+    def over(self, ground: "Colour") -> "Colour":
+        """As it looks when painted on that."""
+        return ground.towards(self.solid, self.alpha / 255)
 
     def towards(self, other: "Colour", share: float) -> "Colour":
         return Colour(*(round(mine + (theirs - mine) * share) for mine, theirs in zip(self, other, strict=True)))

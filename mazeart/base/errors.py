@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 log = logging.getLogger("mazeart")
 """Warnings, and notes on what was decided for the user."""
+_LONGEST_QUOTE = 60
 
 
 class InputError(ValueError):
@@ -14,7 +15,9 @@ class InputError(ValueError):
 
     def __init__(self, problem: str, setting: str = "", source: object = "") -> None:
         super().__init__(problem, setting, str(source))
-        self.problem, self.setting, self.source = problem, setting, str(source)
+        self.problem = problem
+        self.setting = setting
+        self.source = str(source)
 
     def __str__(self) -> str:
         line = ": ".join(part for part in (self.source, self.setting, self.problem) if part)
@@ -29,7 +32,8 @@ def blaming(source: object = "", setting: str = "") -> Iterator[None]:
     except InputError as error:
         if setting and not error.setting and error.source:
             raise InputError(f"{error.source}: {error.problem}", setting, source) from None
-        error.source, error.setting = error.source or str(source), error.setting or setting
+        error.source = error.source or str(source)
+        error.setting = error.setting or setting
         raise
 
 
@@ -71,20 +75,22 @@ def silenced() -> Iterator[None]:
         log.removeFilter(from_elsewhere)
 
 
-def suggestion(word: str, choices: Iterable[str]) -> str:
-    """The nearest choice, or all of them."""
+def suggestion(word: str, choices: Iterable[str], otherwise: str = "") -> str:
+    """The nearest choice. If none is near, `otherwise`, or else all of them."""
     import difflib
 
     names = list(choices)
     if near := difflib.get_close_matches(word.lower(), names, 1):
         return f'did you mean "{near[0]}"?'
-    return f"choose from {', '.join(names)}"
+    return otherwise or f"choose from {', '.join(names)}"
 
 
 def brief(value: object) -> str:
     """A value quoted back to the user, however long it was."""
+    if isinstance(value, bool):
+        return str(value).lower()
     try:
-        text = f'"{value}"' if isinstance(value, str) else str(value).lower() if isinstance(value, bool) else str(value)
+        text = f'"{value}"' if isinstance(value, str) else str(value)
     except ValueError:  # Python will not print thousands of digits.
         return "a huge number"
-    return text if len(text) <= 60 else text[:57] + "..."
+    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + "..."

@@ -67,15 +67,25 @@ def read_bytes(path: Path, most: int) -> bytes:
     with reading(path) as file:
         # Asking for the whole limit would reserve that much memory.
         size = os.fstat(file.fileno()).st_size
-        data = b"" if size > most else file.read() if size else file.read(most + 1)
-    if max(size, len(data)) > most:
-        raise InputError(f"is larger than the limit of {most / 1e6:g} MB; use a smaller file", source=path)
-    return data
+        if size <= most:
+            data = file.read() if size else file.read(most + 1)  # A pipe has no size.
+            if len(data) <= most:
+                return data
+    raise InputError(f"is larger than the limit of {most / 1e6:g} MB; use a smaller file", source=path)
 
 
 def exists(path: Path) -> bool:
     """Unlike `Path.exists`, False for a name that is too long or otherwise impossible."""
-    return os.access(path, os.F_OK) if "\0" not in str(path) else False
+    return "\0" not in str(path) and os.access(path, os.F_OK)
+
+
+def is_folder(path: StrPath) -> bool:
+    return exists(Path(path)) and Path(path).is_dir()
+
+
+def extension_of(path: StrPath) -> str:
+    """In small letters, with no dot."""
+    return Path(path).suffix.lower().lstrip(".")
 
 
 def digest(path: Path) -> str:
@@ -87,7 +97,7 @@ def digest(path: Path) -> str:
 
 def format_of(path: StrPath, known: Collection[str]) -> str:
     """The extension, which must be a known one."""
-    extension = Path(path).suffix.lower().lstrip(".")
+    extension = extension_of(path)
     if extension not in known:
         problem = f'has the unknown extension ".{extension}"' if extension else "has no extension"
         raise InputError(f"{problem}; use {', '.join('.' + name for name in known)}", source=path)

@@ -11,6 +11,9 @@ from mazeart.base.errors import InputError, blaming, brief
 from mazeart.base.files import decode, read_bytes
 
 MOST_BYTES = 1_000_000
+_MOST_MENDED = 10_000
+"""Letters. The search for bare words is quadratic."""
+_BARE_WORD = r"""([\[,=]\s*)([^\s\[\]{},="'](?:\([^()]*\)|[^\[\]{},=(])*?)(?=\s*[\]},])"""
 _HINTS = (
     ("[“”‘’„«»]", 'use straight quotes ("), not curly ones'),
     ("[\u00a0\u2007\u202f\u200b]", "it has a no-break space; type a plain one"),
@@ -42,7 +45,8 @@ def parse_toml(text: str) -> dict[str, Any]:
     except ValueError as error:
         reason, _, place = str(error).partition(" (at ")
         lines = text.rstrip().split("\n")
-        number = min(int(match[1]) if (match := re.match(r"line (\d+)", place)) else len(lines), len(lines))
+        named = re.match(r"line (\d+)", place)
+        number = min(int(named[1]), len(lines)) if named else len(lines)
         line = lines[number - 1].strip()[:500]
         hint = next((hint for pattern, hint in _HINTS if re.search(pattern, line)), "check its quotes and brackets")
         if re.search("twice|overwrite|Duplicate", reason):
@@ -56,10 +60,9 @@ def typed(text: str) -> Typed:
         value.parsed = parse_toml(f"value = {text}")["value"]
     except InputError:
         # Bare words inside a list or a table get the quotes that TOML wants.
-        quoted = re.sub(
-            r"""([\[,=]\s*)([^\s\[\]{},="'](?:\([^()]*\)|[^\[\]{},=(])*?)(?=\s*[\]},])""", r'\1"\2"', text[:10_000]
-        )
-        nested = text.lstrip().startswith(("[", "{")) and quoted != text[:10_000]
+        head = text[:_MOST_MENDED]
+        quoted = re.sub(_BARE_WORD, r'\1"\2"', head)
+        nested = text.lstrip().startswith(("[", "{")) and quoted != head
         value.parsed = typed(quoted).parsed if nested else text
     return value
 
@@ -81,9 +84,16 @@ def overridden(raw: Mapping[str, Any], overrides: Mapping[str, object]) -> dict[
     for dotted, value in overrides.items():
         table = result
         *sections, last = (canonical(part) for part in dotted.split("."))
-        for name in (*sections, last):
-            old = [table.pop(key) for key in list(table) if canonical(key) == name]
-            table[name] = dict(old[0]) if old and isinstance(old[0], Mapping) else {}
-            parent, table = table, table[name]
-        parent[last] = value
+        for name in sections:
+            old = _taken_out(table, name)
+            table[name] = dict(old) if isinstance(old, Mapping) else {}
+            table = table[name]
+        _taken_out(table, last)
+        table[last] = value
     return result
+
+
+def _taken_out(table: dict[str, Any], name: str) -> object:
+    """Removes every spelling of a key, and gives the value of the first."""
+    values = [table.pop(key) for key in list(table) if canonical(key) == name]
+    return values[0] if values else None

@@ -26,7 +26,7 @@ _UNITS = {"": 1.0, "mm": 1.0, "cm": 10.0, "m": 1000.0, "in": INCH, "inch": INCH,
 _NUMBER = r"([-+]?(?:[0-9]{1,12}(?:\.[0-9]*)?|\.[0-9]+))\s*"
 _LENGTH = re.compile(rf'{_NUMBER}([a-z%"]*)')
 _SIZE = re.compile(rf'{_NUMBER}([a-wyz"]*|px)\s*[x×*]\s*{_NUMBER}([a-z"]*)')
-_LONGEST = 1e7
+_SHORTEST_SIDE, _LONGEST = 0.01, 1e7
 
 
 def millimetres(length: Length, dpi: float, whole: float | None = None) -> float:
@@ -36,9 +36,12 @@ def millimetres(length: Length, dpi: float, whole: float | None = None) -> float
         if not (match := _LENGTH.fullmatch(length.strip().lower())):
             raise InputError(f"{brief(length)} is not a length; {_comma_hint(length) or 'write one such as 20mm'}")
         number, unit = float(match[1]), match[2]
-    units = {**_UNITS, "px": INCH / dpi} | ({} if whole is None else {"%": whole / 100})
+    units = _UNITS | {"px": INCH / dpi}
+    if whole is not None:
+        units["%"] = whole / 100
     if unit not in units:
-        raise InputError(f"{brief(length)} has an unknown unit; use mm, cm, in, pt{', %' * ('%' in units)} or px")
+        known = "mm, cm, in, pt" if whole is None else "mm, cm, in, pt, %"
+        raise InputError(f"{brief(length)} has an unknown unit; use {known} or px")
     if isinstance(number, str) or not 0 <= number <= _LONGEST:
         raise InputError(f"{brief(length)} is out of range; use a length from 0 to {_LONGEST:,.0f}")
     return number * units[unit]
@@ -53,7 +56,7 @@ def paper_size(size: str, dpi: float) -> tuple[float, float]:
         raise InputError(f"{brief(size)} is not a paper size or a size such as 500x700mm; {hint}")
     width = millimetres(match[1] + (match[2] or match[4]), dpi)
     height = millimetres(match[3] + (match[4] or match[2]), dpi)
-    if min(width, height) < 0.01:
+    if min(width, height) < _SHORTEST_SIDE:
         raise InputError(f"{brief(size)} has no area; make both sides larger")
     return width, height
 

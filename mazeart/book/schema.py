@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from mazeart.base.checking import Section
+from mazeart.base.units import Length
 from mazeart.preset.schema import (
     ABOUT_WEIGHT,
     FORMAT,
     Count,
     FontWeight,
     Inset,
-    Length,
     LevelName,
     Maze,
     Picture,

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -16,17 +16,13 @@ from mazeart.cli.options import (
     outputs_option,
     overrides,
     preset_options,
-    print_json,
     solution_option,
     wrote,
 )
 
 if TYPE_CHECKING:
     from mazeart.pipeline.piece import Piece
-    from mazeart.plot.solids import Solid
     from mazeart.preset.loading import Preset
-
-_PICTURES_ONLY = set(extensions("page")) - set(extensions("plot"))
 
 
 def _preset(source: str, seed: int | None, assignments: tuple[str, ...], solution: bool | None) -> "Preset":
@@ -84,16 +80,18 @@ def render(
         guard.check(outputs[0], typed=False)
     check_outputs(outputs, extensions("page") if as_plotted or separations else ARTWORK_FORMATS, guard)
     with blaming(source):
+        paper = paper_of(preset.page) if as_plotted else sheet_of(preset.page)
         for output in outputs:
-            paper = paper_of(preset.page) if as_plotted else sheet_of(preset.page)
             check_size(paper, format_of(output, ARTWORK_FORMATS))
     piece = Piece.of(preset)
-    strokes = piece.plot(only_to_see=True) if as_plotted else None
-    for output in outputs:
-        if strokes:
+    if as_plotted:
+        strokes = piece.plot(only_to_see=True)
+        for output in outputs:
             strokes.save_preview(output, pen_up=False)
-        for path in [output] if strokes else Artwork(piece).save(output, separations=separations):
-            wrote(path)
+            wrote(output)
+    else:
+        for output in outputs:
+            wrote(*Artwork(piece).save(output, separations=separations))
     return _status(piece)
 
 
@@ -118,7 +116,9 @@ def animate(
     is_typed = bool(outputs)
     outputs = outputs or (f"{Path(source).stem}.mp4",)
     check_distinct(outputs)
-    for output in (output for output in outputs if not exporters.is_folder(output)):
+    for output in outputs:
+        if exporters.is_for_frames(output):
+            continue
         kind = exporters.film_format(output)
         guard.check(output, typed=is_typed)
         with blaming(source):
@@ -160,65 +160,15 @@ def plot(
 ) -> int:
     """Make a file for a pen plotter, a cutter or a 3D printer, and report its strokes, ink and time."""
     preset = _preset(source, seed, assignments, solution)
-    from mazeart.base.files import format_of
+    from mazeart.cli.plotting import Order, write_plots
     from mazeart.pipeline.piece import Piece, guard_of
-    from mazeart.pipeline.plotting import solid_of
 
-    for picture in (output for output in outputs if Path(output).suffix.lower()[1:] in _PICTURES_ONLY):
-        raise InputError(
-            "is no plotter file; write .svg, .hpgl, .gcode, .dxf or .stl, or name it with --preview", source=picture
-        )
-    guard = guard_of(preset)
-    check_outputs(outputs, extensions("plot"), guard)
-    check_outputs([preview] if preview else [], extensions("page"), guard)
-    solids = [output for output in outputs if format_of(output, extensions("plot")) == "stl"]
-    flat = [output for output in outputs if output not in solids]
-    resumes = start_at is not None or backwards
-    if solids and (resumes or panel is not None or (per_pen and not flat)):
-        problem = "is a solid, which has no strokes; remove --start-at, --backwards, --panel and --per-pen"
-        raise InputError(problem, source=solids[0])
+    order = Order(outputs, preview, per_pen, start_at, backwards, panel)
+    order.check(guard_of(preset))
     piece = Piece.of(preset)
-    solid = solid_of(piece) if solids else None
-    if solid and not flat:
-        _write_solid(solid, solids, preview)
-        _tell(solid.report() if as_json else solid.table())
-        return _status(piece)
-    strokes = piece.plot() if panel is None else piece.plot().panel(panel)
-    if resumes:
-        strokes = strokes.resumed(1 if start_at is None else start_at, backwards=backwards)
-    files = [file for output in flat for file in strokes.files(output, per_pen=per_pen)]
-    for output in flat if per_pen and len(piece.sheet.panels) == 1 else ():
-        files += piece.guard.check_series(output, len(strokes.layers()))
-    check_distinct([*files, *filter(None, [preview])])
-    for output in flat:
-        strokes.check(format_of(output, extensions("plot")), per_pen=per_pen)
-    if solid:
-        _write_solid(solid, solids, None)
-    for output in flat:
-        for path in strokes.save(output, per_pen=per_pen):
-            wrote(path)
-    if preview:
-        strokes.save_preview(preview)
-        wrote(preview)
-    kind = format_of(outputs[0], extensions("plot")) if outputs else None
-    _tell(strokes.report(kind, per_pen=per_pen) if as_json else strokes.table(kind, per_pen=per_pen))
+    report = write_plots(piece, order, as_json=as_json)
+    click.echo(json.dumps(report) if as_json else report)
     return _status(piece)
-
-
-def _write_solid(solid: "Solid", outputs: list[str], preview: str | None) -> None:
-    for output in outputs:
-        for path in solid.save(output):
-            wrote(path)
-    if preview:
-        solid.save_preview(preview)
-        wrote(preview)
-
-
-def _tell(report: dict[str, Any] | str) -> None:
-    if isinstance(report, str):
-        click.echo(report)
-    else:
-        print_json(report)
 
 
 @click.command()
@@ -236,8 +186,9 @@ def presets(name: str | None, output: str | None) -> None:
     if not name:
         if output:
             raise InputError("needs a preset's name, as in `mazeart presets lagoon -o mine.toml`", "-o")
-        for label, path in ({each: bundled()[each] for each in showcase()} | bundled() | books).items():
-            click.echo(f"{label:<16}{read_toml(path)['description']}")
+        paths = bundled() | books
+        for label in dict.fromkeys([*showcase(), *paths]):
+            click.echo(f"{label:<16}{read_toml(paths[label])['description']}")
         for label in TEMPLATES:
             click.echo(f"{label:<16}An SVG to draw a motif of your own on")
         return
@@ -260,6 +211,6 @@ def presets(name: str | None, output: str | None) -> None:
 @click.command()
 def schema() -> None:
     """Print the JSON Schema of presets, for editors."""
-    from mazeart.preset.schema import json_schema
+    from mazeart.preset.json_schema import json_schema
 
     click.echo(json.dumps(json_schema(), indent=2))

@@ -44,7 +44,7 @@ def _variations(given: tuple[str, ...]) -> dict[str, list[object]]:
 @click.option("--seeds", metavar="1-24", help="Seeds and ranges of them. Default: each preset's own.")
 @click.option("--vary", multiple=True, metavar="KEY=A,B", help="Make each piece with each of these values.")
 @click.option(
-    "--formats", default="png", metavar="png,svg", help="Of png, svg, pdf, html, mp4, gif, webp, hpgl, gcode, dxf."
+    "--formats", default="png", metavar="png,svg", help="Of png, svg, pdf, html, mp4, gif, webp, hpgl, gcode, dxf, stl."
 )
 @click.option("--keep", multiple=True, metavar="TEST", help='Keep only pieces that pass, as in "solution_length>=100".')
 @click.option("--jobs", type=click.IntRange(1, 1024), help="How many processes. Default: one for each core.")
@@ -67,10 +67,13 @@ def gallery(
 
     if seeds is not None and seed is not None:
         raise InputError("cannot be used together with --seeds; remove one of them", "--seed")
+    chosen = None if seed is None else [seed]
+    if seeds is not None:
+        chosen = _seeds(seeds)
     failures = make_gallery(
         expanded(presets),
         folder,
-        seeds=_seeds(seeds) if seeds is not None else None if seed is None else [seed],
+        seeds=chosen,
         vary=_variations(vary),
         overrides=overrides(assignments),
         formats=formats.split(","),

@@ -79,7 +79,10 @@ def verify(
     for output in outputs:
         artwork.save_findings(output, start, ends)
         wrote(output)
-    print_json(report.as_dict()) if as_json else click.echo(report)
+    if as_json:
+        print_json(report.as_dict())
+    else:
+        click.echo(report)
     return 0 if (report.perfect if perfect else report.valid) else 1
 
 
@@ -112,8 +115,8 @@ def solve(
 
     names: list[str | None] = [name.strip() for given in solvers for name in given.lower().split(",")]
     several = len(names) > 1 or "all" in names
-    for output in outputs if several else ():
-        if format_of(output, SOLUTION_FORMATS) not in extensions("page"):
+    for output in outputs:
+        if several and format_of(output, SOLUTION_FORMATS) not in extensions("page"):
             raise InputError("can show only one solver; name one, or write .png, .svg or .pdf", source=output)
     if show:
         options["assignments"] += (f"solution.show={','.join(show)}",)
@@ -127,8 +130,9 @@ def solve(
     for output in outputs:
         if several:
             piece.write(views.comparison(piece, attempts), output)
-        for path in [output] if several else solutions[0].save(output):
-            wrote(path)
+            wrote(output)
+        else:
+            wrote(*solutions[0].save(output))
     if as_json:
         print_json([solution.as_dict() for solution in solutions] if several else solutions[0].as_dict())
     else:

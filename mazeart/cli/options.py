@@ -19,12 +19,15 @@ if TYPE_CHECKING:
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
-set_option = click.option("--set", "assignments", multiple=True, metavar="SECTION.KEY=VALUE", help="Change a setting.")
 solution_option = click.option("--solution/--no-solution", default=None, help="Draw the answer, or leave it out.")
 
 
 def preset_options(command: Command) -> Command:
-    return click.option("--seed", type=int, help="Use this seed instead of the preset's.")(set_option(command))
+    seed = click.option("--seed", type=int, help="Use this seed instead of the preset's.")
+    settings = click.option(
+        "--set", "assignments", multiple=True, metavar="SECTION.KEY=VALUE", help="Change a setting."
+    )
+    return seed(settings(command))
 
 
 def outputs_option(kinds: str) -> Callable[[Command], Command]:
@@ -63,11 +66,11 @@ def complete_preset(_context: click.Context, _parameter: click.Parameter, begun:
 
 def expanded(patterns: Sequence[str]) -> list[str]:
     """With the wildcards that cmd.exe and PowerShell leave to the program."""
-    return [
-        name
-        for pattern in patterns
-        for name in (not os.path.lexists(pattern) and sorted(glob.glob(pattern))) or [pattern]  # noqa: PTH207
-    ]
+    names = []
+    for pattern in patterns:
+        matches = [] if os.path.lexists(pattern) else sorted(glob.glob(pattern))  # noqa: PTH207
+        names += matches or [pattern]
+    return names
 
 
 def overrides(assignments: Sequence[str], seed: int | None = None) -> dict[str, object]:
@@ -98,5 +101,6 @@ def print_json(value: object) -> None:
     click.echo(json.dumps(value))
 
 
-def wrote(path: str | Path) -> None:
-    click.echo(f"Wrote {click.format_filename(path)}", err=True)
+def wrote(*paths: str | Path) -> None:
+    for path in paths:
+        click.echo(f"Wrote {click.format_filename(path)}", err=True)

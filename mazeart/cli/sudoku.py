@@ -13,6 +13,8 @@ from mazeart.base.formats import extensions, recognised
 from mazeart.cli.options import check_outputs, json_option, outputs_option, print_json, wrote
 
 _MOST_BYTES = 100_000_000
+_TYPED_PUZZLE = r"[^/\\]{60,}|[0-9.\s]{9,}"
+"""Too long, or too full of digits, to be meant for a file's name."""
 
 
 @click.group()
@@ -24,7 +26,7 @@ def _puzzles(source: str) -> list[str]:
     from mazeart.base.files import decode, exists, read_bytes
     from mazeart.sudoku.formats import parse_puzzles
 
-    if not exists(Path(source)) and re.fullmatch(r"[^/\\]{60,}|[0-9.\s]{9,}", source):
+    if not exists(Path(source)) and re.fullmatch(_TYPED_PUZZLE, source):
         with blaming("the puzzle"):
             return parse_puzzles(source)
     with blaming("standard input" if source == "-" else source):
@@ -64,8 +66,11 @@ def solve(source: str, outputs: tuple[str, ...], hint: bool, walkthrough: bool |
         print_json([(replace(each, steps=each.steps[:1]) if hint else each).as_dict() for each in explanations])
     else:
         for number, each in enumerate(explanations, 1):
-            heading = f"Puzzle {number}\n" if len(explanations) > 1 else ""
-            click.echo("\n" * (number > 1) + heading + (each.hint() if hint else str(each)))
+            if number > 1:
+                click.echo()
+            if len(explanations) > 1:
+                click.echo(f"Puzzle {number}")
+            click.echo(each.hint() if hint else each)
     return int(any(each.solutions != 1 for each in explanations))
 
 

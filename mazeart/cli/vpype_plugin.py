@@ -1,9 +1,9 @@
 """`vpype mazeart PRESET`. vpype finds it among the package's entry points."""
 
-from itertools import pairwise
 from typing import Any
 
 import click
+import numpy as np
 import vpype
 import vpype_cli
 
@@ -23,8 +23,10 @@ class _Refusal(click.ClickException):
 class _Command(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """In a chain of commands, click takes no options after an argument, so the preset is moved past them."""
+        if not args or args[0].startswith("-"):
+            return super().parse_args(ctx, args)
         end = 1
-        while args and not args[0].startswith("-") and end < len(args) and args[end].startswith("--"):
+        while end < len(args) and args[end].startswith("--"):
             end += 1 if "=" in args[end] else 2
         return super().parse_args(ctx, [*args[1:end], *args[:1], *args[end:]])
 
@@ -39,9 +41,9 @@ def _add_layers(document: Any, source: str, seed: int | None, assignments: tuple
     document.extend_page_size(tuple(side * _PIXELS_PER_MM for side in plot.size))
     for name, colour, width, strokes in plot.layers():
         lines = strokes.placed(_PIXELS_PER_MM).flattened(_TOLERANCE * _PIXELS_PER_MM)
-        points, bounds = lines.points()[0], [each + place for place, each in enumerate(lines.offsets.tolist())]
+        points, owner = lines.points()
         properties = {"vp_name": name, "vp_color": vpype.Color(colour), "vp_pen_width": width * _PIXELS_PER_MM}
-        layer = vpype.LineCollection([points[low:high] for low, high in pairwise(bounds)], properties)
+        layer = vpype.LineCollection(np.split(points, np.flatnonzero(np.diff(owner)) + 1), properties)
         document.add(layer, document.free_id(), with_metadata=True)
     return document
 

@@ -14,6 +14,7 @@ from mazeart.pipeline.attempt import Attempt
 from mazeart.pipeline.piece import Goals, Piece, Point
 from mazeart.pipeline.sources import open_source
 from mazeart.preset.loading import Overrides, Preset, load
+from mazeart.preset.schema import ShapeSettings
 from mazeart.solvers.trace import Outcome
 from truchet import Paths, Tiling
 from truchet.arrays import as_pairs
@@ -23,19 +24,7 @@ if TYPE_CHECKING:
     from mazeart.plot import Plot
 
 _NOTEBOOK_PIXELS = 900
-_BESIDE_A_TILING = (
-    "maze",
-    "frame",
-    "start",
-    "end",
-    "difficulty",
-    "image",
-    "shape",
-    "mask",
-    "text",
-    "font",
-    "font_weight",
-)
+_BESIDE_A_TILING = ("maze", "frame", "start", "end", "difficulty", "image", *ShapeSettings.__struct_fields__)
 """The settings of [truchet] that do not choose tiles."""
 
 
@@ -75,7 +64,8 @@ class Artwork:
     """A finished piece. Make one with `build` or `read`."""
 
     def __init__(self, piece: Piece) -> None:
-        self._piece, self.preset = piece, piece.preset
+        self._piece = piece
+        self.preset = piece.preset
 
     def verify(self, start: Point | None = None, end: Goals = ()) -> Report:
         """Measure the graph and the ink, and say whether it is a valid maze, and a perfect one."""
@@ -133,7 +123,8 @@ class Solution:
     """One solver's attempt. Made by `Artwork.solve`."""
 
     def __init__(self, piece: Piece, attempt: Attempt) -> None:
-        self._piece, self._attempt = piece, attempt
+        self._piece = piece
+        self._attempt = attempt
         self.solver: str = attempt.solver
         self.outcome: Outcome = attempt.trace.outcome
         self.solved: bool = attempt.solved
@@ -152,7 +143,8 @@ class Solution:
         """Points of the route, close enough that straight lines between them cross no wall."""
         if not self.solved:
             return []
-        attempt, corridors, frame = self._attempt, self._attempt.corridors, self._piece.coordinates
+        attempt, corridors = self._attempt, self._attempt.corridors
+        frame = self._piece.coordinates
         by_cell = self._piece.in_cells and attempt.maze.graph.square
         if by_cell or not len(attempt.route.line):
             points = frame.points(attempt.maze.graph.positions[attempt.cells])
@@ -169,9 +161,15 @@ class Solution:
         return [{"point": [round(at.real), round(at.imag)], "reason": reason} for at, reason in places]
 
     def as_dict(self) -> dict[str, Any]:
-        figures = {"solver": self.solver, "outcome": self.outcome, "steps": self.steps, "length": self.length}
-        ends = self._attempt.maze.ends_from
-        return figures | ({"ends": ends, "doubts": self.doubts} if ends else {}) | {"path": self.path}
+        figures: dict[str, Any] = {
+            "solver": self.solver,
+            "outcome": self.outcome,
+            "steps": self.steps,
+            "length": self.length,
+        }
+        if ends := self._attempt.maze.ends_from:
+            figures |= {"ends": ends, "doubts": self.doubts}
+        return figures | {"path": self.path}
 
     def save(self, path: StrPath, *, separations: bool = False) -> list[Path]:
         """Write the route on the art as PNG, SVG, PDF or text, the search as a film, or the maze to play as HTML."""

@@ -19,7 +19,7 @@ def has_choice(maze: Maze) -> bool:
 
 def no_choice(maze: Maze, settings: Settings) -> InputError:
     """The refusal, with the likeliest cure."""
-    section = "truchet" if settings.truchet else "maze"
+    section = settings.subject
     options = settings.truchet or settings.maze
     assert options is not None
     cells = len(maze.graph)
@@ -28,7 +28,9 @@ def no_choice(maze: Maze, settings: Settings) -> InputError:
         cure = f"move {section}.start and {section}.end apart, or try another seed"
     else:
         problem = "it is a single cell" if cells == 1 else f"its {cells:,} cells are one corridor"
-        cure = f"raise {section}.columns" + f" and {section}.rows" * bool(options.rows)
+        cure = f"raise {section}.columns"
+        if options.rows:
+            cure += f" and {section}.rows"
         if options.text or options.mask:
             cure += ", or use a bolder " + ("font" if options.text else "shape")
     return InputError(f"leaves no choice to make, as {problem}; {cure}", section)

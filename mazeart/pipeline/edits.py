@@ -21,7 +21,7 @@ def carried_over(old: Preset, new: Preset) -> Preset:
     """`new` is `old` with some settings changed. If those may change its counts, its edits keep the old ones."""
 
     def layout(preset: Preset) -> object:
-        paper = msgspec.structs.replace(preset.page, dpi=0) if "px" not in preset.page.size else preset.page
+        paper = preset.page if preset.page.in_pixels else msgspec.structs.replace(preset.page, dpi=0)
         return preset.truchet, preset.maze, paper, preset.caption, preset.inset, preset.reveal
 
     if old.edit != new.edit or all(edit.counts for edit in new.edit) or layout(old) == layout(new):

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from mazeart.base.errors import InputError, blaming
-from mazeart.base.files import StrPath, exists, format_of
+from mazeart.base.files import StrPath, format_of, is_folder
 from mazeart.base.formats import extensions
 from mazeart.maze.corridors import NOT_TEXT
 from mazeart.pipeline import printing
@@ -93,10 +93,9 @@ def save(piece: Piece, path: StrPath, attempt: Attempt | None = None, *, separat
     return [Path(path)]
 
 
-def is_folder(path: StrPath) -> bool:
-    """Whether a film of that name is to be its frames."""
-    name = os.fspath(path)
-    return name.endswith(("/", os.sep)) or (exists(Path(name)) and Path(name).is_dir())
+def is_for_frames(path: StrPath) -> bool:
+    """Whether a film of that name is to be a folder of pictures."""
+    return os.fspath(path).endswith(("/", os.sep)) or is_folder(path)
 
 
 def film_format(path: StrPath) -> str:
@@ -108,7 +107,7 @@ def film_format(path: StrPath) -> str:
 
 
 def animate(piece: Piece, path: StrPath, *, typed: bool = True) -> None:
-    if is_folder(path):
+    if is_for_frames(path):
         from mazeart.pipeline.filming import write_frames
 
         write_frames(piece, path)

@@ -50,11 +50,10 @@ def paper_for(settings: Settings, *, is_photo: bool = False) -> Paper:
     if max(width, height) <= LONGEST_SIDE and width * height <= MOST_PIXELS:
         return paper
     too_large = f"{width:,} × {height:,} pixels is more than a film can have"
-    in_pixels = page.size.strip().lower().endswith("px")
-    if (in_pixels or page.dpi != Page().dpi) and not is_photo:
+    if (page.in_pixels or page.dpi != Page().dpi) and not is_photo:
         limit = f"{LONGEST_SIDE:,} a side and {MOST_PIXELS / 1e6:.1f} million in all"
-        fix = "use a smaller size" if in_pixels else "lower it"
-        raise InputError(f"{too_large}, which is {limit}; {fix}", "page.size" if in_pixels else "page.dpi")
+        setting, fix = ("page.size", "use a smaller size") if page.in_pixels else ("page.dpi", "lower it")
+        raise InputError(f"{too_large}, which is {limit}; {fix}", setting)
     shrink = min(most / side for most, side in zip(_FOR_PHONES, sorted(paper.pixels), strict=True))
     even = [max(2 * round(side * shrink / 2), 2) for side in paper.pixels]
     dpi = paper.dpi * shrink

@@ -33,7 +33,9 @@ def _clearance_of(styler: Styler) -> Clearance:
 
 class InkCheck:
     def __init__(self, styler: Styler, origin: str) -> None:
-        self._styler, self._origin, self._scale = styler, origin, styler.scene.placement.scale
+        self._styler = styler
+        self._origin = origin
+        self._scale = styler.scene.placement.scale
         corridors = styler.scene.corridors
         self._clearance = _clearance_of(styler) if isinstance(corridors, Design) and corridors.is_maze else None
 

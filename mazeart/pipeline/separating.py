@@ -104,11 +104,11 @@ def _without_idle(inks: Inks, tints: _Tints) -> tuple[Inks, _Tints]:
 
 def _colours(drawing: Drawing, roles: Sequence[Role] = tuple(Role)) -> list[Colour]:
     marks = (mark for layer in drawing.layers if layer.role in roles for mark in layer.marks)
-    return list(dict.fromkeys(mark.colour._replace(alpha=255) for mark in marks if not isinstance(mark, Raster)))
+    return list(dict.fromkeys(mark.colour.solid for mark in marks if not isinstance(mark, Raster)))
 
 
 def _by_colour(names: Sequence[str]) -> dict[Colour, str]:
-    return {Colour.parse(name)._replace(alpha=255): name.strip() for name in names}
+    return {Colour.parse(name).solid: name.strip() for name in names}
 
 
 def _automatic(styler: Styler, drawing: Drawing) -> dict[Colour, str]:
@@ -134,7 +134,7 @@ def _automatic(styler: Styler, drawing: Drawing) -> dict[Colour, str]:
 
 def _lacking(colours: list[Colour], inks: list[Colour], styler: Styler) -> list[Colour]:
     """Pictures at the ends are mixed from the inks that there are. These of their colours must be added to do it."""
-    opaque = styler.settings.print and styler.settings.print.opaque
+    opaque = styler.settings.value_of("print.opaque")
     added: list[Colour] = []
     while rest := [colour for colour in colours if colour not in (*inks, *added)]:
         worst = rest[0]

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 from mazeart.base.errors import InputError, blaming, log
-from mazeart.base.files import StrPath, decode, read_bytes
+from mazeart.base.files import StrPath, decode, extension_of, read_bytes
 from mazeart.base.formats import extensions, is_svg, recognised
-from mazeart.base.toml_text import parse_toml
+from mazeart.base.toml_text import MOST_BYTES, parse_toml
 from mazeart.base.units import CSS_DPI, INCH
 from mazeart.pipeline.piece import Piece
 from mazeart.pipeline.recipe_changes import load
@@ -18,7 +18,10 @@ from mazeart.preset.embedded import recipe_in
 from mazeart.preset.loading import Overrides, Preset, find
 
 _PRESET = re.compile(r"^\s*(\[\s*)?(truchet|maze|sudoku)\s*(\]|\.\w+\s*=|=\s*[{])", re.MULTILINE | re.IGNORECASE)
-_MOST_BYTES = 1_000_000_000
+_LARGEST_SOURCE = 1_000_000_000
+"""Bytes."""
+_TEXT_SIDE, _TEXT_MARGIN = 190, 10
+"""Millimetres: the longer side of a text maze, which then fits the width of A4, and the paper round it."""
 _TONES = ("dark", "light")
 
 
@@ -27,9 +30,10 @@ def open_source(
 ) -> Piece:
     if isinstance(source, str | os.PathLike):
         path, name = find(source), os.fspath(source)
-        data = read_bytes(path, _MOST_BYTES)
+        data = read_bytes(path, _LARGEST_SOURCE)
     else:
-        path, name, data = None, "standard input", source.read(_MOST_BYTES)
+        path, name = None, "standard input"
+        data = source.read(_LARGEST_SOURCE)
     tone = walls.lower() if walls and walls.lower() in _TONES else None
     by_pixels = tone is not None or threshold is not None
     with blaming(name):
@@ -39,14 +43,14 @@ def open_source(
         if walls and not tone and is_drawn:
             raise InputError(f"must be {' or '.join(_TONES)} in a picture", "--walls")
         recipe = None if by_pixels else recipe_in(io.BytesIO(data))
-        if recipe is None and (is_drawn or (path and path.suffix.lower()[1:] in extensions("photo"))):
+        if recipe is None and (is_drawn or (path and extension_of(path) in extensions("photo"))):
             return _picture(data, path, name, overrides, tone, threshold)
         if by_pixels:
             log.warning("--walls dark or light and --threshold have no effect here: they need a picture")
         from mazeart.readers.text import is_packed
 
         text = "" if is_drawn or is_packed(data) else decode(data)
-        if is_drawn or _PRESET.search(text[:1_000_000]) or (path and path.suffix.lower() == ".toml"):
+        if is_drawn or _PRESET.search(text[:MOST_BYTES]) or (path and path.suffix.lower() == ".toml"):
             if walls and not tone:
                 log.warning("--walls has no effect here: it needs a picture or a text maze")
             if path:
@@ -63,8 +67,9 @@ def _text(content: str | bytes, path: Path | None, name: str, overrides: Overrid
     walls = asked.file_walls if asked else None
     maze = parse_maze(content, walls)
     rows, columns = maze.floor.shape
-    cell = 190 / max(rows, columns)
-    page = {"size": f"{columns * cell + 20:.1f}x{rows * cell + 20:.1f}mm", "margin": "10mm"}
+    cell = _TEXT_SIDE / max(rows, columns)
+    width, height = (count * cell + 2 * _TEXT_MARGIN for count in (columns, rows))
+    page = {"size": f"{width:.1f}x{height:.1f}mm", "margin": f"{_TEXT_MARGIN}mm"}
     stored = {"file": str(path.absolute())} if path and path.is_file() else {}
     settings = {"maze": stored | ({"file_walls": walls} if walls else {}), "page": page}
     preset = Preset.from_dict(settings, origin=name).changed(overrides)
@@ -80,8 +85,7 @@ def _picture(
     picture = Picture(data, threshold)
     width, height = (side * INCH / CSS_DPI for side in picture.image.size)
     page = {"size": f"{width:.9f}x{height:.9f}mm", "margin": 0, "dpi": CSS_DPI}
-    preset = Preset.from_dict({"maze": {}, "page": page, "style": {"background": "white"}}, origin=name).changed(
-        overrides
-    )
+    settings = {"maze": {}, "page": page, "style": {"background": "white"}}
+    preset = Preset.from_dict(settings, origin=name).changed(overrides)
     scene = partial(picture_scene, preset, PicturedMaze(picture, walls), (path,) if path else ())
-    return Piece(preset, scene, True, has_recipe=False)
+    return Piece(preset, scene, in_cells=True, has_recipe=False)

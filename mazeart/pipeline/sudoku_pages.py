@@ -19,6 +19,7 @@ from truchet.geometry.box import Box
 
 _INK = Colour(24, 30, 40)
 _A4, _CARD = Paper.of(210, 297, 150), Paper.of(160, 190, 200)
+_TO_A_PAGE = 6
 _LABELLED = Box(-0.6, -0.65, 9.6, 9.05)
 _KEY = "Blue: where to look. Yellow: the pattern. Green: the digit found. Red: the pencil marks to strike out."
 _WINGS = {"x-wing": "X-wing", "xy-wing": "XY-wing"}
@@ -68,13 +69,14 @@ def step_cards(explanation: Reasoning) -> Iterator[Drawing]:
 
 def _walkthrough(explanation: Reasoning) -> Iterator[Drawing]:
     figures = [_whole(explanation, solved=False), *_steps(explanation)]
-    figures += [_whole(explanation, solved=True)] if explanation.solution else []
-    boxes = slots(_A4.trim.grown(-12), 6, 1.1, 4)
-    for first in range(0, len(figures), 6):
-        layers = (
-            layer for figure, box in zip(figures[first:], boxes, strict=False) for layer in _placed(figure, box, 2.9)
-        )
-        foot = lettering(f"{first // 6 + 1}  ·  {_KEY}", complex(_A4.trim.centre.real, _A4.trim.bottom - 7), 2.7, _INK)
+    if explanation.solution:
+        figures.append(_whole(explanation, solved=True))
+    boxes = slots(_A4.trim.grown(-12), _TO_A_PAGE, shape=1.1, gap=4)
+    foot_at = complex(_A4.trim.centre.real, _A4.trim.bottom - 7)
+    for number, first in enumerate(range(0, len(figures), _TO_A_PAGE), 1):
+        on_page = zip(figures[first:], boxes, strict=False)
+        layers = (layer for figure, box in on_page for layer in _placed(figure, box, size=2.9))
+        foot = lettering(f"{number}  ·  {_KEY}", foot_at, 2.7, _INK)
         yield Drawing(_A4, WHITE, (*layers, Layer.of("foot", foot)), title="Sudoku, step by step")
 
 
@@ -94,8 +96,10 @@ def save_explanations(
         for each in tracked(explanations, "Drawing", len(explanations)):
             if kind == "pdf" and walkthrough is not False and not hint:
                 yield from _walkthrough(each)
+            elif hint and each.steps:
+                yield next(step_cards(each))
             else:
-                yield next(step_cards(each)) if hint and each.steps else _card(_whole(each, solved=not hint))
+                yield _card(_whole(each, solved=not hint))
 
     with guard.writing(path) as file:
         if kind == "pdf":

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 import numpy as np
@@ -64,7 +64,8 @@ def showing_candidates(piece: Piece, outputs: Sequence[str]) -> Iterator[None]:
         yield
     except AmbiguousEnds as question:
         beside = Path(outputs[0] if outputs else Path(piece.preset.origin).name)
-        names = (beside.with_name(f"{beside.stem}-candidates{f'-{n}' * (n > 1)}.png") for n in count(1))
+        endings = chain([""], (f"-{number}" for number in count(2)))
+        names = (beside.with_name(f"{beside.stem}-candidates{ending}.png") for ending in endings)
         path = next(name for name in names if not os.path.lexists(name))
         drawing = piece.compose(over=[question.badges])
         piece.write(drawing if max(drawing.paper.pixels) >= _SCREEN_PIXELS else drawing.within(_SCREEN_PIXELS), path)

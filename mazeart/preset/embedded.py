@@ -15,6 +15,12 @@ _PNG = b"\x89PNG\r\n\x1a\n"
 _MOST_BYTES = 8_000_000  # A preset of the largest size, with every letter escaped.
 
 
+def is_picture(path: Path) -> bool:
+    """Whether it is of a kind that can hold a recipe."""
+    with reading(path) as file:
+        return recognised(file.read(HEAD), "page") is not None
+
+
 def read_recipe(path: Path) -> dict[str, Any] | None:
     with reading(path) as file:
         return recipe_in(file)

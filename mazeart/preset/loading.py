@@ -12,14 +12,13 @@ import msgspec
 from mazeart.base.checking import canonical, checked
 from mazeart.base.colours import PALETTES, is_palette_file, palette_items
 from mazeart.base.errors import InputError, blaming, brief, suggestion
-from mazeart.base.files import StrPath, digest, exists, reading
-from mazeart.base.formats import HEAD, recognised
+from mazeart.base.files import StrPath, digest, exists
 from mazeart.base.limits import limits
 from mazeart.base.toml_text import overridden, read_toml
-from mazeart.preset.embedded import read_recipe
+from mazeart.preset.embedded import is_picture, read_recipe
 from mazeart.preset.migration import migrated
 from mazeart.preset.motifs import drawn_motifs
-from mazeart.preset.schema import FORMAT, Settings
+from mazeart.preset.schema import FORMAT, SUBJECTS, Settings
 from mazeart.readers.clip_art import CLIP_ART
 from mazeart.readers.palettes import read_palette
 
@@ -43,7 +42,6 @@ FILE_SETTINGS = (
     "style.finish_picture",
 )
 _PICTURE_SETTINGS = ("inset.picture", "style.start_picture", "style.finish_picture")
-_SUBJECTS = ("truchet", "maze", "sudoku")
 Overrides = Mapping[str, object]
 
 
@@ -104,9 +102,7 @@ def load(source: StrPath, overrides: Overrides | None = None, *, seed: int | Non
     """As `mazeart.load`, but with no word on what the overrides do to the design."""
     path = find(source)
     with blaming(source):
-        with reading(path) as file:
-            head = file.read(HEAD)
-        raw = read_recipe(path) if recognised(head, "page") else read_toml(path)
+        raw = read_recipe(path) if is_picture(path) else read_toml(path)
         if raw is None:
             raise InputError("carries no mazeart recipe; give a preset, or a picture that mazeart wrote")
         return _preset(raw, _with_seed(overrides, seed), path.parent, str(source))
@@ -123,16 +119,16 @@ def showcase() -> list[str]:
 
 def find(source: StrPath, folder: Path = BUNDLED, *, only_bundled: bool = False) -> Path:
     """A file of that name, or else the bundled one."""
-    path, known = Path(source), bundled(folder)
+    path = Path(source)
+    known = bundled(folder)
     name = canonical(str(source), "-")
     if not only_bundled and exists(path) and not (path.is_dir() and name in known):
         return path
     if name in known:
         return known[name]
-    near = suggestion(name.removesuffix(".toml"), known)
+    hint = suggestion(name.removesuffix(".toml"), known, otherwise="check the name, or run `mazeart presets`")
     if not only_bundled and exists(Path(f"{source}.toml")):
-        near = f'did you mean "{source}.toml"?'
-    hint = near if near.startswith("did") else "check the name, or run `mazeart presets`"
+        hint = f'did you mean "{source}.toml"?'
     raise InputError(f"there is no such file, and nothing bundled has that name; {hint}", source=source)
 
 
@@ -158,22 +154,31 @@ def _preset(raw: Mapping[str, Any], overrides: Overrides, folder: Path, origin: 
         if any(canonical(key) == "section" for key in raw):
             raise InputError("is a book, not a preset; run `mazeart book` on it")
         settings = checked(raw, Settings)
-        if sum(getattr(settings, subject) is not None for subject in _SUBJECTS) != 1:
+        if sum(getattr(settings, subject) is not None for subject in SUBJECTS) != 1:
             raise InputError("needs exactly one of [truchet], [maze] and [sudoku]; add one, or remove the others")
-        fields = msgspec.structs.asdict(settings)
         replaced = {".".join(map(canonical, key.split("."))) for key in overrides}
-        for key, name in _named_files(settings):
-            with blaming(setting=key):
-                overriding = key in replaced or key.rpartition(".")[0] in replaced & {"truchet.motifs"}
-                _check_drawing(key, name, Path() if overriding else folder)
-                path = located(name, Path(), None) if overriding else located(name, folder, hashes.get(key))
-            section, setting, *motif = key.split(".", 2)
-            value = fields[section].motifs | {motif[0]: str(path)} if motif else str(path)
-            fields[section] = msgspec.structs.replace(fields[section], **{setting: value})
+        fields = _with_full_paths(settings, folder, hashes, replaced)
         with blaming(setting="style.palette"):
             palette, file = _palette(settings.style.palette, Path() if "style.palette" in replaced else folder)
         fields["style"] = msgspec.structs.replace(fields["style"], palette=palette)
         return Preset(**fields, origin=origin, palette_file=file)
+
+
+def _with_full_paths(
+    settings: Settings, folder: Path, hashes: Mapping[str, object], replaced: set[str]
+) -> dict[str, Any]:
+    """Its fields. The files of `replaced` keys are the user's own choice, so they are sought in the current folder."""
+    fields = msgspec.structs.asdict(settings)
+    for key, name in _named_files(settings):
+        section, setting, *motif = key.split(".", 2)
+        is_replaced = key in replaced or f"{section}.{setting}" in replaced
+        home, recorded = (Path(), None) if is_replaced else (folder, hashes.get(key))
+        with blaming(setting=key):
+            _check_drawing(key, name, home)
+            path = str(located(name, home, recorded))
+        value = fields[section].motifs | {motif[0]: path} if motif else path
+        fields[section] = msgspec.structs.replace(fields[section], **{setting: value})
+    return fields
 
 
 def _palette(given: str | tuple[str, ...], folder: Path) -> tuple[str | tuple[str, ...], str]:
@@ -188,8 +193,7 @@ def _palette(given: str | tuple[str, ...], folder: Path) -> tuple[str | tuple[st
 
 def _named_files(settings: Settings) -> Iterator[tuple[str, str]]:
     for key in FILE_SETTINGS:
-        section, setting = key.split(".")
-        name = getattr(getattr(settings, section), setting, None)
+        name = settings.value_of(key)
         if name is not None and not _is_bundled(key, name):
             yield key, name
     for motif, name in drawn_motifs(settings.truchet):
@@ -214,9 +218,9 @@ def _check_drawing(key: str, name: str, folder: Path) -> None:
 def located(name: str, folder: Path, expected: object = None) -> Path:
     """A file beside its preset or, for a recipe, wherever a copy with the recorded hash is."""
     written = PureWindowsPath(name).as_posix() if "\\" in name else name
-    places = [folder / os.path.expanduser(written), BUNDLED / "assets" / Path(written).name]  # noqa: PTH111
-    if expected is None and written != f"assets/{Path(written).name}":
-        places.pop()
+    places = [folder / os.path.expanduser(written)]  # noqa: PTH111
+    if expected is not None or written == f"assets/{Path(written).name}":
+        places.append(BUNDLED / "assets" / Path(written).name)
     if not limits().may_read(places[0]):
         raise InputError(f"{brief(name)} is outside the folder in which the playground was started; copy it in")
     present = [place for place in places if exists(place) and place.is_file()]

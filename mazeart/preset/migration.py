@@ -39,18 +39,24 @@ def _with_first_count(table: Mapping[str, Any], *, has_reveal: bool) -> Mapping[
     return table
 
 
+def _with_plain_picture(table: Mapping[str, Any]) -> Mapping[str, Any]:
+    given = _given(table)
+    if "image" in given and "portrait" not in given:
+        return {**table, "portrait": False}
+    return table
+
+
 def _from_format_1(table: Mapping[str, Any], *, book_has_font: bool = False) -> dict[str, Any]:
     updated = dict(table)
     for key, value in table.items():
-        if canonical(key) in ("truchet", "maze", "reveal") and isinstance(value, Mapping):
-            updated[key] = value = _with_own_weight(value, book_has_font=book_has_font)
-        if canonical(key) in ("truchet", "maze") and isinstance(value, Mapping):
-            updated[key] = value = _with_first_count(value, has_reveal="reveal" in _given(table))
-        if canonical(key) == "truchet" and isinstance(value, Mapping):
-            given = _given(value)
-            if "image" in given and "portrait" not in given:
-                updated[key] = {**value, "portrait": False}
-        elif canonical(key) == "section" and isinstance(value, list):
+        name = canonical(key)
+        if name in ("truchet", "maze", "reveal") and isinstance(value, Mapping):
+            updated[key] = _with_own_weight(value, book_has_font=book_has_font)
+            if name != "reveal":
+                updated[key] = _with_first_count(updated[key], has_reveal="reveal" in _given(table))
+            if name == "truchet":
+                updated[key] = _with_plain_picture(updated[key])
+        elif name == "section" and isinstance(value, list):
             has_font = "font" in _given(table)
             updated[key] = [
                 _from_format_1(each, book_has_font=has_font) if isinstance(each, Mapping) else each for each in value

@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Meta
 
 from mazeart.base.checking import Point, Section
+from mazeart.base.units import Length
 from mazeart.maze.choice.edits import ACTIONS
 from mazeart.maze.choice.levels import LEVELS
 from mazeart.maze.grid.flow.choices import PATTERNS, SHADINGS
@@ -29,35 +30,41 @@ from truchet.repeats import SYMMETRIES
 from truchet.sets import TILE_SETS
 
 FORMAT = 2
+SUBJECTS = ("truchet", "maze", "sudoku")
+"""The sections of which a preset has exactly one."""
 _SQUARE_ONLY = ", ".join(ROW_GENERATORS)
 if TYPE_CHECKING:
-    TileSetName = str
-    GridName = str
-    PatternName = str
-    ShadingName = str
-    GeneratorName = str
-    SolverName = str
-    ModeName = str
-    ShapeName = str
-    SymmetryName = str
-    FormName = str
-    LevelName = str
     ActionName = str
     FillName = str
-    WeightName = str
+    FormName = str
+    GeneratorName = str
+    GridName = str
+    LevelName = str
+    ModeName = str
+    PatternName = str
+    ShadingName = str
+    ShapeName = str
+    SolverName = str
     StrokeName = str
+    SymmetryName = str
+    TileSetName = str
+    WeightName = str
 else:  # The names come from the tables that hold the things, so a new one is added in one place.
-    TileSetName, GridName = Literal[*TILE_SETS, CUSTOM], Literal[*GRIDS]
-    GeneratorName, SolverName = Literal[*GENERATORS, *ROW_GENERATORS], Literal[*SOLVERS]
-    ModeName, SymmetryName = Literal[*MODES], Literal[*SYMMETRIES]
-    ShapeName = Literal[*SHAPES, *CLIP_ART]
+    ActionName = Literal[*ACTIONS]
+    FillName = Literal[*FILLS]
     FormName = Literal[*FORMS]
+    GeneratorName = Literal[*GENERATORS, *ROW_GENERATORS]
+    GridName = Literal[*GRIDS]
+    LevelName = Literal[*LEVELS]
+    ModeName = Literal[*MODES]
     PatternName = Literal[*PATTERNS]
     ShadingName = Literal[*SHADINGS]
-    FillName = Literal[*FILLS]
-    WeightName = Literal[*WEIGHTS, OWN_WEIGHT]
+    ShapeName = Literal[*SHAPES, *CLIP_ART]
+    SolverName = Literal[*SOLVERS]
     StrokeName = Literal[*STROKES]
-    LevelName, ActionName = Literal[*LEVELS], Literal[*ACTIONS]
+    SymmetryName = Literal[*SYMMETRIES]
+    TileSetName = Literal[*TILE_SETS, CUSTOM]
+    WeightName = Literal[*WEIGHTS, OWN_WEIGHT]
 Grade = Literal["beginner", "intermediate", "advanced", "expert"]
 Overlay = Literal["visited", "marks", "filled"]
 
@@ -75,7 +82,7 @@ Reach = Annotated[float, Meta(ge=-2, le=3)]
 """A share of the page, up to two pages beyond its edges. All that is cropped must still be made."""
 Sheets = Annotated[int, Meta(ge=1, le=30)]
 Seed = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
-Length = float | str
+_WHOLE = 0.0, 0.0, 1.0, 1.0
 FontWeight = Annotated[int, Meta(ge=1, le=1000)] | WeightName
 ABOUT_WEIGHT = "Of a variable font, a collection or the bundled family, such as 700 or bold."
 _ABOUT_PICTURE = f"A picture, an SVG, or a bundled drawing: {', '.join(CLIP_ART)}."
@@ -108,11 +115,12 @@ class Page(Section, frozen=True, kw_only=True):
         tuple[Reach, Reach, Reach, Reach] | None,
         about("Where the art goes: left, top, right and bottom, as shares of the page. Past 0 or 1, it is cropped."),
     ] = None
-    panels: Annotated[tuple[Sheets, Sheets], about("One piece on so many sheets, across and down.")] = (
-        1,
-        1,
-    )
+    panels: Annotated[tuple[Sheets, Sheets], about("One piece on so many sheets, across and down.")] = 1, 1
     gap: Annotated[Length, about("Wall between the panels, behind which the art goes on.", "length")] = "0mm"
+
+    @property
+    def in_pixels(self) -> bool:
+        return "px" in self.size.lower()
 
 
 class Caption(Section, frozen=True, kw_only=True):
@@ -140,6 +148,10 @@ class ShapeSettings(Section, frozen=True, kw_only=True):
     text: Annotated[str | None, about("Instead: a word.")] = None
     font: Annotated[str | None, about("A font's file, for the word. Automatic: a black sans.", "file")] = None
     font_weight: Annotated[FontWeight | None, about(f"{ABOUT_WEIGHT} Automatic: black.")] = None
+
+    @property
+    def has_figure(self) -> bool:
+        return bool(self.shape or self.mask or self.text)
 
 
 class EndSettings(ShapeSettings, frozen=True, kw_only=True):
@@ -280,12 +292,7 @@ class Edit(Section, frozen=True, kw_only=True):
 class Picture(Section, frozen=True, kw_only=True):
     """How truchet.image or maze.image is read."""
 
-    crop: Annotated[tuple[Share, ...], about("The part to use: left, top, right and bottom, as shares.")] = (
-        0.0,
-        0.0,
-        1.0,
-        1.0,
-    )
+    crop: Annotated[tuple[Share, ...], about("The part to use: left, top, right and bottom, as shares.")] = _WHOLE
     focus: Annotated[
         tuple[Share, Share], about("What is kept where the art has another shape: [0.5, 0] is the top.")
     ] = (0.5, 0.5)
@@ -451,20 +458,13 @@ class Settings(Section, frozen=True, kw_only=True):
     motion: Motion | None = None
     labels: PlayLabels | None = None
 
+    @property
+    def subject(self) -> str:
+        return next(subject for subject in SUBJECTS if getattr(self, subject))
 
-def json_schema() -> dict[str, Any]:
-    """A JSON Schema for editors."""
-    schema = msgspec.json.schema(Settings)
-    sections = schema["$defs"]
-    for section in sections.values():
-        properties = section["properties"]
-        for value in properties.values():  # Versions of msgspec differ in where they put null.
-            value.get("anyOf", []).sort(key=lambda option: option.get("type") == "null")
-        properties |= {key.replace("colour", "color"): value for key, value in properties.items()}
-        for choice in (option for value in properties.values() for option in value.get("anyOf", [value])):
-            if "enum" in choice:
-                spelt = (name.replace("colour", "color").replace("centre", "center") for name in choice["enum"])
-                choice["enum"] = list(dict.fromkeys([*choice["enum"], *spelt]))
-    root = sections.pop("Settings")
-    root["oneOf"] = [{"required": [subject]} for subject in ("truchet", "maze", "sudoku")]
-    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **root, "$defs": sections}
+    def value_of(self, key: str) -> Any:
+        """By a dotted key. None if its section is absent."""
+        value: Any = self
+        for name in key.split("."):
+            value = getattr(value, name, None)
+        return value
