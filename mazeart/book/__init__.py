@@ -1,5 +1,7 @@
 """A puzzle book: one PDF from one TOML file."""
 
+import itertools
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
@@ -81,9 +83,9 @@ def _with_files(book: Book, folder: Path) -> Book:
 
 def _paginated(book: Book) -> tuple[Pages, list[Drawing], int]:
     """The layout, the pages before the first puzzle, and how many pages there are in all."""
-    puzzles = sum(-(-chapter.total // chapter.per_page) for chapter in book.section)
-    rest = puzzles + -(-sum(chapter.total for chapter in book.section) // book.answers.per_page)
-    rest = padded(book, rest)
+    puzzles = sum(math.ceil(chapter.total / chapter.per_page) for chapter in book.section)
+    answers = math.ceil(sum(chapter.total for chapter in book.section) / book.answers.per_page)
+    rest = padded(book, puzzles + answers)
     before = 2 if book.title_page else 0
     while True:  # More pages need a wider gutter, which may make the text take more pages.
         pages = Pages(book, before + rest)
@@ -106,10 +108,14 @@ def _within(section: str) -> Iterator[None]:
 
 
 def _sections(book: Book, pages: Pages, page: int, folder: Path, origin: str) -> list[list[_Entry]]:
-    sections, seen, numbers = [], set[bytes](), {"maze": 1, "sudoku": 1}
+    """The entries of each, from that page on. Mazes and sudoku are numbered apart."""
+    sections = []
+    seen: set[bytes] = set()
+    numbers = {"maze": itertools.count(1), "sudoku": itertools.count(1)}
     with progress("Making puzzles", sum(chapter.total for chapter in book.section)) as advance:
         for place, chapter in enumerate(book.section, 1):
-            puzzles, seed = [], derived_seed(book.seed, "section", place)
+            puzzles = []
+            seed = derived_seed(book.seed, "section", place)
             with _within(f"section[{place}]"):
                 slot = pages.slots(chapter.per_page, wide=chapter.wide)[0]
                 for puzzle in choose_puzzles(chapter, slot, seed, folder, origin, seen, book.font):
@@ -117,13 +123,12 @@ def _sections(book: Book, pages: Pages, page: int, folder: Path, origin: str) ->
                     advance(1)
             puzzles.sort(key=lambda puzzle: puzzle.rank)
             kind = "sudoku" if chapter.sudoku else "maze"
-            sections.append(
-                [
-                    _Entry(puzzle, book.labels.numbered(kind, numbers[kind] + n), page + n // chapter.per_page)
-                    for n, puzzle in enumerate(puzzles)
-                ]
-            )
-            page, numbers[kind] = sections[-1][-1].page + 1, numbers[kind] + chapter.total
+            entries = [
+                _Entry(puzzle, book.labels.numbered(kind, next(numbers[kind])), page + n // chapter.per_page)
+                for n, puzzle in enumerate(puzzles)
+            ]
+            sections.append(entries)
+            page = entries[-1].page + 1
     return sections
 
 
@@ -146,15 +151,15 @@ def _drawings(book: Book, pages: Pages, number: int, sections: list[list[_Entry]
     for place, (chapter, entries) in enumerate(zip(book.section, sections, strict=True), 1):
         items = ((entry.puzzle.preset, entry.label, _note(entry.puzzle, labels)) for entry in entries)
         while batch := list(islice(items, chapter.per_page)):
+            number += 1
             with _within(f"section[{place}]"):
-                page = pages.puzzle_page(
-                    number := number + 1, chapter.title, chapter.per_page, batch, wide=chapter.wide
-                )
+                page = pages.puzzle_page(number, chapter.title, chapter.per_page, batch, wide=chapter.wide)
             yield page
     items = ((_answer(e.puzzle.preset, answers), e.label, labels.numbered("page", e.page)) for e in chain(*sections))
     head = answers.title if labels.answers is None else labels.answers
     while batch := list(islice(items, answers.per_page)):
+        number += 1
         with _within("answers"):
-            page = pages.puzzle_page(number := number + 1, head, answers.per_page, batch)
+            page = pages.puzzle_page(number, head, answers.per_page, batch)
         yield page
     yield from map(pages.page, range(number + 1, count + 1))

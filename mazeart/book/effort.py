@@ -17,4 +17,6 @@ def effort(maze: Maze) -> float:
     touching = on_route[graph.ends]
     _, branch = components(len(graph), graph.ends[~touching.any(axis=1)])
     turns = touching.sum(axis=1) == 1
-    return float(on_route.sum() / 4 + np.sqrt(np.bincount(branch)[branch[graph.ends[turns][~touching[turns]]]]).sum())
+    first_cells = graph.ends[turns][~touching[turns]]
+    sizes = np.bincount(branch)[branch[first_cells]]
+    return float(on_route.sum() / 4 + np.sqrt(sizes).sum())

@@ -9,6 +9,7 @@ from mazeart.base.colours import BLACK, CLEAR, WHITE, Colour
 from mazeart.base.errors import InputError, blaming
 from mazeart.base.units import INCH, POINT, millimetres, paper_size
 from mazeart.book.printers import PRINTERS, automatic_gutter, finishing
+from mazeart.book.puzzles import page_like
 from mazeart.book.schema import Book, Labels
 from mazeart.book.signposts import Signposts
 from mazeart.book.typesetting import SMALLEST_TYPE, fitted_block, fitted_line, flowed
@@ -26,6 +27,12 @@ _DPI = 300
 _LABEL, _HEAD = 9.5 * POINT, 13 * POINT
 _LABEL_ROOM, _GAP = 2.8, 8
 """Above a puzzle, in ems of its label; and between puzzles, in millimetres."""
+_LEAST_BODY, _LEAST_SLOT = 30, 20
+"""Millimetres, below which no puzzle can be done with a pencil."""
+_LEAST_CORRIDOR = 2.5
+"""In widths of the thinnest line."""
+_WIDE, _TALL = 0.35, 1.12
+"""The height for its width at which a slot is best: for a word, and for any other puzzle with its label."""
 _GREY = Colour(96, 96, 96)
 
 
@@ -40,13 +47,16 @@ class Pages:
     """Page 1 is a right-hand page, unless the book is bound on the right."""
 
     def __init__(self, book: Book, count: int) -> None:
-        page, self._book = book.page, book
-        self._label, self._head = book.type_scale * _LABEL, book.type_scale * _HEAD
+        page = book.page
+        self._book = book
+        self._label = book.type_scale * _LABEL
+        self._head = book.type_scale * _HEAD
         self._trim = Box(0, 0, *paper_size(page.size, _DPI))
         self._printer = PRINTERS[page.printer] if page.printer else None
         usual_binding = "right" if reads_backwards(book.title) and not page.printer else "left"
         self._bound_right = (page.binding or usual_binding) == "right"
-        self._margin, self._thinnest = (millimetres(n, _DPI) for n in (page.margin, page.min_line_width))
+        self._margin = millimetres(page.margin, _DPI)
+        self._thinnest = millimetres(page.min_line_width, _DPI)
         self._bleed = self._printer.bleed * INCH if self._printer else 0
         if page.bleed is not None:
             self._bleed = millimetres(page.bleed, _DPI)
@@ -55,7 +65,7 @@ class Pages:
         self._gutter = automatic_gutter(self._printer, count, self._margin)
         if page.gutter is not None:
             self._gutter = millimetres(page.gutter, _DPI)
-        if min(self._body(1).width, self._body(1).height) < 30:
+        if min(self._body(1).width, self._body(1).height) < _LEAST_BODY:
             raise InputError("leaves no room for puzzles; use smaller margins or a larger page.size", "page.margin")
         self._regular, self._bold, self._heavy = (
             font_name(book.font, book.font_weight, usual) for usual in (REGULAR, SEMIBOLD, BLACK_WEIGHT)
@@ -99,9 +109,9 @@ class Pages:
         """Where the puzzles go, each with room for a label above it."""
         boxes = [
             slot._replace(top=slot.top + _LABEL_ROOM * self._label)
-            for slot in slots(self._body(number), count, 0.35 if wide else 1.12, _GAP)
+            for slot in slots(self._body(number), count, _WIDE if wide else _TALL, _GAP)
         ]
-        if min(boxes[0].width, boxes[0].height) < 20:
+        if min(boxes[0].width, boxes[0].height) < _LEAST_SLOT:
             raise InputError(f"{count} puzzles do not fit on a page; lower per_page")
         if self._bound_right:
             across = self._body(number).left + self._body(number).right
@@ -115,8 +125,10 @@ class Pages:
         return Drawing(Paper(self._trim, media, _DPI), CLEAR, tuple(layers))
 
     def title_page(self) -> Drawing:
-        book, area = self._book, self._type_area(1)
-        size, words = area.width / 8, list[Lettering]()
+        book = self._book
+        area = self._type_area(1)
+        size = area.width / 8
+        words: list[Lettering] = []
         for setting, top, bottom, largest, font in (
             ("title", 0, 0.16, size, self._heavy),
             ("subtitle", 0.19, 0.28, size / 3, self._regular),
@@ -129,10 +141,11 @@ class Pages:
         ornament = {
             "truchet": {"columns": 13, "maze": "single-line"},
             "seed": book.seed,
-            "page": {"size": f"{plate.width:f}x{plate.height:f}mm", "margin": 0},
+            "page": page_like(plate),
+            "style": {"ink": "black", "markers": False},
         }
-        piece = Piece.of(Preset.from_dict(ornament | {"style": {"ink": "black", "markers": False}}))
-        return self.page(1, [Layer.of("title", *words), *self._figure(piece, plate, Labels(start="", finish=""))[0]])
+        figure, _ = self._figure(Piece.of(Preset.from_dict(ornament)), plate, Labels(start="", finish=""))
+        return self.page(1, [Layer.of("title", *words), *figure])
 
     def puzzle_page(
         self, number: int, head: str, per_page: int, items: Sequence[tuple[Preset, str, str]], *, wide: bool = False
@@ -150,11 +163,8 @@ class Pages:
         layers = []
         for (preset, label, note), slot in zip(items, self.slots(per_page, number, wide=wide), strict=False):
             figure, art = self._figure(Piece.of(preset), slot, self._book.labels, alone=per_page == 1)
-            span = (
-                art
-                if art.width > (text_width(label, self._bold) + text_width(note, self._regular) + 1) * self._label
-                else slot
-            )
+            ems = text_width(label, self._bold) + text_width(note, self._regular) + 1
+            span = art if art.width > ems * self._label else slot
             baseline = 1j * (art.top - 1.7 * self._label)
             furniture.append(lettering(label, span.left + baseline, self._label, BLACK, align=0, font=self._bold))
             furniture.append(
@@ -174,7 +184,7 @@ class Pages:
             placement = Placement(placement.scale, placement.shift + 1j * min(0, slot.top + 2 - placement.box(art).top))
         if scene.corridors:
             corridor = scene.corridors.maze.corridor * scene.placement.scale * placement.scale
-            if corridor < 2.5 * self._thinnest:
+            if corridor < _LEAST_CORRIDOR * self._thinnest:
                 problem = f"corridors of {corridor:.2f}mm are too narrow for page.min_line_width"
                 raise InputError(f"{problem}; use fewer columns, or fewer puzzles or answers to a page")
         medium = Medium(thinnest=self._thinnest / placement.scale)
@@ -192,7 +202,7 @@ class Pages:
         if isinstance(mark, Lettering) and mark.size < SMALLEST_TYPE:
             raise InputError("its digits or letters would be under 7 pt; put fewer puzzles or answers on a page")
         if self._printer and not isinstance(mark, Raster):  # None takes transparency.
-            mark = replace(mark, colour=WHITE.towards(mark.colour._replace(alpha=255), mark.colour.alpha / 255))
+            mark = replace(mark, colour=mark.colour.over(WHITE))
         if not isinstance(mark, Stroke):
             return mark
         width = max(mark.width, self._thinnest)

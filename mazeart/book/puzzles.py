@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from mazeart.base.errors import InputError, blaming
+from mazeart.base.files import extension_of, is_folder
 from mazeart.base.formats import extensions
 from mazeart.book.effort import effort
 from mazeart.book.schema import Chapter
@@ -19,11 +20,10 @@ from mazeart.maze.grid.grids import GRIDS
 from mazeart.maze.grid.wall_styles import WALL_STYLES
 from mazeart.maze.misleading import misleading
 from mazeart.maze.tiled.modes import MODES
-from mazeart.pipeline.choice_check import has_choice
 from mazeart.pipeline.piece import Piece
 from mazeart.preset.colouring import STROKES
 from mazeart.preset.loading import Preset, located
-from mazeart.preset.schema import Maze, Style
+from mazeart.preset.schema import SUBJECTS, Maze, Style
 from mazeart.subjects.sudoku import reasoning_of
 from mazeart.sudoku.techniques import TECHNIQUES
 from truchet.chance import derived_seed
@@ -31,7 +31,11 @@ from truchet.geometry.box import Box
 from truchet.sets import TILE_SETS
 
 _MOST_REPEATS = 200
-_PRINT = {"background": "white", "ink": "black", "start_colour": "black", "finish_colour": "black"}
+_SILHOUETTES = (*extensions("photo"), "svg", "svgz")
+_ON_INK = "#b0b0b0"
+"""The colour of marks that lie on inked passages."""
+_UNREASONED = 1000
+"""In a sudoku's score, what a digit costs that no technique finds."""
 
 
 class Puzzle(NamedTuple):
@@ -50,13 +54,10 @@ def with_masks_listed(chapter: Chapter, folder: Path) -> Chapter:
         return chapter
     files = []
     for name in [chapter.masks] if isinstance(chapter.masks, str) else chapter.masks:
-        if os.path.isdir(place := folder / os.path.expanduser(name.replace("\\", "/"))):  # noqa: PTH111, PTH112
+        place = folder / os.path.expanduser(name.replace("\\", "/"))  # noqa: PTH111
+        if is_folder(place):
             inside = (each for each in sorted(place.iterdir()) if not each.name.startswith("."))
-            files += [
-                str(each.absolute())
-                for each in inside
-                if each.suffix.lower()[1:] in (*extensions("photo"), "svg", "svgz")
-            ]
+            files += [str(each.absolute()) for each in inside if extension_of(each) in _SILHOUETTES]
         else:
             with blaming(setting="masks"):
                 files.append(str(located(name, folder)))
@@ -76,65 +77,80 @@ def _risen(chapter: Chapter, first: str | None, number: int) -> str:
     levels = names[names.index(first) if first else 0 : names.index(str(chapter.rise_to)) + 1]
     if not levels:
         raise InputError(f'is easier than the difficulty that it rises from, "{first}"; exchange them', "rise_to")
+    if chapter.total == 1:
+        return levels[-1]
     if chapter.total < len(levels):  # Some in the middle are left out.
-        return levels[round(number * (len(levels) - 1) / (chapter.total - 1)) if chapter.total > 1 else -1]
+        return levels[round(number * (len(levels) - 1) / (chapter.total - 1))]
     return levels[number * len(levels) // chapter.total]
+
+
+def page_like(slot: Box) -> dict[str, Any]:
+    """A [page] that is all room. Automatic counts and lengths in millimetres come out as they will be printed."""
+    return {"size": f"{slot.width:f}x{slot.height:f}mm", "margin": 0}
 
 
 def _settings(chapter: Chapter, slot: Box, number: int, font: str | None) -> dict[str, Any]:
     """The preset of one of the section's puzzles."""
-    share = number / max(chapter.total - 1, 1)
-    kinds = {
-        kind: msgspec.to_builtins(getattr(chapter, kind))
-        for kind in ("maze", "truchet", "sudoku")
-        if getattr(chapter, kind)
-    }
-    if len(kinds) != 1:
+    subjects = [subject for subject in SUBJECTS if getattr(chapter, subject)]
+    if len(subjects) != 1:
         raise InputError("needs exactly one of maze, truchet and sudoku; write, for one, maze = { columns = 20 }")
-    ((kind, options),) = kinds.items()
-    if chapter.rise_to:
-        options["difficulty"] = _risen(chapter, options.get("difficulty"), number)
-    if kind == "truchet" and not MODES[options["maze"]].is_maze:
-        by_corners = options["tiles"] in TILE_SETS and TILE_SETS[options["tiles"]].traits.corner_cells
-        options["maze"] = "turn" if options["difficulty"] or (by_corners and not options["empty"]) else "doors"
-    if chapter.grow_to:
-        measure = "rows" if kind == "maze" and GRIDS[options["grid"]].round else "columns"
-        if not (first := options.get(measure)):
-            raise InputError(f"needs a maze whose {measure} say where to grow from; give them, or remove grow_to")
-        grown = (first + (chapter.grow_to - first) * share) / first
-        options |= {side: max(1, round(options[side] * grown)) for side in ("columns", "rows") if options[side]}
-    usual, given = msgspec.to_builtins(Style()), msgspec.to_builtins(chapter.style or Style())
-    style = {key: value for key, value in _PRINT.items() if kind != "sudoku" or not key.endswith("colour")}
-    if passages := kind == "maze" and WALL_STYLES[options["walls"]].draws_passages:
-        style |= dict.fromkeys(("start_colour", "finish_colour"), "#b0b0b0")  # They lie on the ink.
-    if STROKES[given["stroke"]].by_piece or (passages and given["fill"]):
-        del style["ink"]  # The palette takes its place.
-    style |= {key: value for key, value in given.items() if value != usual[key]}
+    (subject,) = subjects
+    options = _options(chapter, subject, number)
     tables = {name: msgspec.to_builtins(getattr(chapter, name)) for name in ("inset", "reveal", "picture")}
-    tables[kind] = options
+    tables[subject] = options
     if chapter.masks:
-        unshaped = (t for t in (tables["reveal"], options) if t and not (t["shape"] or t["mask"] or t["text"]))
-        if (table := next(unshaped, None)) is None:
-            raise InputError(f"has nothing left to shape; remove the shape, mask or text of {kind}", "masks")
-        table["mask"] = chapter.masks[number % len(chapter.masks)]
+        figures = (table for table in (tables["reveal"], options) if table)
+        unshaped = [table for table in figures if not (table["shape"] or table["mask"] or table["text"])]
+        if not unshaped:
+            raise InputError(f"has nothing left to shape; remove the shape, mask or text of {subject}", "masks")
+        unshaped[0]["mask"] = chapter.masks[number % len(chapter.masks)]
     for table in tables.values():
         if table and table.get("text"):
             table["font"] = table["font"] or font
-    if font and (given["start_text"] or given["finish_text"]):
+    if font and chapter.style and (chapter.style.start_text or chapter.style.finish_text):
         tables["caption"] = {"font": font}
-    return tables | {
-        "style": style,
-        "page": {"size": f"{slot.width:f}x{slot.height:f}mm", "margin": 0},
-    }
+    return tables | {"style": _style(chapter), "page": page_like(slot)}
+
+
+def _options(chapter: Chapter, subject: str, number: int) -> dict[str, Any]:
+    """The section's own table, with this puzzle's level and size. A tiling is made a maze, if it is none."""
+    options: dict[str, Any] = msgspec.to_builtins(getattr(chapter, subject))
+    if chapter.rise_to:
+        options["difficulty"] = _risen(chapter, options.get("difficulty"), number)
+    if (tiling := chapter.truchet) and not MODES[tiling.maze].is_maze:
+        by_corners = tiling.tiles in TILE_SETS and TILE_SETS[tiling.tiles].traits.corner_cells
+        options["maze"] = "turn" if options["difficulty"] or (by_corners and not tiling.empty) else "doors"
+    if chapter.grow_to:
+        measure = "rows" if chapter.maze and GRIDS[chapter.maze.grid].round else "columns"
+        if not (first := options.get(measure)):
+            raise InputError(f"needs a maze whose {measure} say where to grow from; give them, or remove grow_to")
+        share = number / max(chapter.total - 1, 1)
+        grown = (first + (chapter.grow_to - first) * share) / first
+        options |= {side: max(1, round(options[side] * grown)) for side in ("columns", "rows") if options[side]}
+    return options
+
+
+def _style(chapter: Chapter) -> dict[str, Any]:
+    """Black on white, but for what the section chose."""
+    given = chapter.style or Style()
+    draws_passages = chapter.maze and WALL_STYLES[chapter.maze.walls].draws_passages
+    style = {"background": "white"}
+    if not (STROKES[given.stroke].by_piece or (draws_passages and given.fill)):  # Else the palette takes its place.
+        style["ink"] = "black"
+    if not chapter.sudoku:
+        style |= dict.fromkeys(("start_colour", "finish_colour"), _ON_INK if draws_passages else "black")
+    usual = msgspec.to_builtins(Style())
+    return style | {key: value for key, value in msgspec.to_builtins(given).items() if value != usual[key]}
 
 
 def _measured(piece: Piece) -> tuple[Puzzle, bytes]:
     """The puzzle, and a fingerprint that any repeat of it would share."""
     preset = piece.preset
     if preset.sudoku:
-        found, ranks = reasoning_of(preset), list(TECHNIQUES)
+        found = reasoning_of(preset)
+        ranks = list(TECHNIQUES)
         steps = sum(ranks.index(step.technique) ** 2 + 1 for step in found.steps)
-        steps += 1000 * (found.puzzle.count("0") - sum(len(step.places) for step in found.steps))
+        steps += _UNREASONED * (found.puzzle.count("0") - sum(len(step.places) for step in found.steps))
         fixed = preset.changed({"sudoku": {"puzzle": found.puzzle}})
         return Puzzle(fixed, (steps,), str(found.grade)), found.puzzle.encode()
     if not (report := piece.graph_report).valid:
@@ -150,11 +166,6 @@ def _rank(preset: Preset, maze: model.Maze) -> tuple[float, ...]:
         return (effort(maze),)
     size = options.columns or options.rows or 0
     return list(LEVELS).index(options.difficulty), size, 100 * misleading(maze.graph, maze.start, maze.goals[0])
-
-
-def _is_puzzling(piece: Piece) -> bool:
-    """A maze needs a wrong turn."""
-    return bool(piece.preset.sudoku or piece.scene.one_stroke or has_choice(piece.maze()))
 
 
 @contextmanager
@@ -176,13 +187,12 @@ def choose_puzzles(
     for number in range(chapter.total):
         settings = _settings(chapter, slot, number, font)
         for attempt in range(_MOST_REPEATS):
-            preset = Preset.from_dict(
-                settings | {"seed": derived_seed(seed, "puzzle", number, attempt)}, folder, origin
-            )
+            settings["seed"] = derived_seed(seed, "puzzle", number, attempt)
+            preset = Preset.from_dict(settings, folder, origin)
             with _naming_mask(chapter, number):
                 piece = Piece.of(preset)
                 puzzle, fingerprint = _measured(piece)
-            if fingerprint not in seen and _is_puzzling(piece):
+            if fingerprint not in seen and piece.offers_choice:
                 break
         else:
             raise InputError(f"has only {number} new puzzles of this kind; lower count, or make them larger")

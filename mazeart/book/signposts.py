@@ -39,7 +39,9 @@ class Signpost(NamedTuple):
 class Signposts:
     def __init__(self, piece: Piece, labels: Labels, font: str, scale: float) -> None:
         self._size = scale * _SIZE
-        self._piece, self._font, self._posts = piece, font, list[Signpost]()
+        self._piece = piece
+        self._font = font
+        self._posts: list[Signpost] = []
         if piece.is_maze:
             maze = piece.maze()
             ends = zip(
@@ -47,9 +49,7 @@ class Signposts:
             )
             for label, end, wish in ends:
                 word = label if wish.is_empty else ""
-                point = piece.scene.placement.point(
-                    complex(maze.places[end.cell]) if end.opening is None else end.opening
-                )
+                point = piece.scene.placement.point(maze.point_of(end))
                 width = lettering(word, 0, self._size, BLACK, font=font).paths.bounds.width if word.strip() else 0
                 self._posts.append(Signpost(word, width, point, end.opening is not None, self._size))
 
@@ -60,11 +60,16 @@ class Signposts:
             distance, outward = _nearest_side(post.point, self._piece.art)
             if post.word and post.opens and outward.real:
                 room = post.width + 2 * _CLEARANCE - (distance / 2 if distance > _NEAR else 0)
-                left, right = (max(left, room), right) if outward.real < 0 else (left, max(right, room))
+                if outward.real < 0:
+                    left = max(left, room)
+                else:
+                    right = max(right, room)
         return slot._replace(left=slot.left + left, right=slot.right - right)
 
     def marks(self, placement: Placement, layers: Sequence[Layer], slot: Box) -> Iterator[Mark]:
-        art, taken, keyed = placement.box(self._piece.art), list[Mark](), list[int]()
+        art = placement.box(self._piece.art)
+        taken: list[Mark] = []
+        keyed: list[int] = []
         drawn = [mark for layer in layers for mark in layer.marks]
         arrows = [mark for layer in layers if layer.role is Role.MARKERS for mark in layer.marks]
         for number, post in enumerate(self._posts):
@@ -72,7 +77,8 @@ class Signposts:
                 continue
             post = post._replace(point=placement.point(post.point))
             centre = _beside(post, art, slot, [*arrows, *taken])
-            centre = _in_the_clear(post, [*drawn, *taken], art, slot) if centre is None else centre
+            if centre is None:
+                centre = _in_the_clear(post, [*drawn, *taken], art, slot)
             if centre is None:
                 keyed.append(number)
             else:
@@ -97,7 +103,8 @@ class Signposts:
             assert isinstance(sign, Fill)
             box = sign.paths.bounds
             scale = 0.9 * self._size / max(box.width, box.height)
-            yield from [sign] * (marked is not piece)
+            if marked is not piece:
+                yield sign
             yield replace(sign, paths=sign.paths.placed(scale, here + self._size / 2 - box.centre * scale))
             word = self._posts[end].word
             yield lettering(word, here + (1.4 + 0.3j) * self._size, self._size, BLACK, align=0, font=self._font)

@@ -14,6 +14,8 @@ from truchet.geometry.box import Box
 
 SMALLEST_TYPE = 7 * POINT
 _LEADING, _MOST_LINES = 1.12, 3
+_FOR_A_LINE_FEWER = 0.85
+"""The share of its size to which type may shrink, to save a line."""
 _BODY, _HEADING, _BODY_LEADING = 12 * POINT, 20 * POINT, 1.5
 
 
@@ -36,7 +38,7 @@ def fitted_block(text: str, box: Box, size: float, font: str, *, low: bool) -> l
     anywhere = is_unspaced(text) and " " not in text
     wraps = (textwrap.wrap(text, letters, break_long_words=anywhere) or [""] for letters in range(len(text) + 1, 0, -1))
     choices = takewhile(lambda lines: len(lines) <= _MOST_LINES, wraps)
-    lines = max(choices, key=lambda lines: fitting(lines) * 0.85 ** len(lines))
+    lines = max(choices, key=lambda lines: fitting(lines) * _FOR_A_LINE_FEWER ** len(lines))
     chosen = fitting(lines)
     first = box.bottom - _LEADING * chosen * (len(lines) - 1) if low else box.top + chosen
     return [
@@ -47,13 +49,16 @@ def fitted_block(text: str, box: Box, size: float, font: str, *, low: bool) -> l
 
 def flowed(text: Text, box: Box, font: str, heading_font: str, scale: float) -> list[list[Lettering]]:
     """The lines of each page that it takes."""
-    pages, down = [list[Lettering]()], box.top
-    for words, size, face in [(text.title, scale * _HEADING, heading_font)] * bool(text.title) + [
-        (line, scale * _BODY, font) for line in text.body.strip().splitlines()
-    ]:
+    paragraphs = [(line, scale * _BODY, font) for line in text.body.strip().splitlines()]
+    if text.title:
+        paragraphs.insert(0, (text.title, scale * _HEADING, heading_font))
+    pages: list[list[Lettering]] = [[]]
+    down = box.top
+    for words, size, face in paragraphs:
         align = reads_backwards(words)
         for line in wrapped_lines(words, box.width / size, face):
-            if (down := down + _BODY_LEADING * size) > box.bottom:
+            down += _BODY_LEADING * size
+            if down > box.bottom:
                 pages.append([])
                 down = box.top + _BODY_LEADING * size
             anchor = complex(box.right if align else box.left, down - 0.4 * size)

@@ -81,7 +81,7 @@ class Plates(Record):
         return layers
 
     def _shade(self, colour: Colour, channels: Reals) -> Colour:
-        red, green, blue = greys(self.tints[colour._replace(alpha=255)] @ channels).tolist()
+        red, green, blue = greys(self.tints[colour.solid] @ channels).tolist()
         return Colour(red, green, blue, colour.alpha)
 
     def _separated(self, mark: Mark, channels: Reals) -> Mark:

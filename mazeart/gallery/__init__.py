@@ -37,19 +37,20 @@ def make_gallery(
     if scheduler and jobs:
         raise InputError("is for local processes, and a cluster has its own workers; remove it", "--jobs")
     sources = [presets] if isinstance(presets, str | os.PathLike) else presets
-    keep = [keep] if isinstance(keep, str) else keep
+    tests = tuple(map(Test.parse, [keep] if isinstance(keep, str) else keep))
     count, planned = plan_jobs(
         sources,
         None if seeds is None else [operator.index(seed) for seed in seeds],
         vary or {},
         overrides or {},
         [formats] if isinstance(formats, str) else formats,
-        keep,
+        tests,
     )
-    tests = [Test.parse(text) for text in keep]
     inputs: dict[str, dict[str, Path]] = {}
     with opened(Path(folder), Guard(sources)) as store, progress("Rendering", count) as advance:
-        names, waiting, made = list[str](), set[str](), 0
+        names: list[str] = []
+        waiting: set[str] = set()
+        made = 0
 
         def to_do() -> Iterator[Job]:
             for job in planned:
@@ -91,7 +92,10 @@ def grouped(failures: Iterable[str]) -> list[str]:
     names = defaultdict[str, list[str]](list)
     for name, _, error in (failure.partition(": ") for failure in failures):
         names[error].append(name)
-    return [f"{each[0]}{f' and {len(each) - 1:,} more' * (len(each) > 1)}: {error}" for error, each in names.items()]
+    lines = []
+    for error, (first, *others) in names.items():
+        lines.append(f"{first} and {len(others):,} more: {error}" if others else f"{first}: {error}")
+    return lines
 
 
 def _summarise(
@@ -101,9 +105,11 @@ def _summarise(
 
     counts = Counter(entry["status"] for entry in store.entries(names))
     failures = [f"{entry['name']}: {entry['error']}" for entry in store.entries(names, "failed")]
-    summary = f"{counts['done']:,} piece{'s' * (counts['done'] != 1)}"
-    summary += f", {counts['rejected']:,} left out by the tests" * bool(counts["rejected"])
-    summary += f", {len(failures):,} failed" * bool(failures)
+    summary = "1 piece" if counts["done"] == 1 else f"{counts['done']:,} pieces"
+    if counts["rejected"]:
+        summary += f", {counts['rejected']:,} left out by the tests"
+    if failures:
+        summary += f", {len(failures):,} failed"
     write_contact_sheet(store, store.entries(names, "done"), counts["done"])
     left_out = rejections(store.entries(names, "rejected"), tests)
     notes = {"Left out": left_out, "Failed": grouped(failures)}

@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+import math
 import operator
 import os
 import re
@@ -13,7 +14,7 @@ from typing import Any, NamedTuple
 
 from mazeart import __version__
 from mazeart.base.errors import InputError, brief, suggestion
-from mazeart.base.files import StrPath, exists
+from mazeart.base.files import StrPath, extension_of, is_folder
 from mazeart.base.formats import FORMATS as FORMAT_USES
 from mazeart.gallery.layout import FORMATS, file_names
 from mazeart.pipeline.edits import carried_over
@@ -55,8 +56,10 @@ class Test(NamedTuple):
             )
         if (field := match[1].replace("-", "_")) not in _FIELDS.split():
             raise InputError(f"verify reports no {brief(field)}; {suggestion(field, _FIELDS.split())}", "--keep")
-        value = {"true": "1", "false": "0"}.get(match[3], match[3])
-        return cls(field, match[2] or ">", float(value or 0) if "." in (value or "") else int(value or 0))
+        if not match[2]:
+            return cls(field, ">", 0)
+        number = {"true": "1", "false": "0"}.get(match[3], match[3])
+        return cls(field, match[2], float(number) if "." in number else int(number))
 
     def passes(self, report: Mapping[str, Any]) -> bool:
         return report.get(self.field) is not None and _COMPARISONS[self.comparison](report[self.field], self.value)
@@ -81,21 +84,15 @@ class Job(NamedTuple):
 
 
 def _sources(given: Sequence[StrPath]) -> list[str]:
+    """With the presets of each folder in its place, and none twice."""
     sources: list[str] = []
     for source in map(str, given):
-        inside = (
-            [str(p) for p in sorted(Path(source).iterdir()) if p.suffix.lower() == ".toml"]
-            if _is_folder(source)
-            else None
-        )
-        if inside == [] and find(source).is_dir():
+        files = sorted(Path(source).iterdir()) if is_folder(source) else []
+        inside = [str(file) for file in files if extension_of(file) == "toml"]
+        if is_folder(source) and not inside and find(source).is_dir():
             raise InputError("has no .toml presets in it; choose another folder", source=source)
         sources += inside or [source]
     return list({str(Path(source).resolve()): source for source in sources}.values())
-
-
-def _is_folder(source: str) -> bool:
-    return exists(Path(source)) and Path(source).is_dir()
 
 
 def _slug(text: str) -> str:
@@ -113,65 +110,67 @@ def _labels(texts: Sequence[str], identities: Sequence[str]) -> list[str]:
     ]
 
 
+class _Variation(NamedTuple):
+    key: str
+    value: object
+    label: str
+    """For names of files."""
+
+
+def _variations(key: str, values: Sequence[object]) -> list[_Variation]:
+    by_text = {str(value): value for value in values}
+    labels = _labels(list(by_text), list(by_text))
+    setting = _slug(key.split(".")[-1])
+    return [_Variation(key, value, f"{setting}-{label}") for value, label in zip(by_text.values(), labels, strict=True)]
+
+
 def plan_jobs(
     presets: Sequence[StrPath],
     seeds: Sequence[int] | None,
     vary: Mapping[str, Sequence[object]],
     overrides: Overrides,
     formats: Sequence[str],
-    keep: Sequence[str],
+    tests: tuple[Test, ...],
 ) -> tuple[int, Iterator[Job]]:
     """How many jobs there are, and the jobs, which are made one at a time."""
-    kinds, tests = tuple(dict.fromkeys(kind.strip(". ").lower() for kind in formats)), tuple(map(Test.parse, keep))
+    kinds = tuple(dict.fromkeys(kind.strip(". ").lower() for kind in formats))
     for kind in kinds or [""]:
         if kind not in FORMATS:
             raise InputError(f"{brief(kind)} is not known; {suggestion(kind, FORMATS)}", "--formats")
     sources = _sources(presets)
     stems = _labels([Path(source).stem for source in sources], sources)
-    axes = []
-    for key, values in vary.items():
-        texts = list(dict.fromkeys(map(str, values)))
-        distinct = {str(value): value for value in values}.values()
-        axes.append(
-            [
-                (key, value, f"{_slug(key.split('.')[-1])}-{label}")
-                for value, label in zip(distinct, _labels(texts, texts), strict=True)
-            ]
-        )
-    count = len(sources) * len(seeds or [0])
-    for axis in axes:
-        count *= len(axis)
-    if not 0 < count <= MOST_JOBS:
-        raise InputError(
-            f"that makes {count:,} jobs, and a gallery holds from 1 to {MOST_JOBS:,}; change --seeds or --vary"
-        )
-
+    axes = [_variations(key, values) for key, values in vary.items()]
     each_seed: Sequence[int | None] = seeds or [None]
+    count = len(sources) * len(each_seed) * math.prod(map(len, axes))
+    if not 0 < count <= MOST_JOBS:
+        problem = f"that makes {count:,} jobs, and a gallery holds from 1 to {MOST_JOBS:,}"
+        raise InputError(f"{problem}; change --seeds or --vary")
 
     def jobs() -> Iterator[Job]:
         taken: Counter[str] = Counter()
-        for (source, stem), choice, seed in itertools.product(
-            zip(sources, stems, strict=True), itertools.product(*axes), each_seed
-        ):
-            name = "_".join([stem, *(label for _, _, label in choice), *[f"seed-{seed}"] * (seed is not None)])
+        named = zip(sources, stems, strict=True)
+        for (source, stem), choice, seed in itertools.product(named, itertools.product(*axes), each_seed):
+            name = "_".join([stem, *(each.label for each in choice)])
+            if seed is not None:
+                name += f"_seed-{seed}"
             taken[name.casefold()] += 1
             if taken[name.casefold()] > 1 or name.casefold() == "contact-sheet":
                 name += f"~{taken[name.casefold()]}"
-            changes = {**overrides, **{key: value for key, value, _ in choice}}
-            command, varied = (
-                command_for(source, seed, changes, f"{name}.{kinds[0]}"),
-                {k: str(v) for k, v, _ in choice},
-            )
+            changes = {**overrides, **{each.key: each.value for each in choice}}
+            command = command_for(source, seed, changes, f"{name}.{kinds[0]}")
+            varied = {each.key: str(each.value) for each in choice}
             yield _job(Job(name, command, kinds, tests, varied), source, changes, seed)
 
     return count, jobs()
 
 
 def command_for(source: str, seed: int | None, changes: Overrides, output: str) -> str:
-    words = ["mazeart", _COMMANDS[FORMAT_USES[Path(output).suffix[1:]].uses[0]]]
-    words.append(source.replace(os.sep, "/"))
-    words += ["--seed", str(seed)] * (seed is not None)
-    words += [word for key, value in changes.items() for word in ("--set", f"{key}={value}")]
+    use = FORMAT_USES[extension_of(output)].uses[0]
+    words = ["mazeart", _COMMANDS[use], source.replace(os.sep, "/")]
+    if seed is not None:
+        words += ["--seed", str(seed)]
+    for key, value in changes.items():
+        words += ["--set", f"{key}={value}"]
     return " ".join(map(quoted, [*words, "-o", output])).encode(errors="replace").decode()
 
 

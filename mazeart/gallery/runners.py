@@ -26,7 +26,8 @@ def run_here(jobs: Iterator[Job], workers: int) -> Iterator[tuple[Job, Result]]:
 
     The standard library's pools fail every job in flight instead.
     """
-    started, busy = list[Worker](), dict[Any, Job]()
+    started: list[Worker] = []
+    busy: dict[Any, Job] = {}
 
     def assign(job: Job | None, pipe: Any = None) -> None:
         if job is None:
@@ -82,7 +83,9 @@ def run_on_cluster(jobs: Iterator[Job], address: str) -> Iterator[tuple[Job, Res
 
 class _Cluster:
     def __init__(self, client: Any, address: str) -> None:
-        self._client, self._address, self._staffed = client, address, time.monotonic()
+        self._client = client
+        self._address = address
+        self._staffed = time.monotonic()
 
     def _threads(self) -> int:
         """Of its workers. Asking also shows whether the scheduler is there."""
@@ -100,15 +103,18 @@ class _Cluster:
         return ClusterLost(f"the scheduler at {self._address} {problem}", "--scheduler")
 
     def results(self, jobs: Iterator[Job]) -> Iterator[tuple[Job, Result]]:
-        sent, finished = dict[Any, Job](), SimpleQueue[Any]()
+        sent: dict[Any, Job] = {}
+        finished: SimpleQueue[Any] = SimpleQueue()
         while True:
-            for job in islice(jobs, max(2 * self._threads() + 2 - len(sent), 0)):
+            wanted = 2 * (self._threads() + 1)  # So that no thread waits for its next job.
+            for job in islice(jobs, max(wanted - len(sent), 0)):
                 assert job.preset is not None
                 packed = job._replace(attachments={key: path.read_bytes() for key, path in job.preset.files().items()})
                 try:
-                    sent[future := self._client.submit(_Errand(packed), pure=False)] = job
+                    future = self._client.submit(_Errand(packed), pure=False)
                 except Exception:
                     raise self._lost("has stopped answering") from None
+                sent[future] = job
                 future.add_done_callback(finished.put)
             if not sent:
                 return

@@ -143,23 +143,25 @@ class Store:
         left = ({f"{job.name}.{kind}" for kind in FORMATS} & self._ours) - set(written)
         return sorted(name for name in left if exists(self.folder / name))
 
-    def record(self, job: Job, result: Result) -> None:
+    def _write(self, job: Job, result: Result) -> None:
+        """Nothing is touched until all its files are known to be ours."""
         names = [name for _, name, _ in result.files]
+        if foreign := self._foreign(names):
+            raise InputError("is a file that this gallery did not write; move it away", source=self.folder / foreign)
+        for _, name, content in result.files:
+            (self.folder / name).parent.mkdir(exist_ok=True)
+            self.guard.check(self.folder / name)
+            if self._is_edited(name, content):
+                log.info("%s had been changed, so it is kept as %s", name, self._set_aside(name))
+        for name in self._outdated(job, names):
+            self._set_aside(name)
+        self._note({"claims": names})
+        for _, name, content in result.files:
+            self.guard.write(self.folder / name, content)
+
+    def record(self, job: Job, result: Result) -> None:
         try:
-            if foreign := self._foreign(names):
-                raise InputError(
-                    "is a file that this gallery did not write; move it away", source=self.folder / foreign
-                )
-            for _, name, content in result.files:
-                (self.folder / name).parent.mkdir(exist_ok=True)
-                self.guard.check(self.folder / name)
-                if self._is_edited(name, content):
-                    log.info("%s had been changed, so it is kept as %s", name, self._set_aside(name))
-            for name in self._outdated(job, names):
-                self._set_aside(name)
-            self._note({"claims": names})
-            for _, name, content in result.files:
-                self.guard.write(self.folder / name, content)
+            self._write(job, result)
         except (InputError, OSError) as error:
             result = Result("failed", result.report, error=str(error))
         entry: Entry = {
@@ -168,8 +170,10 @@ class Store:
             "error": result.error or None,
             "command": job.command,
             "varied": job.varied,
+            "key": job.key,
+            "recipe": job.recipe,
+            "report": result.report,
         }
-        entry |= {"key": job.key, "recipe": job.recipe, "report": result.report}
         files = {role: name for role, name, _ in result.files}
         hashes = {name: hashlib.sha256(content).hexdigest() for _, name, content in result.files}
         if job.is_on_disk and result.status == "done":

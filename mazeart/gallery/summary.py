@@ -20,7 +20,7 @@ from mazeart.maze.tiled.modes import MODES
 from mazeart.preset.loading import BUNDLED
 from truchet.sets import TILE_SETS
 
-_SHEET_PIXELS, _LARGEST_CELL = 2400, 360
+_SHEET_PIXELS, _LARGEST_CELL, _LEAST_LABELLED = 2400, 360, 120
 _OF_A_PATTERN = ("tiles", "regions", "strands", "loops", "crossings")
 _NAMES = {
     "solution_mm": "route, in mm",
@@ -36,20 +36,24 @@ def write_contact_sheet(store: Store, entries: Iterable[Entry], count: int) -> N
     """Its size is bounded: more pieces make smaller cells."""
     columns = max(1, math.ceil(math.sqrt(count)))
     cell = min(_LARGEST_CELL, _SHEET_PIXELS // columns)
-    gap, label = max(1, cell // 24), cell // 12 if cell >= 120 else 0
-    sheet = Image.new(
-        "RGB", (columns * cell + gap, max(1, math.ceil(count / columns)) * (cell + label) + gap), "#26272b"
-    )
-    pen, font = ImageDraw.Draw(sheet), ImageFont.truetype(REGULAR, max(9, cell // 22))
+    rows = max(1, math.ceil(count / columns))
+    gap = max(1, cell // 24)
+    side = cell - gap
+    label = cell // 12 if cell >= _LEAST_LABELLED else 0
+    sheet = Image.new("RGB", (columns * cell + gap, rows * (cell + label) + gap), "#26272b")
+    pen = ImageDraw.Draw(sheet)
+    font = ImageFont.truetype(REGULAR, max(9, cell // 22))
     for place, entry in enumerate(entries):
-        left, top, side = place % columns * cell + gap, place // columns * (cell + label) + gap, cell - gap
+        row, column = divmod(place, columns)
+        left = column * cell + gap
+        top = row * (cell + label) + gap
         with Image.open(store.folder / entry["files"]["thumbnail"]) as picture:
             picture.thumbnail((side, side), Image.Resampling.BILINEAR)
             sheet.paste(picture, (left + (side - picture.width) // 2, top + side - picture.height))
-        name = entry["name"]
-        while label and len(name) > 2 and font.getlength(name) > side:
-            name = "…" + name[2:]
         if label:
+            name = entry["name"]
+            while len(name) > 2 and font.getlength(name) > side:
+                name = "…" + name[2:]
             pen.text((left + side / 2, top + side + 3), name, "#d8d6d0", font, "mt")
     with store.guard.writing(store.folder / "contact-sheet.png") as file:
         sheet.save(file, "PNG", compress_level=1)
@@ -59,7 +63,8 @@ def _is_pattern(recipe: Mapping[str, Any]) -> bool:
     """Whether it makes no claim to be a maze, as a knot does not."""
     if not (tiling := recipe["truchet"]):
         return False
-    mode, tile_set = MODES[tiling["maze"]], TILE_SETS.get(tiling["tiles"])
+    mode = MODES[tiling["maze"]]
+    tile_set = TILE_SETS.get(tiling["tiles"])
     return not (mode.on(tile_set) if tile_set else mode).is_maze
 
 
@@ -106,11 +111,12 @@ def _card(entry: Entry, inputs: Mapping[str, str]) -> str:
     }
     varied = (f"{key.rpartition('.')[2].replace('_', ' ')} {value}" for key, value in entry["varied"].items())
     facts = " · ".join([f"seed {recipe['seed']}", *varied])
-    first = [f"_{key.rpartition('.')[2]}-" for key in entry["varied"]][:1] or ["_seed-"]
+    first_label = next(iter(entry["varied"]), "seed").rpartition(".")[2]
+    stem = entry["name"].rsplit(f"_{first_label}-", 1)[0]
     return (
         f'<a class="card" href="#{quote(entry["name"])}" data-piece="{html.escape(json.dumps(details))}">'
         f'<span class="mount"><img src="{links["thumbnail"]}" alt="" loading="lazy"></span>'
-        f"<b>{html.escape(entry['name'].rsplit(first[0], 1)[0])}</b><span>{html.escape(facts)}</span></a>\n"
+        f"<b>{html.escape(stem)}</b><span>{html.escape(facts)}</span></a>\n"
     )
 
 
@@ -126,7 +132,8 @@ def rejections(entries: Iterable[Entry], tests: Sequence[Test]) -> list[str]:
         had = " to ".join(dict.fromkeys(json.dumps(value) for value in known[:1] + known[-1:]))
         why = f"{test.field} was {had}" if had else f"they have no {test.field}"
         asked = test.field if test[1:] == (">", 0) else f"{test.field}{test.comparison}{test.value}"
-        lines += [f"{asked} left out {len(failed):,}: {why}"] * bool(failed)
+        if failed:
+            lines.append(f"{asked} left out {len(failed):,}: {why}")
     return lines
 
 

@@ -4,6 +4,7 @@ import base64
 import io
 import logging
 import tempfile
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 from operator import getitem
@@ -19,10 +20,12 @@ from mazeart.preset.loading import Preset
 
 if TYPE_CHECKING:
     from mazeart.drawing.model import Drawing
+    from mazeart.pipeline.piece import Piece
 
 _VIEW_PIXELS, _THUMBNAIL_PIXELS = 1400, 480
-_DARK, _LIGHT, _FAINT = Colour(60, 61, 66), 160, 128
-"""A backing; the level above which ink needs it; and the opacity below which a page is none."""
+_DARK = Colour(60, 61, 66)
+_LIGHT, _FAINT = 160, 128
+"""The level above which ink needs that backing, and the opacity below which a page is none."""
 
 
 class Result(NamedTuple):
@@ -46,14 +49,11 @@ def run_job(job: Job) -> Result:
 
 
 def _made(job: Job, folder: Path) -> Result:
-    from mazeart import render
-    from mazeart.pipeline import exporters, printing, views
     from mazeart.pipeline.ink_check import InkCheck
     from mazeart.pipeline.piece import Piece
     from mazeart.render import png
-    from mazeart.render.gif import as_image
 
-    png.threads = 1
+    png.threads = 1  # There is a worker for each core already.
     piece = Piece.of(_unpacked(job, folder))
     report = None if piece.preset.sudoku else piece.report().as_dict()
     if not all(test.passes(report or {}) for test in job.tests):
@@ -62,32 +62,47 @@ def _made(job: Job, folder: Path) -> Result:
         raise InputError(InkCheck(piece.styler(), piece.preset.origin).shut, source=piece.preset.origin)
     if job.is_on_disk:
         return Result("done", report)
-    drawing, contents = piece.drawing(), {}
+    contents = _contents(piece, job.formats)
+    names = file_names(job.name).items()
+    return Result("done", report, tuple((role, name, contents[role]) for role, name in names if role in contents))
+
+
+def _contents(piece: "Piece", formats: Sequence[str]) -> dict[str, bytes]:
+    """Of its files, by their roles."""
+    from mazeart import render
+    from mazeart.pipeline import exporters, printing, views
+
+    drawing = piece.drawing()
     pixels = min(_VIEW_PIXELS, max(drawing.paper.pixels))
+    exported = [kind for kind in formats if kind in exporters.EXPORTERS]
+    drawn = [kind for kind in formats if kind not in exported]
+    contents = {}
     for role, each in views.puzzle_and_answer(piece).items():
         view = drawing if each is piece else each.drawing()
         contents[role] = render.encode(view.within(pixels), "png")
-        for kind in job.formats:
-            if kind in exporters.EXPORTERS:
-                continue
+        for kind in drawn:
             try:
-                is_page = kind in extensions("page")
-                content = printing.encode(each, view, kind) if is_page else each.plot().encode(kind)
+                content = printing.encode(each, view, kind) if kind in extensions("page") else each.plot().encode(kind)
             except InputError:
                 if each is piece:
                     raise
                 continue  # Such as one pen too many. The piece that was asked for does not depend on it.
             contents[f"{role} {kind}"] = _download(content)
-            contents |= {kind: content} if each is piece else {}
-    for kind in (kind for kind in job.formats if kind in exporters.EXPORTERS):
+            if each is piece:
+                contents[kind] = content
+    for kind in exported:
         contents[kind] = exporters.encode(piece, kind)
         contents[f"view {kind}"] = _download(contents[kind])
-    thumbnail = io.BytesIO()
-    small = _backed(drawing).within(min(_THUMBNAIL_PIXELS, pixels))
-    as_image(small).save(thumbnail, "JPEG", quality=88, subsampling=0)
-    contents["thumbnail"] = thumbnail.getvalue()
-    names = file_names(job.name).items()
-    return Result("done", report, tuple((role, name, contents[role]) for role, name in names if role in contents))
+    contents["thumbnail"] = _thumbnail(_backed(drawing).within(min(_THUMBNAIL_PIXELS, pixels)))
+    return contents
+
+
+def _thumbnail(drawing: "Drawing") -> bytes:
+    from mazeart.render.gif import as_image
+
+    file = io.BytesIO()
+    as_image(drawing).save(file, "JPEG", quality=88, subsampling=0)
+    return file.getvalue()
 
 
 def _backed(drawing: "Drawing") -> "Drawing":

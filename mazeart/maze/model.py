@@ -69,6 +69,10 @@ class Maze(Record):
     def openings(self) -> list[End]:
         return [end for end in (self.entrance, *self.exits) if end.opening is not None]
 
+    def point_of(self, end: End) -> complex:
+        """Its opening, or else the middle of its cell."""
+        return complex(self.places[end.cell]) if end.opening is None else end.opening
+
     def between(self, entrance: End | None, exits: Sequence[End]) -> "Maze":
         if entrance is None and not exits:
             return self

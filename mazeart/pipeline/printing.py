@@ -104,7 +104,6 @@ def warn_of_gaps(piece: Piece) -> None:
         return
     maze = piece.own_attempt.maze if piece.own_attempt else piece.maze()
     for name, end in (("start", maze.entrance), ("end", maze.exits[0])):
-        place = maze.places[end.cell] if end.opening is None else end.opening
-        if not piece.sheet.shows(piece.scene.placement.points(np.array([place]))).all():
+        if not piece.sheet.shows(piece.scene.placement.points(np.array([maze.point_of(end)]))).all():
             problem = f"the maze's {name} lies behind a gap; give it another place with `{name}`"
             log.warning("%s: page.panels: %s", piece.preset.origin, problem)

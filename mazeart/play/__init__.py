@@ -24,14 +24,17 @@ from mazeart.play.tracks import Tracks
 from mazeart.preset.schema import PlayLabels
 from truchet.geometry.box import Box
 
-_SCRIPTS = ("unpack.js", "poster.js", "network.js", "trail.js", "steering.js", "view.js", "board.js", "game.js")
+_PARTS = ("unpack.js", "poster.js", "network.js", "trail.js", "steering.js", "view.js", "board.js")
+_SCRIPTS = (*_PARTS, "game.js", "pointers.js", "keys.js", "frames.js", "start.js")
+"""They are joined into one module, in this order."""
 _STEPS_ACROSS = 120
 """Places are rounded to this share of a corridor, which is under a pixel when a corridor is as wide as a finger."""
 _COARSEST_MM = 0.04
 """However wide the corridors are, letters must stay smooth."""
 _LEAST_CONTRAST = 6
 _MARGIN = 0.03
-_GOLD, _DARK = Colour(255, 190, 0), 130
+_GOLD = Colour(255, 190, 0)
+_DARK = 130
 """A line with no channel above this would glow like soot, and so glows in gold."""
 _STILL_PIXELS, _STILL_QUALITY = 640, 55
 
@@ -52,7 +55,7 @@ class Game(NamedTuple):
 def page_of(game: Game) -> bytes:
     poster, labels = game.poster, game.labels
     pack = Pack(min(float(game.tracks.rooms.min()) / _STEPS_ACROSS, _COARSEST_MM))
-    paper = WHITE.towards(poster.background._replace(alpha=255), poster.background.alpha / 255)
+    paper = poster.background.over(WHITE)
     contents: dict[str, object] = {
         "box": _drawn_part(list(poster.marks()))._asdict(),
         "paper": paper.hex,
@@ -86,7 +89,7 @@ def page_of(game: Game) -> bytes:
 def _readable(ink: Colour, paper: Colour) -> Colour:
     """Walls may be dim, but buttons may not."""
     extreme = max(WHITE, BLACK, key=lambda colour: _contrast(colour, paper))
-    tints = (ink._replace(alpha=255).towards(extreme, tenths / 10) for tenths in range(10))
+    tints = (ink.solid.towards(extreme, tenths / 10) for tenths in range(10))
     return next((tint for tint in tints if _contrast(tint, paper) >= _LEAST_CONTRAST), extreme)
 
 

@@ -33,9 +33,10 @@ if TYPE_CHECKING:
 _TRAVEL = Colour(255, 0, 170, 170)
 _VISIBLE_CUT = 0.2
 """How wide a preview shows a cut's hairline, in millimetres."""
+_PAUSES = "The machine pauses for each fresh pen."
 _FRESH_PENS = {
     "svg": 'The layer of each fresh pen is named with a "!", at which an AxiDraw pauses.',
-    "gcode": "The machine pauses for each fresh pen.",
+    "gcode": _PAUSES,
     "hpgl": "Load the fresh pens in the carousel, in the places shown under pen.",
 }
 
@@ -106,7 +107,7 @@ class Plot:
         return [(pen.name, pen.colour.hex, pen.width, pen.strokes) for pen in self._pens]
 
     def _device_for(self, kind: str) -> Device:
-        return self._device or (load_device("hp7475a") if kind == "hpgl" else Device())
+        return self._device or (load_device(LANGUAGES[kind]) if kind == "hpgl" else Device())
 
     def check(self, kind: str, *, per_pen: bool = False) -> Mounting:
         """Raise the error that saving in this format would, such as art beyond the machine's reach."""
@@ -178,6 +179,9 @@ class Plot:
         kind = format_of(path, extensions("plot"))
         if kind == "stl":
             return self.solid().save(path)
+        return self._save(path, kind, per_pen=per_pen)
+
+    def _save(self, path: StrPath, kind: str, *, per_pen: bool) -> list[Path]:
         guard = self._options.guard
         if per_pen:
             return guard.write_series(path, (self.encode(kind, pen) for pen in self._pens), len(self._pens))
@@ -208,9 +212,9 @@ class Plot:
 
     def report(self, kind: str | None = None, *, per_pen: bool = False) -> dict[str, Any]:
         """The figures of a file in that format, or else in the device's own."""
-        kind = kind or self.language
-        if kind == "stl":
-            return self.solid().report()
+        return self.solid().report() if kind == "stl" else self._report(kind or self.language, per_pen=per_pen)
+
+    def _report(self, kind: str, *, per_pen: bool) -> dict[str, Any]:
         pens = [self._as_run(pen, kind) for pen in (self._pens if per_pen else self._loaded(kind))]
         report = figures(pens, [self._layer_number(pen) for pen in pens], self._device_for(kind))
         if self.mixing_strokes is not None:
@@ -224,12 +228,13 @@ class Plot:
 
     def table(self, kind: str | None = None, *, per_pen: bool = False) -> str:
         """The report as text."""
-        kind = kind or self.language
-        if kind == "stl":
-            return self.solid().table()
+        return self.solid().table() if kind == "stl" else self._table(kind or self.language, per_pen=per_pen)
+
+    def _table(self, kind: str, *, per_pen: bool) -> str:
         lines = table(self.report(kind, per_pen=per_pen))
         if any(pen.fresh for pen in self._pens) and not per_pen and kind in _FRESH_PENS:
-            lines.append(_FRESH_PENS["gcode" if kind == "hpgl" and self._device_for(kind).pause else kind])
+            can_pause = kind == "hpgl" and self._device_for(kind).pause
+            lines.append(_PAUSES if can_pause else _FRESH_PENS[kind])
         if backed := sum(pen.on_backing for pen in self._pens):
             which = "The first layer is" if backed == 1 else f"The first {backed} layers are"
             lines.append(f"{which} for a backing board; the rest is for the sheet that is glued to it.")

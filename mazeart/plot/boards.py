@@ -4,12 +4,11 @@ from typing import Any, NamedTuple
 
 import shapely
 
-from truchet.geometry.areas import as_area, as_lines
+from mazeart.plot.hatching import TOLERANCE
+from truchet.geometry.areas import as_area, as_lines, polygons_in
 from truchet.geometry.box import Box
 from truchet.geometry.paths import Paths
 
-_TOLERANCE = 0.02
-"""Millimetres."""
 _BORDER = 2
 """Millimetres of board beyond what is engraved on it."""
 
@@ -27,9 +26,9 @@ class Footprint(NamedTuple):
 
 def board_under(pieces: Any, footprint: Footprint, page: Box) -> Any:
     """One polygon with no holes, flush with the outer walls, that bears every piece."""
-    floor = as_area(footprint.floor, _TOLERANCE) if len(footprint.floor) else shapely.Polygon()
+    floor = as_area(footprint.floor, TOLERANCE) if len(footprint.floor) else shapely.Polygon()
     board = floor.buffer(footprint.reach, join_style="mitre" if footprint.sharp else "round")
-    board = _filled(board.simplify(_TOLERANCE).intersection(shapely.box(*page)))
+    board = _filled(board.simplify(TOLERANCE).intersection(shapely.box(*page)))
     shapely.prepare(board)
     overhanging = pieces[~shapely.covers(board, pieces)]
     board = _filled(shapely.union_all([board, *overhanging]))
@@ -38,10 +37,10 @@ def board_under(pieces: Any, footprint: Footprint, page: Box) -> Any:
 
 def widened(board: Any, marks: Paths, words: Paths, page: Box) -> Any:
     """With a rim, if arrows stand outside the walls, and as a plaque if there are words."""
-    corners = shapely.points(shapely.get_coordinates(as_lines(marks, _TOLERANCE)))
+    corners = shapely.points(shapely.get_coordinates(as_lines(marks, TOLERANCE)))
     shapely.prepare(board)
     beyond = shapely.distance(board, corners[~shapely.intersects(board, corners)]).max(initial=0)
-    if beyond > _TOLERANCE:
+    if beyond > TOLERANCE:
         board = _filled(board.buffer(beyond + _BORDER))
     if len(words):
         board = shapely.union_all([board, shapely.box(*words.bounds)]).envelope.buffer(_BORDER)
@@ -49,5 +48,4 @@ def widened(board: Any, marks: Paths, words: Paths, page: Box) -> Any:
 
 
 def _filled(area: Any) -> Any:
-    parts = shapely.get_parts(area)
-    return shapely.union_all(shapely.polygons(shapely.get_exterior_ring(parts[shapely.area(parts) > 0])))
+    return shapely.union_all(shapely.polygons(shapely.get_exterior_ring(polygons_in(area))))

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
-from mazeart.base.blending import differences
 from mazeart.base.colours import Colour
 from mazeart.drawing.model import Fill, Mark, Stroke
-from mazeart.plot.inking import SAME_COLOUR
+from mazeart.plot.hatching import CAPS_AND_JOINS
+from mazeart.plot.inking import is_bare
 from mazeart.plot.ordering import ordered
 from truchet.arrays import Indices, as_pairs, owners, ranges
-from truchet.geometry.areas import as_area, as_lines, rings_of
+from truchet.geometry.areas import as_area, as_lines, polygons_in, rings_of
 from truchet.geometry.box import Box
 from truchet.geometry.fitting import fitted
 from truchet.geometry.paths import Paths
@@ -23,7 +23,6 @@ _TOLERANCE = 0.01
 """Millimetres: a tenth of the finest kerf."""
 _SLIVER = 4 * _TOLERANCE
 """A hole, a gap or a piece narrower than this comes of following one curve by two sets of chords."""
-_STYLES = {"round": ("round", "round"), "butt": ("flat", "round"), "square": ("square", "mitre")}
 _SQUARELY = np.cos(np.radians(10))
 """A thickness is measured square to both sides, so that the tip of a wedge is not taken for a neck."""
 _CORNERS_AT_ONCE = 10_000
@@ -44,7 +43,7 @@ def inked_pieces(marks: Iterable[Mark], paper: Colour, page: Box) -> Any:
     """An array of polygons. Marks in the paper's colour rub out what lies under them."""
     area = shapely.Polygon()
     drawn = (mark for mark in marks if isinstance(mark, Fill | Stroke))
-    for erases, run in groupby(drawn, lambda mark: bool(differences([mark.colour], paper)[0] < SAME_COLOUR)):
+    for erases, run in groupby(drawn, lambda mark: is_bare(mark.colour, paper)):
         shapes = np.concatenate([_covered(mark) for mark in run])
         area = area.difference(merged(shapes)) if erases else merged(np.append(shapes, shapely.get_parts(area)))
     if not page.holds(np.reshape(area.bounds, (2, 2)) @ [1, 1j]).all():
@@ -98,7 +97,7 @@ def _covered(mark: Fill | Stroke) -> Any:
     if isinstance(mark, Fill):
         return shapely.get_parts(as_area(mark.paths, _TOLERANCE))
     if mark.taper is None:
-        shapes = _grown(as_lines(straightened(mark.paths), _TOLERANCE), mark.width / 2, *_STYLES[mark.cap])
+        shapes = _grown(as_lines(straightened(mark.paths), _TOLERANCE), mark.width / 2, *CAPS_AND_JOINS[mark.cap])
     else:
         # An outline may lap over itself, and what it goes round twice is still ink.
         points, ring = mark.tapered().flattened(_TOLERANCE).points()
@@ -109,16 +108,17 @@ def _covered(mark: Fill | Stroke) -> Any:
         shapely.prepare(clip)
         astride = ~shapely.contains(clip, shapes)
         shapes[astride] = shapely.intersection(shapes[astride], clip)
-    parts = shapely.get_parts(shapely.get_parts(shapes))
-    return parts[shapely.area(parts) > 0]
+    return polygons_in(shapely.get_parts(shapes))
 
 
 def _without_slivers(area: Any) -> Any:
-    parts = shapely.get_parts(area)
-    rings, owner = shapely.get_rings(parts[shapely.area(parts) > 0], return_index=True)
+    rings, owner = shapely.get_rings(polygons_in(area), return_index=True)
     wide = 2 * shapely.area(shapely.polygons(rings)) > _SLIVER / 2 * shapely.length(rings)
-    wide &= wide[np.searchsorted(owner, owner)]
-    return shapely.polygons(rings[wide], indices=np.unique(owner[wide], return_inverse=True)[1]) if wide.any() else []
+    shell = np.searchsorted(owner, owner)
+    wide &= wide[shell]
+    if not wide.any():
+        return []
+    return shapely.polygons(rings[wide], indices=np.unique(owner[wide], return_inverse=True)[1])
 
 
 def _depths(pieces: Any) -> Any:
@@ -134,9 +134,12 @@ def _depths(pieces: Any) -> Any:
 def _thinnest(rings: Paths) -> float | None:
     """The shortest way through the material, from a corner to a side that faces it."""
     rings = rings.subset(rings.segments.lengths > 1e-9)
-    parts, (following, turn) = rings.segments, joints(rings)
+    parts = rings.segments
+    following, turn = joints(rings)
     way = (parts.end - parts.start) / parts.lengths
-    inward, spread = 1j * way * np.exp(0.5j * turn), np.cos(np.abs(turn) / 2 + np.arccos(_SQUARELY))
+    # Each corner looks into the material along its bisector, within a fan whose cosine is `spread`.
+    inward = 1j * way * np.exp(0.5j * turn)
+    spread = np.cos(np.abs(turn) / 2 + np.arccos(_SQUARELY))
     sides = shapely.STRtree(shapely.linestrings(np.stack([as_pairs(parts.start), as_pairs(parts.end)], axis=1)))
 
     def shortest_from(corners: Indices, reach: float) -> float:
@@ -146,10 +149,12 @@ def _thinnest(rings: Paths) -> float | None:
         along = ((parts.end[corner] - parts.start[side]) / way[side]).real.clip(0, parts.lengths[side])
         across = parts.start[side] + along * way[side] - parts.end[corner]
         width = np.abs(across)
-        faces = ((across / inward[corner]).real >= spread[corner] * width) & ((across / way[side]).imag <= -width / 2)
-        faces &= (side != corner) & (side != following[corner])
-        return float(width[faces].min(initial=np.inf))
+        in_the_fan = (across / inward[corner]).real >= spread[corner] * width
+        faces_back = (across / way[side]).imag <= -width / 2
+        is_apart = (side != corner) & (side != following[corner])
+        return float(width[in_the_fan & faces_back & is_apart].min(initial=np.inf))
 
+    # The search begins just past the mean thickness, and widens until something lies within it.
     reach = min(2.2 * float(rings.areas.sum() / parts.lengths.sum()), 1.0)
     while reach < 4 * max(rings.bounds.width, rings.bounds.height):
         batches = np.array_split(np.arange(len(parts)), len(parts) // _CORNERS_AT_ONCE + 1)

@@ -19,6 +19,8 @@ from truchet.geometry.paths import Paths
 _PROFILES = Path(__file__).parent / "profiles"
 LANGUAGES = {"hpgl": "hp7475a", "gcode": "grbl-z"}
 """The formats that drive a machine directly, each with a device that reads it."""
+_ROUNDING = 1
+"""Millimetres by which a page may exceed a profile's paper, whose size is rounded."""
 Positive = Annotated[float, Meta(ge=0.001, le=1e6)]
 
 
@@ -189,16 +191,16 @@ def mount(device: Device, page: Box, art: Box) -> Mounting:
     """The first way of loading the page in which the pen reaches all of `art`."""
     if not device.beds:
         return Mounting(page)
-    portrait = page.height > page.width
     for bed in _beds_for(device, page):
-        # Paper goes into a roller plotter, or onto an AxiDraw, with its long edge along X.
-        for turned in (False, True) if device.language == "gcode" else (portrait == (bed.reach[0] >= bed.reach[1]),):
-            mounting, size = (
-                Mounting(page, turned, bed),
-                (page.height, page.width) if turned else (page.width, page.height),
+        for turned in _ways_round(device, bed, page):
+            mounting = Mounting(page, turned, bed)
+            size = (page.height, page.width) if turned else (page.width, page.height)
+            corners = mounting(Paths.rectangle(art)).segments.start
+            is_reached = Box(0, 0, *bed.reach).grown(1e-3).holds(corners).all()
+            is_on_paper = bed.paper is None or (
+                size[0] <= bed.paper[0] + _ROUNDING and size[1] <= bed.paper[1] + _ROUNDING
             )
-            reached = Box(0, 0, *bed.reach).grown(1e-3).holds(mounting(Paths.rectangle(art)).segments.start).all()
-            if reached and (bed.paper is None or (size[0] <= bed.paper[0] + 1 and size[1] <= bed.paper[1] + 1)):
+            if is_reached and is_on_paper:
                 return mounting
     problem = f"the art, {art.width:.0f} × {art.height:.0f} mm on a {page.width:g} × {page.height:g} mm page,"
     cure = _what_fits(device, page)
@@ -207,8 +209,17 @@ def mount(device: Device, page: Box, art: Box) -> Mounting:
     )
 
 
+def _ways_round(device: Device, bed: Bed, page: Box) -> tuple[bool, ...]:
+    """Whether the page is turned. It goes into a roller plotter, or onto an AxiDraw, with its long edge along X."""
+    if device.language == "gcode":
+        return False, True
+    is_portrait = page.height > page.width
+    is_wide = bed.reach[0] >= bed.reach[1]
+    return (is_portrait == is_wide,)
+
+
 def _holds(sheet: tuple[float, float], size: tuple[float, float]) -> bool:
-    return max(size) <= max(sheet) + 1 and min(size) <= min(sheet) + 1
+    return max(size) <= max(sheet) + _ROUNDING and min(size) <= min(sheet) + _ROUNDING
 
 
 def _beds_for(device: Device, page: Box) -> list[Bed]:
@@ -225,13 +236,11 @@ def _what_fits(device: Device, page: Box) -> str:
     bed = fitting[0] if fitting else max(device.beds, key=lambda bed: bed.reach[0] * bed.reach[1])
     sheet = bed.paper or (bed.origin[0] + bed.reach[0], bed.origin[1] + bed.reach[1])
     named = [name for name, paper in PAPERS.items() if _holds(sheet, paper) and min(paper) > 0.9 * min(sheet)]
-    name = (
-        max(named, key=lambda name: math.prod(PAPERS[name])).capitalize()
-        if named
-        else f"{int(min(sheet))}x{int(max(sheet))}mm"
-    )
+    name = f"{int(min(sheet))}x{int(max(sheet))}mm"
+    if named:
+        name = max(named, key=lambda name: math.prod(PAPERS[name])).capitalize()
     beyond = (side - start - reach for side, start, reach in zip(sheet, bed.origin, bed.reach, strict=True))
     margin = f'margin = "{math.ceil(max(*bed.origin, *beyond) - 1e-6)}mm"'
     if fitting:
         return f"use {margin}"
-    return f'use size = "{name}"' + f" with {margin}" * (sheet != bed.reach)
+    return f'use size = "{name}"' if sheet == bed.reach else f'use size = "{name}" with {margin}'

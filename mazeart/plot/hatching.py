@@ -17,6 +17,8 @@ from truchet.geometry.shaping import stretches
 
 TOLERANCE = 0.02
 """How far a chord may stray from its arc, in millimetres."""
+CAPS_AND_JOINS = {"round": ("round", "round"), "butt": ("flat", "round"), "square": ("square", "mitre")}
+"""For each of a stroke's caps, the styles in which shapely buffers it."""
 _RENEWAL = 1
 """Millimetres. Each renewal may add half the tolerance."""
 _MOST_CORNERS = 600_000
@@ -47,7 +49,10 @@ def _concentric(area: Any, spacing: float, depth: float) -> Paths:
     rings = []
     while len(ring := rings_of(inner := shrunk(area, depth))):
         rings.append(ring)
-        area, depth = (inner, spacing) if depth >= _RENEWAL else (area, depth + spacing)
+        if depth >= _RENEWAL:
+            area = inner
+            depth = 0
+        depth += spacing
     return Paths.concat(rings)
 
 
@@ -67,16 +72,20 @@ def _zigzags(rings: Paths, spacing: float, degrees: float) -> Paths:
     found = crossings(rings.segments, levels)
     if not len(found.x):
         return Paths.empty()
-    points, ring = found.x + 1j * levels[found.line], rings.owner[found.segment]
+    points = found.x + 1j * levels[found.line]
+    ring = rings.owner[found.segment]
     along, after = _round_the_rings(rings, found, ring)
+    # Where the ring leads from an even line to another, the pen turns along it.
     turning = np.flatnonzero((found.line != found.line[after]) & (found.line % 2 == 0))
     partner = np.full(len(points), -1, np.int32)
     partner[turning], partner[after[turning]] = after[turning], turning
     darts, offsets, closed = chains_through(partner)
+    # Each turn is found from its even line, and is flipped where the pen comes the other way.
     joined = np.flatnonzero(partner[darts ^ 1] >= 0)
     forward = np.isin(darts[joined] ^ 1, turning)
     source = np.where(forward, darts[joined] ^ 1, partner[darts[joined] ^ 1])
     turns = _between(rings, ring[source], along[source], along[after[source]]).flipped(~forward)
+    # Each goes just after the line that it leaves.
     step = np.concatenate([np.arange(len(darts)), joined[turns.owner]])
     sequence = np.argsort(step, kind="stable")
     segments = Segments.concat([Segments.lines(points[darts], points[darts ^ 1]), turns.segments])[sequence]

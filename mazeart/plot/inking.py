@@ -1,6 +1,6 @@
 """From a drawing's marks to the strokes of each pen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -21,6 +21,10 @@ _OVERLAP = 0.85
 """Passes lie this many pen widths apart, so that no paper shows between them."""
 _FINEST_PEN = 0.01
 """Millimetres."""
+_UNNOTICED = 0.05
+"""Pen widths on each side of a line, which are not worth another pass."""
+_SMOOTH = 1e-3
+"""Radians. A joint that turns by less is no corner."""
 _GRADES = 4
 """How many places an outer pass has between its neighbour's and its own, as a line swells."""
 _USUAL_HATCH = 1.0
@@ -31,10 +35,11 @@ _TURNS = (0, 90, 45, 135)
 """Colours that share a pen are told apart by turning their hatch so many degrees."""
 _HALO = 2
 """Pen widths of paper that set a wall off from a hatch in the same ink."""
-SAME_COLOUR, _NEAR_COLOUR = 0.02, 0.16
+_SAME_COLOUR, _NEAR_COLOUR = 0.02, 0.16
 """Differences in Oklab: one that can just be seen, and one at which a colour would get another name."""
 _BLACKEST = 0.25
 """The lightness of black ink on paper. Oklab sets darker colours far apart, but no pen can."""
+_MOST_NAMED = 3
 _STRUCTURAL = (Role.WALLS, Role.PASSAGES, Role.ROUTE, Role.MARKERS)
 """Without all of these, it would not be the same maze."""
 
@@ -86,13 +91,23 @@ def paper_colour(drawing: Drawing) -> Colour:
 
 
 def is_bare(colour: Colour, paper: Colour) -> bool:
-    return bool(differences([colour._replace(alpha=255)], paper)[0] < SAME_COLOUR)
+    return bool(differences([colour.solid], paper)[0] < _SAME_COLOUR)
 
 
 def is_translucent(pen: Colour, paper: Colour) -> bool:
     """Whether its ink filters what lies under it. One that is lighter than the paper can only show by hiding it."""
     ink, ground = oklab([pen, paper])[:, 0]
-    return bool(ground > max(_LIGHT_PAPER, ink - SAME_COLOUR))
+    return bool(ground > max(_LIGHT_PAPER, ink - _SAME_COLOUR))
+
+
+def strokes_in(drawing: Drawing, *roles: Role) -> list[Stroke]:
+    marks = (mark for layer in drawing.layers if layer.role in roles for mark in layer.marks)
+    return [mark for mark in marks if isinstance(mark, Stroke)]
+
+
+class _Layer(NamedTuple):
+    is_route: bool
+    pen: Colour
 
 
 class Inking:
@@ -106,83 +121,81 @@ class Inking:
         """How many more strokes the last drawing took for its pens being mixed."""
         if self.pen_width < _FINEST_PEN:
             raise InputError("is too fine for any pen; use at least 0.01mm", "plot.pen_width")
-        self._listed = [Colour.parse(name)._replace(alpha=255) for name in options.pens or ()]
+        self._listed = [Colour.parse(name).solid for name in options.pens or ()]
 
     def _pen_for(self, colour: Colour) -> Colour:
-        opaque = colour._replace(alpha=255)
-        return min(self._listed, key=partial(_unlikeness, opaque), default=opaque)
+        return min(self._listed, key=partial(_unlikeness, colour), default=colour.solid)
 
     def pens(self, drawing: Drawing) -> list[Pen]:
         """A layer for each pen, and one more for the route."""
+        work = {_Layer(False, pen): [strokes] for pen, strokes in self._mixed(drawing)}
+        for layer, strokes in self._unmixed(drawing):
+            if len(strokes):
+                work.setdefault(layer, []).append(strokes)
         listed = self._listed
-        work: dict[tuple[bool, Colour], list[Paths]] = {}
-        hatched: dict[Colour, list[Colour]] = {}
-        paper, unmatched = paper_colour(drawing), dict[str, str]()
-        for pen, strokes in self._mixed(drawing):
-            work[False, pen] = [strokes]
-        for layer in drawing.layers:
-            for mark in layer.marks:
-                assert isinstance(mark, Fill | Stroke)
-                if self._is_mixed(mark):
-                    continue
-                colour = mark.colour._replace(alpha=255)
-                pen = self._pen_for(colour)
-                from_paper = differences([paper], colour)[0]
-                if from_paper < SAME_COLOUR:
-                    continue
-                # A line is kept unless it is pale, since dark paper is often shown with pens listed for white.
-                is_area = isinstance(mark, Fill) and not isinstance(mark, Lettering)
-                optional = layer.role not in _STRUCTURAL and (is_area or from_paper < _NEAR_COLOUR)
-                if optional and _unlikeness(colour, paper) < _unlikeness(colour, pen):
-                    unmatched[colour.hex] = "is left bare"
-                    continue
-                if not _passes_for(pen, colour):
-                    unmatched[colour.hex] = f"is drawn in {pen.hex}"
-                if isinstance(mark, Stroke):
-                    strokes = self._stroked(mark, layer.role)
-                else:
-                    sharing = hatched.setdefault(pen, [])
-                    sharing += [colour] * (colour not in sharing)
-                    fill = self._off_the_walls(mark, drawing) if layer.role is Role.FLOOR else mark
-                    strokes = self._filled(fill, _TURNS[sharing.index(colour) % len(_TURNS)])
-                if len(strokes):
-                    work.setdefault((layer.role is Role.ROUTE, pen), []).append(strokes)
-        if unmatched:
-            some = ", ".join(f"{name} {fate}" for name, fate in list(unmatched.items())[:3])
-            more = f" and {len(unmatched) - 3} more" * (len(unmatched) > 3)
-            log.warning("%s: plot.pens: no pen is near some colours (%s%s); add one", self._options.origin, some, more)
-        keys = sorted(work, key=lambda key: (key[0], listed.index(key[1]) if listed else 0))
+        in_order = sorted(work, key=lambda layer: (layer.is_route, listed.index(layer.pen) if listed else 0))
         return [
             Pen(
-                listed.index(colour) + 1 if listed else place,
-                "route " * route + colour.hex,
-                colour,
-                Paths.concat(work[route, colour]),
-                self.pen_width,
-                "route" if route else "engrave",
+                number=listed.index(layer.pen) + 1 if listed else place,
+                name=f"route {layer.pen.hex}" if layer.is_route else layer.pen.hex,
+                colour=layer.pen,
+                strokes=Paths.concat(work[layer]),
+                width=self.pen_width,
+                task="route" if layer.is_route else "engrave",
             )
-            for place, (route, colour) in enumerate(keys, 1)
+            for place, layer in enumerate(in_order, 1)
         ]
+
+    def _unmixed(self, drawing: Drawing) -> Iterator[tuple[_Layer, Paths]]:
+        """The strokes of each mark that has one colour."""
+        paper = paper_colour(drawing)
+        hatched: dict[Colour, list[Colour]] = {}
+        unmatched: dict[str, str] = {}
+        for role, mark in ((layer.role, mark) for layer in drawing.layers for mark in layer.marks):
+            assert isinstance(mark, Fill | Stroke)
+            colour = mark.colour.solid
+            if self._is_mixed(mark) or is_bare(colour, paper):
+                continue
+            pen = self._pen_for(colour)
+            if _can_be_spared(mark, role, paper) and _unlikeness(colour, paper) < _unlikeness(colour, pen):
+                unmatched[colour.hex] = "is left bare"
+                continue
+            if not _passes_for(pen, colour):
+                unmatched[colour.hex] = f"is drawn in {pen.hex}"
+            if isinstance(mark, Stroke):
+                strokes = self._stroked(mark, role)
+            else:
+                sharing = hatched.setdefault(pen, [])
+                if colour not in sharing:
+                    sharing.append(colour)
+                fill = self._off_the_walls(mark, drawing) if role is Role.FLOOR else mark
+                strokes = self._filled(fill, _TURNS[sharing.index(colour) % len(_TURNS)])
+            yield _Layer(role is Role.ROUTE, pen), strokes
+        if unmatched:
+            some = ", ".join(f"{name} {fate}" for name, fate in list(unmatched.items())[:_MOST_NAMED])
+            if len(unmatched) > _MOST_NAMED:
+                some += f" and {len(unmatched) - _MOST_NAMED} more"
+            log.warning("%s: plot.pens: no pen is near some colours (%s); add one", self._options.origin, some)
 
     def _is_mixed(self, mark: Fill | Stroke) -> bool:
         return self._picture is not None and isinstance(mark.colour, Mixture)
 
     def _mixed(self, drawing: Drawing) -> list[tuple[Colour, Paths]]:
         lines, shading = [], []
-        for layer in drawing.layers:
-            for mark in layer.marks:
-                if isinstance(mark, Stroke) and self._is_mixed(mark):
-                    middle, *beside = self._passes(mark)
-                    lines.append(middle)
-                    shading += beside
-                elif isinstance(mark, Fill) and self._is_mixed(mark):
-                    lines.append(mark.paths if mark.outlined else Paths.empty())
-                    shading.append(self._hatched_for_a_picture(mark))
+        for mark in drawing.marks():
+            if isinstance(mark, Stroke) and self._is_mixed(mark):
+                middle, *beside = self._passes(mark)
+                lines.append(middle)
+                shading += beside
+            elif isinstance(mark, Fill) and self._is_mixed(mark):
+                lines.append(mark.paths if mark.outlined else Paths.empty())
+                shading.append(self._hatched_for_a_picture(mark))
         if self._picture is None or not any(map(len, lines + shading)):
             return []
         from mazeart.plot.mixing import mixed
 
-        options, paper = self._options, paper_colour(drawing)
+        options = self._options
+        paper = paper_colour(drawing)
         pens = [pen for pen in dict.fromkeys(self._listed) if not is_bare(pen, paper)]
         if not pens:
             raise InputError("are all the paper's colour; add one that shows on it", "plot.pens")
@@ -200,9 +213,8 @@ class Inking:
         floor = sum(
             mark.paths.lengths.sum() for mark in drawing.marks() if isinstance(mark, Fill) and self._is_mixed(mark)
         )
-        marks = (mark for layer in drawing.layers if layer.role is Role.WALLS for mark in layer.marks)
         walls = [
-            mark for mark in marks if isinstance(mark, Stroke) and mark.width > _FINEST_PEN and not self._is_mixed(mark)
+            wall for wall in strokes_in(drawing, Role.WALLS) if wall.width > _FINEST_PEN and not self._is_mixed(wall)
         ]
         if not floor or sum(wall.paths.lengths.sum() for wall in walls) < floor / 2:
             return set()
@@ -223,9 +235,8 @@ class Inking:
 
     def _off_the_walls(self, floor: Fill, drawing: Drawing) -> Fill:
         """Walls would be lost in a hatch of their own pen. What has their very colour is part of them."""
-        marks = (mark for layer in drawing.layers if layer.role is Role.WALLS for mark in layer.marks)
         pen = self._pen_for(floor.colour)
-        walls = [mark for mark in marks if isinstance(mark, Stroke) and self._pen_for(mark.colour) == pen]
+        walls = [wall for wall in strokes_in(drawing, Role.WALLS) if self._pen_for(wall.colour) == pen]
         if floor.outlined or not (walls and self._spacing) or floor.colour in (wall.colour for wall in walls):
             return floor
         from mazeart.plot.bands import clear_of
@@ -245,18 +256,20 @@ class Inking:
 
         if fill.solid:
             return Paths.concat([outline, hatch(fill.paths, "concentric", _OVERLAP * self.pen_width, 0, 0)])
-        options, inset = self._options, min(self.pen_width, self._spacing)
+        options = self._options
+        inset = min(self.pen_width, self._spacing)
         lines = hatch(fill.paths, options.hatch_style, self._spacing, options.hatch_angle + turn, inset)
         return Paths.concat([outline, lines])
 
     def _passes(self, stroke: Stroke) -> list[Paths]:
         """The first runs all along it, nearest the middle."""
         spare = (stroke.width - self.pen_width) / 2
-        if spare < 0.05 * self.pen_width:
+        if spare < _UNNOTICED * self.pen_width:
             return [stroke.paths]
-        step, paths = _OVERLAP * self.pen_width, stroke.paths
+        step = _OVERLAP * self.pen_width
+        paths = stroke.paths
         tightest = paths.segments.radii[paths.segments.curved].min(initial=np.inf)
-        if stroke.taper is None and spare < tightest and np.abs(joints(paths)[1]).max() < 1e-3:
+        if stroke.taper is None and spare < tightest and np.abs(joints(paths)[1]).max() < _SMOOTH:
             distances = np.linspace(-spare, spare, int(np.ceil(2 * spare / step)) + 1)
             return [offset(paths, distance) for distance in sorted(distances.tolist(), key=abs)]
         from mazeart.plot.hatching import around
@@ -269,6 +282,13 @@ class Inking:
         grade = distances[0] / _GRADES
         reach = np.floor(room / grade + 1e-6) * grade
         return [paths, *(around(paths, np.where(room >= far - step / 2, reach.clip(0, far), 0)) for far in distances)]
+
+
+def _can_be_spared(mark: Fill | Stroke, role: Role, paper: Colour) -> bool:
+    """A line is kept unless it is pale, since dark paper is often shown with pens listed for white."""
+    is_area = isinstance(mark, Fill) and not isinstance(mark, Lettering)
+    is_pale = differences([paper], mark.colour)[0] < _NEAR_COLOUR
+    return role not in _STRUCTURAL and bool(is_area or is_pale)
 
 
 def _passes_for(pen: Colour, colour: Colour) -> bool:

@@ -14,6 +14,12 @@ from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
 
 _PAIRS_PER_COMMAND = 16  # The 7475A's buffer holds only 1,024 bytes.
+_LARGEST_RADIUS, _STRAYING = 5000, 0.005
+"""Millimetres. A flatter arc's centre would not fit on a line of G-code, so it becomes chords that stray so far."""
+_SHORTEST_ARC = 0.02
+"""Millimetres. One whose ends round to one point would be drawn as a full circle."""
+_WIDEST_SWEEP = 3.2
+"""Radians: just over half a turn."""
 
 
 def hpgl(pens: Sequence[Pen], device: Device, bed: Bed | None) -> Iterator[str]:
@@ -62,7 +68,8 @@ def gcode(pens: Sequence[Pen], device: Device, title: str, credit: str) -> Itera
     yield _comment("from", credit)
     yield from _starting(device)
     for place, pen in enumerate(pens):
-        yield _comment("layer" if device.is_cutter else "fresh " * pen.fresh + "pen", f"{pen.number} {pen.name}")
+        label = "fresh pen" if pen.fresh else "pen"
+        yield _comment("layer" if device.is_cutter else label, f"{pen.number} {pen.name}")
         if place:
             yield from _changing(pens[place - 1], pen, device)
         tool = _tool(device, pen.task)
@@ -117,30 +124,30 @@ def _tool(device: Device, task: str) -> _Tool:
 def _strokes(strokes: Paths, numbers: range, tool: _Tool) -> Iterator[str]:
     """Each number stands over as many passes as its stroke has."""
     passes = len(strokes) // len(numbers)
-    # Nearly straight arcs become lines, whose centres would not fit on a line of G-code.
     radii = strokes.segments.radii
-    strokes = strokes.divided(np.abs(strokes.segments.sweep) * np.where(radii > 5000, np.sqrt(radii / 0.04), 1 / 3.2))
+    parts_to_a_radian = np.where(radii > _LARGEST_RADIUS, np.sqrt(radii / (8 * _STRAYING)), 1 / _WIDEST_SWEEP)
+    strokes = strokes.divided(np.abs(strokes.segments.sweep) * parts_to_a_radian)
     # Centres come from the rounded ends, or GRBL would find two radii and stop with error 33.
-    parts = Segments(
-        np.round(strokes.segments.start, 3) + 0, np.round(strokes.segments.end, 3) + 0, strokes.segments.sweep
-    )
-    # An arc whose ends round to one point would be drawn as a full circle.
-    arc = parts.curved & (np.abs(parts.end - parts.start) > 0.02) & (parts.radii <= 5000)
-    code = np.where(arc, np.where(parts.sweep > 0, 3, 2), 1)
-    moves = [
-        f"G{kind} X{end.real:.3f} Y{end.imag:.3f}" + (f" I{centre.real:.4f} J{centre.imag:.4f}" if kind > 1 else "")
-        for kind, end, centre in zip(
-            code.tolist(), parts.end.tolist(), (parts.centres - parts.start).tolist(), strict=True
-        )
-    ]
-    bounds = strokes.offsets.tolist()
-    for place, (start, low, high) in enumerate(
-        zip(parts.start[bounds[:-1]].tolist(), bounds, bounds[1:], strict=False)
-    ):
+    exact = strokes.segments
+    parts = Segments(np.round(exact.start, 3) + 0, np.round(exact.end, 3) + 0, exact.sweep)
+    moves = _moves(parts)
+    for place, (low, high) in enumerate(itertools.pairwise(strokes.offsets.tolist())):
         if place % passes == 0:
             yield f"(stroke {numbers[place // passes]})"
+        start = complex(parts.start[low])
         yield f"G0 X{start.real:.3f} Y{start.imag:.3f}{tool.idle}"
         yield from tool.down
         yield moves[low] + tool.working
         yield from moves[low + 1 : high]
         yield from tool.up
+
+
+def _moves(parts: Segments) -> list[str]:
+    """G1 for a line, and G2 or G3 for an arc."""
+    is_arc = parts.curved & (np.abs(parts.end - parts.start) > _SHORTEST_ARC) & (parts.radii <= _LARGEST_RADIUS)
+    codes = np.where(is_arc, np.where(parts.sweep > 0, 3, 2), 1)
+    to_centres = parts.centres - parts.start
+    return [
+        f"G{code} X{end.real:.3f} Y{end.imag:.3f}" + (f" I{centre.real:.4f} J{centre.imag:.4f}" if code > 1 else "")
+        for code, end, centre in zip(codes.tolist(), parts.end.tolist(), to_centres.tolist(), strict=True)
+    ]

@@ -8,19 +8,17 @@ from typing import Any
 import msgspec
 
 from mazeart.base.errors import InputError
-from mazeart.base.files import StrPath, format_of
-from mazeart.base.formats import extensions
+from mazeart.base.files import StrPath
 from mazeart.base.outputs import numbered
 from mazeart.drawing.model import Drawing, Layer, Paper, Placement
 from mazeart.plot import Plot
 from mazeart.plot.devices import Device, Mounting
 from mazeart.plot.inking import Pen
 from mazeart.plot.ordering import ordered
+from mazeart.plot.report import SUMMED
 from truchet.geometry.box import Box
 from truchet.geometry.cutting import lines_inside
 from truchet.geometry.outline import Rectangle
-
-_SUMMED = ("strokes", "pen_down_mm", "pen_up_mm", "seconds")
 
 
 class Panel(Plot):
@@ -91,11 +89,8 @@ class PanelledPlot(Plot):
         """One file can only hold the whole, which the machine must then reach."""
         return self._whole.encode(kind, only)
 
-    def save(self, path: StrPath, *, per_pen: bool = False) -> list[Path]:
+    def _save(self, path: StrPath, kind: str, *, per_pen: bool) -> list[Path]:
         """A numbered file for each panel: wall-2.svg. With `per_pen`, wall-2-1.svg is that panel's first pen."""
-        kind = format_of(path, extensions("plot"))
-        if kind == "stl":
-            return self.solid().save(path)
         guard = self._options.guard
         self.check(kind, per_pen=per_pen)
         if not per_pen:
@@ -117,11 +112,9 @@ class PanelledPlot(Plot):
                 layers.append(Placement(1, trim.origin).layer(replace(layer, name=f"panel {number}: {layer.name}")))
         return replace(self._whole.preview(pen_up=False), layers=tuple(layers))
 
-    def report(self, kind: str | None = None, *, per_pen: bool = False) -> dict[str, Any]:
-        if kind == "stl":
-            return self.solid().report()
+    def _report(self, kind: str, *, per_pen: bool) -> dict[str, Any]:
         reports = [panel.report(kind, per_pen=per_pen) for panel in self._panels]
-        counts = (*_SUMMED, "pieces", "loose_pieces", "tabs") if self._cut else _SUMMED
+        counts = (*SUMMED, "pieces", "loose_pieces", "tabs") if self._cut else SUMMED
         totals = {key: round(sum(report.get(key, 0) for report in reports), 2) for key in counts}
         rows = [row | {"panel": number} for number, report in enumerate(reports, 1) for row in report["pens"]]
         if self._cut:
@@ -130,8 +123,6 @@ class PanelledPlot(Plot):
             totals["mixing_strokes"] = self.mixing_strokes
         return totals | {"pens": rows, "narrowest_mm": self._narrowest_mm, "panels": reports}
 
-    def table(self, kind: str | None = None, *, per_pen: bool = False) -> str:
-        if kind == "stl":
-            return self.solid().table()
+    def _table(self, kind: str, *, per_pen: bool) -> str:
         tables = (panel.table(kind, per_pen=per_pen) for panel in self._panels)
         return "\n\n".join(f"Panel {number}\n{table}" for number, table in enumerate(tables, 1))

@@ -10,13 +10,13 @@ from mazeart.plot.inking import Pen
 from mazeart.plot.ordering import travel
 from mazeart.plot.timing import seconds
 
-_SUMMED = ("strokes", "pen_down_mm", "pen_up_mm", "seconds")
+SUMMED = ("strokes", "pen_down_mm", "pen_up_mm", "seconds")
 
 
 def figures(pens: Sequence[Pen], layers: Sequence[int], device: Device) -> dict[str, Any]:
     """Strokes, ink, travel and estimated time, in all and for each pen."""
     rows = [_row(layer, pen, device) for layer, pen in zip(layers, pens, strict=True)]
-    return {key: round(sum(row[key] for row in rows), 2) for key in _SUMMED} | {"pens": rows}
+    return {key: round(sum(row[key] for row in rows), 2) for key in SUMMED} | {"pens": rows}
 
 
 def _row(layer: int, pen: Pen, device: Device) -> dict[str, Any]:
@@ -36,7 +36,7 @@ def _row(layer: int, pen: Pen, device: Device) -> dict[str, Any]:
 
 def table(report: dict[str, Any]) -> list[str]:
     lines = [f"{'layer':<20}{'pen':>4}{'strokes':>9}{'ink':>11}{'travel':>11}{'min:s':>10}{'from':>9}"]
-    labelled = [(f"{row['layer']} {row['name']}" + " fresh" * row["fresh"], row) for row in report["pens"]]
+    labelled = [(f"{row['layer']} {row['name']}{' fresh' if row['fresh'] else ''}", row) for row in report["pens"]]
     for label, row in [*labelled, ("total", report)]:
         minutes, rest = divmod(round(row["seconds"]), 60)
         lengths = f"{row['pen_down_mm'] / 1000:>9.2f} m{row['pen_up_mm'] / 1000:>9.2f} m"

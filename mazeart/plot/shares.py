@@ -25,6 +25,8 @@ _TONE, _CHROMA, _HUE, _WHOLE = 1.5, 1.0, 6.0, 100.0
 """What errors weigh. The last is of a total cover that is out of bounds."""
 _FEW_HUES = 0.15
 """Pens that cannot make a grey cannot make most hues either. Their colours weigh so much less, to save the tones."""
+_NEARLY_GREY = 0.15
+"""The chroma that may be left in the dullest mix of the pens."""
 _THRIFT = 0.05
 """What ink weighs. Of two mixes that look alike, it chooses the one with less of it."""
 _VIVIDNESS = 3.0
@@ -86,7 +88,7 @@ def _alike(rows: Reals, steps: Reals) -> tuple[Indices, Reals]:
 
 def _can_make_grey(changes: Reals) -> bool:
     rows = np.vstack([(changes @ _ACROSS_GREY).real, (changes @ _ACROSS_GREY).imag, np.ones(len(changes))])
-    return bool(nnls(rows, np.array([0.0, 0.0, 1.0]))[1] < 0.15)
+    return bool(nnls(rows, np.array([0.0, 0.0, 1.0]))[1] < _NEARLY_GREY)
 
 
 def _fitted(colours: Reals, darkest: Reals, lightest: Reals) -> Reals:

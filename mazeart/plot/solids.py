@@ -23,7 +23,7 @@ from mazeart.plot.inking import PlotOptions
 from mazeart.plot.making import pieces_of
 from mazeart.plot.meshing import skin
 from truchet.arrays import Reals
-from truchet.geometry.areas import rings_of
+from truchet.geometry.areas import polygons_in, rings_of
 from truchet.geometry.box import Box
 
 _THINNEST, _THICKEST = 0.05, 1000
@@ -56,7 +56,7 @@ class Solid:
         pieces = pieces_of(material)
         self._board = board_under(pieces, footprint, material.paper.trim)
         if sunk:
-            pieces = _polygons(self._board.difference(merged(pieces)))
+            pieces = polygons_in(self._board.difference(merged(pieces)))
         self._walls = pieces
         self._panels = panels
 
@@ -64,8 +64,8 @@ class Solid:
         """The walls and the board of one panel, or of the whole."""
         if panel is None:
             return self._walls, self._board
-        walls = _polygons(shapely.intersection(self._walls, shapely.box(*panel)))
-        boards = _polygons(self._board.intersection(shapely.box(*panel)))
+        walls = polygons_in(shapely.intersection(self._walls, shapely.box(*panel)))
+        boards = polygons_in(self._board.intersection(shapely.box(*panel)))
         if not (len(walls) and len(boards)):
             problem = "leaves a panel with nothing on it; use fewer panels"
             raise InputError(problem, "page.panels", self._options.origin)
@@ -153,11 +153,6 @@ class Solid:
                     f"One over {2 * self._height:g} mm may roll over the walls, unless plot.height is greater."
                 )
         return "\n".join(lines)
-
-
-def _polygons(shapes: Any) -> Any:
-    parts = shapely.get_parts(shapes)
-    return parts[shapely.area(parts) > 0]
 
 
 def _thickness(length: Length, dpi: float, setting: str) -> float:

@@ -23,14 +23,16 @@ def seconds(strokes: Paths, device: Device) -> float:
     rest = np.zeros(len(lifted))
     lifted_device = msgspec.structs.replace(device, acceleration=device.travel_acceleration or device.acceleration)
     travelling = _moves(lifted, rest, rest, device.travel_speed, lifted_device)
-    owner, batches = strokes.owner, (slice(low, low + _BATCH) for low in range(0, len(strokes.segments), _BATCH))
+    owner = strokes.owner
+    batches = (slice(low, low + _BATCH) for low in range(0, len(strokes.segments), _BATCH))
     stretches = (Paths.runs(strokes.segments[batch], owner[batch]) for batch in batches)
     drawing = sum(_drawing(each.flattened(device.chord), device) for each in stretches)
     return drawing + travelling + len(strokes) * device.lift_seconds
 
 
 def _drawing(lines: Paths, device: Device) -> float:
-    lengths, gain = lines.segments.lengths, 2 * device.acceleration
+    lengths = lines.segments.lengths
+    gain = 2 * device.acceleration
     straightness = np.cos(joints(lines)[1] / 2)
     corners = device.acceleration * device.cornering * straightness / np.maximum(1 - straightness, 1e-12)
     # Squares of speeds, at the end of each line. They change by at most `gain` to the millimetre.
@@ -44,7 +46,8 @@ def _drawing(lines: Paths, device: Device) -> float:
 
 def _moves(lengths: Reals, entering: Reals, leaving: Reals, speed: float, device: Device) -> float:
     """Each speeds up, cruises if it has room, and slows down. One too brief for that is a single ramp."""
-    ends, acceleration = (entering**2 + leaving**2) / 2, device.acceleration
+    acceleration = device.acceleration
+    ends = (entering**2 + leaving**2) / 2
     peak = np.sqrt(np.minimum(acceleration * lengths + ends, speed**2))
     cruise = (lengths - (peak**2 - ends) / acceleration).clip(0)
     times = (2 * peak - entering - leaving) / acceleration + cruise / speed

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from mazeart.base.errors import InputError
 from mazeart.drawing.model import Drawing, Fill, Layer, Mark, Role, Stroke
-from mazeart.plot.inking import is_bare, paper_colour
+from mazeart.plot.inking import is_bare, paper_colour, strokes_in
 
 _LINES = (Role.WALLS, Role.STRANDS, Role.PASSAGES)
 _LEAST_RANGE = 1.5
@@ -56,23 +56,19 @@ def _marks(drawing: Drawing, *roles: Role) -> list[Mark]:
     return [mark for layer in drawing.layers if layer.role in roles for mark in layer.marks]
 
 
-def _strokes(drawing: Drawing, *roles: Role) -> list[Stroke]:
-    return [mark for mark in _marks(drawing, *roles) if isinstance(mark, Stroke)]
-
-
 def _floor(drawing: Drawing) -> list[Fill]:
     fills = (mark for mark in _marks(drawing, Role.FLOOR) if isinstance(mark, Fill))
     return [fill for fill in fills if not is_bare(fill.colour, paper_colour(drawing))]
 
 
 def _weighted(drawing: Drawing) -> list[Stroke]:
-    return [stroke for stroke in _strokes(drawing, *_LINES) if stroke.taper is not None]
+    return [stroke for stroke in strokes_in(drawing, *_LINES) if stroke.taper is not None]
 
 
 def _bare_walls(drawing: Drawing) -> list[Stroke]:
     if not _floor(drawing):
         return []
-    strokes = _strokes(drawing, Role.WALLS, Role.STRANDS)
+    strokes = strokes_in(drawing, Role.WALLS, Role.STRANDS)
     return [stroke for stroke in strokes if is_bare(stroke.colour, paper_colour(drawing))]
 
 
@@ -80,7 +76,7 @@ def _routed_passages(drawing: Drawing, pen_width: float) -> list[Stroke]:
     """A casing is an edge already, and a picture needs its passages inked."""
     if not _marks(drawing, Role.ROUTE) or _weighted(drawing):
         return []
-    strokes = _strokes(drawing, Role.PASSAGES)
+    strokes = strokes_in(drawing, Role.PASSAGES)
     widths = {round(stroke.width, 6) for stroke in strokes}
     is_cased = len(widths) > 1
     if is_cased or max(widths, default=0) < _ROOM_FOR_A_ROUTE * pen_width:

@@ -55,7 +55,7 @@ def shades(colour: Colour) -> list[Colour]:
 def grounds_at(points: Points, paper: Colour, floor: Sequence[Layer], drawn: Colour) -> list[Colour]:
     """What something of the colour `drawn` would lie on at each point. Only the paper, if nothing could hide it."""
     marks = [mark for layer in floor for mark in layer.marks]
-    paints = [_over(paper, mark.colour) for mark in marks if not isinstance(mark, Raster)]
+    paints = [mark.colour.over(paper) for mark in marks if not isinstance(mark, Raster)]
     if len(paints) == len(marks) and _contrasts([paper, *paints], drawn).min() >= _ALIKE:
         return [paper]
     grounds = [paper] * len(points)
@@ -64,12 +64,8 @@ def grounds_at(points: Points, paper: Colour, floor: Sequence[Layer], drawn: Col
             grounds = _pixels(mark, points)
             continue
         for place in np.flatnonzero(_holds(mark, points)).tolist():
-            grounds[place] = _over(grounds[place], mark.colour)
+            grounds[place] = mark.colour.over(grounds[place])
     return grounds
-
-
-def _over(ground: Colour, paint: Colour) -> Colour:
-    return ground.towards(paint._replace(alpha=255), paint.alpha / 255)
 
 
 def _holds(mark: Fill | Stroke, points: Points) -> Flags:

@@ -228,7 +228,7 @@ def _cure(wish: Wish) -> str:
 
 def _spot_of(styler: Styler, maze: Maze, end: End, *, starts: bool) -> _Spot:
     """Beyond the end's mark, if that stands outside its opening."""
-    point = complex(maze.places[end.cell]) if end.opening is None else end.opening
+    point = maze.point_of(end)
     way = end.outward
     if (heart := heart_of_clearing(styler, end)) is not None:
         point = heart

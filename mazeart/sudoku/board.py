@@ -75,7 +75,8 @@ class Board:
                 self._place(cell, int(letter))
 
     def _place(self, cell: int, digit: int) -> None:
-        self.digits[cell], self.marks[cell], self.unseen[cell] = digit, 0, 0
+        self.digits[cell] = digit
+        self.marks[cell] = self.unseen[cell] = 0
         others = ~(1 << digit)
         for peer in PEERS[cell]:
             self.marks[peer] &= others

@@ -39,13 +39,15 @@ class Reasoning(Value):
         if self.solution is None:
             return f"{grid_text(self.puzzle)}\n{self.problem}"
         lines = [f"{number:>3}. {step.technique}: {step.text}" for number, step in enumerate(self.steps, 1)]
-        ending = [SEARCHED] * self.needs_search + ["", grid_text(self.solution), f"Grade: {self.grade}"]
-        return "\n".join([grid_text(self.puzzle), "", *lines, *ending])
+        if self.needs_search:
+            lines.append(SEARCHED)
+        return "\n".join([grid_text(self.puzzle), "", *lines, "", grid_text(self.solution), f"Grade: {self.grade}"])
 
     def hint(self) -> str:
         """Just the next step, and where it leads if it places nothing. With no step to take, one digit."""
         if self.steps:
-            step, placed = self.steps[0], [cell for step in self.steps for cell, _ in step.places]
+            step = self.steps[0]
+            placed = [cell for each in self.steps for cell, _ in each.places]
             leads = f" Keep at the pencil marks: {name(placed[0])} can be filled next." if placed else ""
             return f"{step.technique}: {step.text}{'' if step.places else leads}"
         if self.solution and "0" in self.puzzle:
@@ -58,13 +60,16 @@ def grid_text(board: str) -> str:
     lines = ["    A B C   D E F   G H I"]
     for y in range(9):
         threes = (" ".join(board[9 * y + x : 9 * y + x + 3].replace("0", ".")) for x in (0, 3, 6))
-        lines += ["    ------+-------+------"] * (y in (3, 6)) + [f"{y + 1}   {' | '.join(threes)}"]
+        if y in (3, 6):
+            lines.append("    ------+-------+------")
+        lines.append(f"{y + 1}   {' | '.join(threes)}")
     return "\n".join(lines)
 
 
 def reason(puzzle: str) -> tuple[tuple[Step, ...], str]:
     """The steps, and the grade, of a puzzle that has one solution."""
-    board, steps = Board(puzzle), list[Step]()
+    board = Board(puzzle)
+    steps: list[Step] = []
     while 0 in board.digits:
         step = next((step for _, technique in TECHNIQUES.values() if (step := technique(board))), None)
         if step is None:

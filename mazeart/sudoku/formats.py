@@ -25,15 +25,15 @@ def parse_puzzles(text: str) -> list[str]:
     """Each as 81 digits. A solution printed after its puzzle is passed over."""
     puzzles: list[str] = []
     for board in _boards(_without_json(text)):
-        if (
-            "0" in board
-            or not puzzles
-            or any(clue not in ("0", digit) for clue, digit in zip(puzzles[-1], board, strict=True))
-        ):
+        if not (puzzles and _solves(board, puzzles[-1])):
             puzzles.append(board)
     if not puzzles:
         raise InputError("holds no sudoku; write 81 digits, or nine rows of nine, with 0 or . for an empty cell")
     return puzzles
+
+
+def _solves(board: str, puzzle: str) -> bool:
+    return "0" not in board and all(clue in ("0", digit) for clue, digit in zip(puzzle, board, strict=True))
 
 
 def _without_json(text: str) -> str:

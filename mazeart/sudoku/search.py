@@ -24,7 +24,9 @@ def _search(masks: list[int], fixed: list[int], order: Order) -> Iterator[str]:
         yield "".join(str(DIGITS_IN[mask][0]) for mask in masks)
         return
     choices = [(cell, digit) for digit in order(DIGITS_IN[masks[cell]])]
-    for cell, digit in choices if count == 2 else _two_places(masks, order) or choices:
+    if count > 2:
+        choices = _two_places(masks, order) or choices
+    for cell, digit in choices:
         trial = masks.copy()
         trial[cell] = 1 << digit
         yield from _search(trial, [cell], order)

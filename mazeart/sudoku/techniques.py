@@ -61,10 +61,11 @@ def _lone_places(masks: list[int]) -> Iterator[tuple[Unit, int, int]]:
 
 def last_remaining_cell(board: Board) -> Step | None:
     for unit, cell, digit in _lone_places(board.unseen):
-        others, blockers = {other for other in unit.cells if other != cell and not board.digits[other]}, []
+        others = {other for other in unit.cells if other != cell and not board.digits[other]}
         placed = [at for at, held in enumerate(board.digits) if held == digit]
         if not others:
             continue  # That is a last free cell.
+        blockers = []
         while others:
             blockers.append(max(placed, key=lambda at: len(PEERS[at] & others)))
             others -= PEERS[blockers[-1]]
@@ -106,9 +107,9 @@ def naked_set(size: int, board: Board) -> Step | None:
     for unit in UNITS:
         for cells in combinations([cell for cell in unit.cells if 1 < len(DIGITS_IN[board.marks[cell]]) <= size], size):
             mask = _union([board.marks[cell] for cell in cells])
-            if len(DIGITS_IN[mask]) == size and (
-                removes := board.marks_of(mask, (c for c in unit.cells if c not in cells))
-            ):
+            if len(DIGITS_IN[mask]) != size:
+                continue
+            if removes := board.marks_of(mask, (cell for cell in unit.cells if cell not in cells)):
                 text = (
                     f"{named(cells)} can hold only {listed(DIGITS_IN[mask])}, so between them they use those digits "
                     f"up in {unit.name}: {_removal(removes)}."
@@ -121,10 +122,8 @@ def hidden_set(size: int, board: Board) -> Step | None:
     for unit in UNITS:
         places = {digit: board.holding(digit, unit.cells) for digit in range(1, 10)}
         for digits in combinations([digit for digit, cells in places.items() if 1 < len(cells) <= size], size):
-            cells, mask = (
-                sorted({cell for digit in digits for cell in places[digit]}),
-                sum(1 << digit for digit in digits),
-            )
+            cells = sorted({cell for digit in digits for cell in places[digit]})
+            mask = sum(1 << digit for digit in digits)
             if len(cells) == size and (removes := board.marks_of(~mask, cells)):
                 text = (
                     f"In {unit.name}, {listed(digits)} fit only in {named(cells)}, so those cells have no room for "
@@ -160,9 +159,8 @@ def fish(technique: str, size: int, board: Board) -> Step | None:
                 if len(crossed) != size:
                     continue
                 inside = [cell for line in lines for cell in line.cells]
-                if removes := board.marks_of(
-                    1 << digit, (c for line in crossed for c in line.cells if c not in inside)
-                ):
+                outside = (cell for line in crossed for cell in line.cells if cell not in inside)
+                if removes := board.marks_of(1 << digit, outside):
                     text = (
                         f"In {listed(line.name for line in lines)}, {digit} "
                         f"fits only in {listed(line.name for line in crossed)}. "
@@ -178,9 +176,9 @@ def xy_wing(board: Board) -> Step | None:
     for pivot in pairs:
         for one, other in combinations([cell for cell in pairs if cell in PEERS[pivot]], 2):
             shared = marks[one] & marks[other]
-            if marks[one] ^ marks[other] == marks[pivot] and (
-                removes := board.marks_of(shared, sorted(PEERS[one] & PEERS[other]))
-            ):
+            if marks[one] ^ marks[other] != marks[pivot]:
+                continue
+            if removes := board.marks_of(shared, sorted(PEERS[one] & PEERS[other])):
                 (x,), (y,), (z,) = DIGITS_IN[marks[one] ^ shared], DIGITS_IN[marks[other] ^ shared], DIGITS_IN[shared]
                 text = (
                     f"If {name(pivot)} is {x}, then {name(one)} is {z}; if it is {y}, then {name(other)} is {z}. "

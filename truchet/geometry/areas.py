@@ -74,3 +74,11 @@ def rings_of(area: Any) -> Paths:
     )
     rings = Paths.polylines(as_points(points), ring)
     return Paths(rings.segments, rings.offsets, ~rings.closed)
+
+
+def polygons_in(shapes: Any) -> Any:
+    """An array of their parts that have an area, without the lines and points that an overlay leaves."""
+    import shapely
+
+    parts = shapely.get_parts(shapes)
+    return parts[shapely.area(parts) > 0]

@@ -63,7 +63,8 @@ class Board {
     this.overview.show(pen);
     if (this.detail.scale < 3 * view.scale * density) this.detail.show(pen);
     if (won !== null) return this.celebrate(nodes, won);
-    this.stroke(this.paths(nodes), this.line);
+    // Browsers disagree on whether a line of no length is a dot.
+    if (nodes.length > 1) this.stroke(this.paths(nodes), this.line);
     if (hint) this.dots(hint);
   }
 
@@ -76,14 +77,20 @@ class Board {
     let path, before;
     for (let i = first; i <= last; i++) {
       const node = nodes[i];
-      if (x[node] < box.left || x[node] > box.right || y[node] < box.top || y[node] > box.bottom || network.isStair(node, nodes[i - 1])) {
+      const isOutside = x[node] < box.left || x[node] > box.right || y[node] < box.top || y[node] > box.bottom;
+      if (isOutside || network.isStair(node, nodes[i - 1])) {
         before = path = null;
         if (!network.stairs.has(node)) continue;
       }
       const here = this.rounded(nodes, i);
-      const width = network.hidden[node] || network.hidden[nodes[i - 1]] ? 0 : Math.max(Math.round(network.width[node] * view.scale * 2) / 2, THINNEST_LINE);
+      const isHidden = network.hidden[node] || network.hidden[nodes[i - 1]];
+      const halfPixels = Math.round(network.width[node] * view.scale * 2);
+      const width = isHidden ? 0 : Math.max(halfPixels / 2, THINNEST_LINE);
       if (!byWidth.has(width)) byWidth.set(width, new Path2D());
-      if (byWidth.get(width) !== path) (path = byWidth.get(width)).moveTo(...before ?? here);
+      if (byWidth.get(width) !== path) {
+        path = byWidth.get(width);
+        path.moveTo(...before ?? here);
+      }
       path.lineTo(...here);
       before = here;
     }

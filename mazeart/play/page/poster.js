@@ -123,7 +123,7 @@ class Curves {
 }
 
 // Itself if it lies in the range, or else just beyond the nearer end.
-const pressed = (value, low, high) => Math.min(Math.max(value, low - 1), high + 1);
+const pressed = (value, low, high) => clamp(value, low - 1, high + 1);
 
 async function marksOf(marks, pack) {
   return Promise.all(marks.map(async (mark) => {
