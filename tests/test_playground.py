@@ -2,7 +2,6 @@ import asyncio
 import http.client
 import json
 import re
-import shutil
 import subprocess
 import sys
 import zipfile
@@ -141,7 +140,7 @@ def test_clicks_solve_and_edit_and_every_step_can_be_undone(page, downloaded):
 
 
 @pytest.mark.firefox_too
-def test_files_are_opened_on_a_phone_and_kept_out_of_the_folder(page, server, downloaded):
+def test_files_are_opened_on_a_phone_and_kept_out_of_the_folder(page, server, downloaded, tmp_path):
     before = sorted(server[2].rglob("*"))
     page.set_viewport_size({"width": 390, "height": 800})
     assert page.locator("#picture").bounding_box()["width"] > 370
@@ -152,7 +151,8 @@ def test_files_are_opened_on_a_phone_and_kept_out_of_the_folder(page, server, do
     expect(page.locator("#notes")).to_contain_text("notes.txt could not be opened")
     assert page.get_attribute("#picture", "src") == picture
 
-    shutil.copy(ROOT / "presets" / "assets" / "cat.png", "my cat.png")
+    # With bytes of its own, as the server would not ask again for one that another browser gave it.
+    Path("my cat.png").write_bytes((ROOT / "presets" / "assets" / "cat.png").read_bytes() + bytes(tmp_path))
     mazeart.build(mazeart.load(server[2] / "small.toml", {"truchet.image": "my cat.png", "style": {}})).save("old.png")
     page.click("#browse")
     with page.expect_file_chooser() as chooser:
