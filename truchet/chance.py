@@ -43,7 +43,8 @@ def _blocks(seed: int, purpose: str) -> Iterator[list[float]]:
     drawn, block = 0, 256
     while True:
         yield uniform(seed, purpose, np.arange(drawn, drawn + block)).tolist()
-        drawn, block = drawn + block, min(2 * block, 16384)
+        drawn = drawn + block
+        block = min(2 * block, 16384)
 
 
 def derived_seed(seed: int, purpose: str, *numbers: int) -> int:

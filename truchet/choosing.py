@@ -149,7 +149,8 @@ def _by_chance(
     _check_count(columns * rows, most_tiles, "columns", "columns or rows")
     if not 1 <= levels <= MOST_LEVELS:
         raise TilingError("levels", f"must be from 1 to the limit of {MOST_LEVELS}")
-    depth, box = levels if tile_set.traits.divides else 1, tile_set.box(columns, rows)
+    depth = levels if tile_set.traits.divides else 1
+    box = tile_set.box(columns, rows)
     if depth > 1:
         _check_count(
             _expected_tiles(tile_set, columns, rows, depth, split, seed),
@@ -217,7 +218,8 @@ def _pick(chances: list[Reals | float], draws: Reals) -> Indices:
     total = sum(chances)
     if any(np.any(np.less(chance, 0)) for chance in chances) or not np.all(np.isfinite(total) & np.greater(total, 0)):
         raise TilingError("weights", "none may be negative, and at least one must be above 0 everywhere")
-    remaining, picked = draws * total, np.zeros(len(draws), np.int8)
+    remaining = draws * total
+    picked = np.zeros(len(draws), np.int8)
     for chance in chances[:-1]:
         remaining -= chance
         picked += remaining >= 0

@@ -7,6 +7,7 @@ import numpy as np
 
 from truchet.arrays import Indices, Points, next_in_run, run_offsets
 from truchet.geometry.cutting import Cut
+from truchet.geometry.forest import pair_keys
 from truchet.geometry.network import Network
 from truchet.geometry.outline import Outline
 from truchet.geometry.regions import Regions
@@ -41,15 +42,16 @@ def laid(tiling: Tiling, patches: Mapping[Motif, Patches], outline: Outline) -> 
     along = np.unique(np.append(along, -along % polygon.divisions))
     stops = (np.arange(len(polygon))[:, None] * polygon.divisions + along).ravel()
     rim = Segments.lines(polygon.at_steps(stops), polygon.at_steps(np.roll(stops, -1)))
-    shapes, sides, on_rim = {}, [], []
+    shapes = {}
+    sides = []
+    on_rim = []
     for variant, (motif, turns) in [*enumerate(tile_set.variants), (EMPTY, (tile_set.blank, 0))]:
         own = patches.get(motif, _BLANK)
         inside_rim = own.rim_labels[np.searchsorted(own.rim_steps, stops, "right") - 1]
         count = int(np.count_nonzero(tiling.variant == variant))
         shapes[variant] = Segments.concat([own.inner, rim]).placed(tile_set.turn**turns)
-        sides.append(
-            np.tile(np.vstack([own.sides, np.column_stack([inside_rim, np.full(len(rim), BARE)])]), (count, 1))
-        )
+        rim_sides = np.column_stack([inside_rim, np.full(len(rim), BARE)])
+        sides.append(np.tile(np.vstack([own.sides, rim_sides]), (count, 1)))
         on_rim.append(np.tile(np.arange(len(shapes[variant])) >= len(own.inner), count))
     network = Network.on_lattice(tiling.stamped(shapes), tile_set.step)
     labels = np.vstack(sides)
@@ -64,7 +66,7 @@ def laid(tiling: Tiling, patches: Mapping[Motif, Patches], outline: Outline) -> 
 
 def _twins(network: Network, rim_edges: Indices) -> tuple[Indices, Indices]:
     """The pairs of edges that two neighbours both have."""
-    keys = np.sort(network.ends[rim_edges], axis=1) @ np.array([len(network.vertices), 1], np.int64)
+    keys = pair_keys(len(network.vertices), network.ends[rim_edges])
     order = np.argsort(keys, kind="stable")
     first = np.flatnonzero(np.diff(keys[order]) == 0)
     return rim_edges[order[first]], rim_edges[order[first + 1]]

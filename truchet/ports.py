@@ -54,10 +54,13 @@ def _distances(points: Points, curves: Segments) -> Reals:
 def _wired(ports: Points, curves: Segments, lanes: Segments) -> tuple[Grouping | None, float]:
     if Network.on_lattice(curves, complex(FINE, FINE)).degrees.max() > 2:
         return None, 0
-    merger, names = Merger(), dict[complex, int]()
-    starts, ends, own = (
-        [names.setdefault(_key(p), len(names)) for p in each.tolist()] for each in (lanes.start, lanes.end, ports)
-    )
+    merger = Merger()
+    names = dict[complex, int]()
+
+    def named(points: Points) -> list[int]:
+        return [names.setdefault(_key(point), len(names)) for point in points.tolist()]
+
+    starts, ends, own = named(lanes.start), named(lanes.end), named(ports)
     for one, other in zip(starts, ends, strict=True):
         merger.merge(one, other)
     roots = [merger.find(port) for port in own]
@@ -69,9 +72,13 @@ def _wired(ports: Points, curves: Segments, lanes: Segments) -> tuple[Grouping |
 @lru_cache(maxsize=16)
 def wirings(tile_set: TileSet) -> tuple[Wiring, ...]:
     """For tiles in their own colours and, if the set has such tiles, for those with the two swapped."""
-    found, anchors = [], np.array(tile_set.traits.anchors, complex)
+    anchors = np.array(tile_set.traits.anchors, complex)
     shapes = [(m.curves.placed(tile_set.turn**r), m.lanes.placed(tile_set.turn**r)) for m, r in tile_set.variants]
-    for ports in (anchors[::2], anchors[1::2])[: 1 + (tile_set.alternating or tile_set.traits.divides)]:
+    colourings = [anchors[::2]]
+    if tile_set.alternating or tile_set.traits.divides:
+        colourings.append(anchors[1::2])
+    found = []
+    for ports in colourings:
         groupings, necks = zip(*(_wired(ports, *shape) for shape in shapes), strict=True)
         radii = np.min([_distances(ports, curves) for curves, _ in shapes], axis=0)
         found.append(Wiring(ports, groupings, np.array(necks), radii))
@@ -85,7 +92,8 @@ def merged(grouping: Grouping, one: int, other: int) -> Grouping:
 
 def _needed(apart: Grouping) -> Iterator[Grouping]:
     """All that joining neighbouring ports leads to. With those, some motif always joins what is still apart."""
-    seen, pending = {apart}, [apart]
+    seen = {apart}
+    pending = [apart]
     for grouping in pending:
         yield grouping
         fresh = {merged(grouping, port, port - 1) for port in range(len(apart))} - seen
@@ -133,21 +141,25 @@ class Ports(NamedTuple):
 
     @classmethod
     def of(cls, tiling: Tiling) -> "Ports":
-        tile_set, swapped = tiling.tile_set, tiling.tile_set.swapped(tiling)
+        tile_set = tiling.tile_set
+        swapped = tiling.tile_set.swapped(tiling)
         colouring = np.zeros(len(tiling), np.int8) if swapped is None else swapped.astype(np.int8)
-        side, wired = 0.5 ** tiling.level[:, None].astype(float), wirings(tile_set)
-        offsets, radii = (
-            np.array(each)[colouring] * side for each in ([w.ports for w in wired], [w.radii for w in wired])
-        )
+        side = tiling.sides[:, None]
+        wired = wirings(tile_set)
+        offsets = np.array([wiring.ports for wiring in wired])[colouring] * side
+        radii = np.array([wiring.radii for wiring in wired])[colouring] * side
         if (inverted := tile_set.inverted(tiling)) is not None:
             offsets[inverted] *= -1
         places = tiling.centres[:, None] + offsets
-        spots, fixed = places.ravel(), Segments.of()
+        spots = places.ravel()
+        fixed = Segments.of()
         if tile_set.traits.fixed_lanes:
             spots, fixed = tile_set.traits.fixed_lanes(tiling, spots, -offsets.ravel())
         step = complex(FINE, FINE * tile_set.row_height) * tiling.smallest
-        lanes = Network.on_lattice(Segments.concat([Segments.lines(spots, spots), fixed]), step)
-        vertex, lanes = lanes.ends[: places.size, 0].reshape(places.shape), lanes.only(slice(places.size, None))
+        # Each port is put in as a line of no length, to learn its vertex.
+        lanes = Network.on_lattice([Segments.lines(spots, spots), fixed], step)
+        vertex = lanes.ends[: places.size, 0].reshape(places.shape)
+        lanes = lanes.only(slice(places.size, None))
         of_vertex = components(len(lanes.vertices), lanes.ends)[1] if len(lanes) else np.arange(len(lanes.vertices))
         present: Flags = np.abs(places.real - tiling.box.centre.real) < tiling.box.width / 2 + FINE
         return cls(colouring, places, radii, np.where(present, of_vertex[vertex], -1), lanes, of_vertex, vertex)

@@ -1,11 +1,12 @@
 """Tilings that repeat across their edges, or that are their own reflection or turn."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from truchet.arrays import Indices, Points, as_pairs
+from truchet.arrays import Flags, Indices, Points, as_pairs
 from truchet.chance import uniform
 from truchet.geometry.box import Box
 from truchet.geometry.segments import Segments
@@ -63,10 +64,19 @@ def images_of_variants(tile_set: TileSet, motion: Motion) -> Indices:
     return np.array([*images, EMPTY], np.int8)
 
 
-def own_images(tile_set: TileSet, motions: list[Motion]) -> Indices:
+def own_images(tile_set: TileSet, motions: Sequence[Motion]) -> Indices:
     """The variants that all the motions leave alone."""
     same = [images_of_variants(tile_set, motion)[:-1] == np.arange(len(tile_set.variants)) for motion in motions]
     return np.flatnonzero(np.all(same, axis=0))
+
+
+def on_axis(tile_set: TileSet, variant: Indices, tiles: Flags, motions: Sequence[Motion], seed: int) -> Indices:
+    """The variants, with another by chance for each of those tiles that is not its own image."""
+    fit = own_images(tile_set, motions)
+    unfit = np.flatnonzero(tiles & (variant != EMPTY) & ~np.isin(variant, fit))
+    variant = variant.copy()
+    variant[unfit] = fit[(uniform(seed, "axis", unfit) * len(fit)).astype(np.int64)]
+    return variant
 
 
 def symmetric(tiling: Tiling, motions: tuple[Motion, ...], seed: int) -> Tiling:
@@ -74,14 +84,15 @@ def symmetric(tiling: Tiling, motions: tuple[Motion, ...], seed: int) -> Tiling:
     if not motions:
         return tiling
     group = [Motion(), *(motion.about(complex(tiling.columns, tiling.rows) / 2) for motion in motions)]
-    places, variant = np.array([motion(tiling.centres) for motion in group]), tiling.variant.copy()
+    places = np.array([motion(tiling.centres) for motion in group])
     whole, half = (np.floor(places.imag * n) * tiling.columns * n + np.floor(places.real * n) for n in (1, 2))
     order = whole + 1j * half * (tiling.level > 0)  # Complex numbers sort by their real part first.
-    still = ((order == order[0])[1:].T @ 2 ** np.arange(len(motions))) * (variant != EMPTY)
-    for code in np.unique(still[still > 0]).tolist():  # A tile on an axis has to be its own image.
-        fit = own_images(tiling.tile_set, [motion for bit, motion in enumerate(motions) if code >> bit & 1])
-        unfit = np.flatnonzero((still == code) & ~np.isin(variant, fit))
-        variant[unfit] = fit[(uniform(seed, "axis", unfit) * len(fit)).astype(np.int64)]
+    is_unmoved = (order == order[0])[1:].T & (tiling.variant != EMPTY)[:, None]
+    axes = is_unmoved @ 2 ** np.arange(len(motions))  # A bit for each motion on whose axis a tile lies.
+    variant = tiling.variant
+    for code in np.unique(axes[axes > 0]).tolist():
+        own = [motion for bit, motion in enumerate(motions) if code >> bit & 1]
+        variant = on_axis(tiling.tile_set, variant, axes == code, own, seed)
     kept = order[0] == order.min(axis=0)
     variant = np.concatenate([images_of_variants(tiling.tile_set, motion)[variant[kept]] for motion in group])
     level = np.tile(tiling.level[kept], len(group))
@@ -103,7 +114,9 @@ class Surrounded(Tiling):
 
     @classmethod
     def of(cls, tiling: Tiling, ring: int) -> Tiling:
-        columns, rows, scale = tiling.columns, tiling.rows, 1 << tiling.level.astype(np.int32)
+        columns = tiling.columns
+        rows = tiling.rows
+        scale = 1 << tiling.level.astype(np.int32)
         across, down = (np.arange(-ring // count, ring // count + 2) * count for count in (columns, rows))
         x, y = tiling.x + across[:, None] * scale, tiling.y + down[:, None] * scale
         near_x, near_y = ((at >= -ring * scale) & (at < (n + ring) * scale) for at, n in ((x, columns), (y, rows)))

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from truchet.arrays import Flags, Indices, Points, Reals, as_pairs, offsets_of, ranges
+from truchet.arrays import Flags, Indices, Points, Reals, as_pairs, offsets_of, owners, ranges
 from truchet.chance import uniform
 from truchet.crossings import Crossings
 from truchet.geometry.cutting import Cut, meetings
@@ -19,7 +19,7 @@ from truchet.geometry.hiding import Covers
 from truchet.geometry.network import Network
 from truchet.geometry.outline import Outline
 from truchet.geometry.paths import Paths
-from truchet.geometry.segments import Segments
+from truchet.geometry.segments import Segments, finishes
 from truchet.geometry.shaping import joints, offset
 from truchet.records import Record
 from truchet.tiling import Tiling
@@ -149,9 +149,12 @@ class Stack(Record):
         order = np.argsort(parent + start / 2, kind="stable")
         parent, start = parent[order], start[order]
         shows = np.cumsum(change[order]) == 0
-        stop = np.where(np.diff(parent, append=-1) == 0, np.roll(start, -1), 1)
+        stop = finishes(parent, start)
         real = stop - start > _HAIR
-        parent, start, stop, shows = parent[real], start[real], stop[real], shows[real]
+        parent = parent[real]
+        start = start[real]
+        stop = stop[real]
+        shows = shows[real]
         # Hidden pieces are needed only to keep the places of the rest.
         pieces = line[parent]
         partial = np.flatnonzero(shows & (stop - start < 1))
@@ -186,17 +189,16 @@ class Stack(Record):
     @cached_property
     def _progress(self) -> tuple[Reals, Reals]:
         """As shares of its strand: where each segment starts, and its length."""
-        lengths, owner = self.strands.segments.lengths, self.strands.owner
-        before = np.cumsum(lengths) - lengths
-        whole = self.strands.lengths[owner].clip(_HAIR)
-        return (before - before[self.strands.offsets[owner]]) / whole, lengths / whole
+        strands = self.strands
+        whole = strands.lengths[strands.owner].clip(_HAIR)
+        return strands.travelled / whole, strands.segments.lengths / whole
 
     def _joined(self, pieces: Segments, parent: Indices, shares: Reals, shows: Flags) -> Seen:
         """A loop is taken from its first hidden piece, so that it breaks nowhere else."""
         strands = self.strands
         offsets = np.searchsorted(parent, strands.offsets)
         counts = np.diff(offsets)
-        strand = np.repeat(np.arange(len(strands)), counts)
+        strand = owners(counts)
         hidden = np.append(np.flatnonzero(~shows), len(shows))
         first_hidden = hidden[np.searchsorted(hidden, offsets[:-1])] - offsets[:-1]
         skipped = np.where(strands.closed & (first_hidden < counts), first_hidden, 0)
@@ -235,7 +237,7 @@ class Stack(Record):
         tip, under = self._boxes.query(shapely.points(as_pairs(tips)), "dwithin", _HAIR)
         parts = []
         for edge in both:
-            shares = _shares_at(edge.segments[under], tips[tip])
+            shares = edge.segments[under].shares_at(tips[tip])
             on_it = (shares > 0) & (shares < 1) & (np.abs(edge.segments[under].at(shares) - tips[tip]) < _HAIR)
             pieces, _, _, shows = self._pieces(edge.segments, under[on_it], shares[on_it])
             parts.append(pieces[shows])
@@ -259,14 +261,6 @@ class Stack(Record):
         strand = np.full(len(points), -1)
         strand[point[highest_last]] = self.strands.owner[segment[highest_last]]
         return strand
-
-
-def _shares_at(segments: Segments, points: Points) -> Reals:
-    """How far along each segment its own point lies, if it lies on it."""
-    centres = segments.centres
-    turned = np.angle((points - centres) * (segments.at(0.5) - centres).conj())
-    round_arc = 0.5 + turned / np.where(segments.curved, segments.sweep, 1)
-    return np.where(segments.curved, round_arc, ((points - segments.start) / (segments.end - segments.start)).real)
 
 
 def _mixed(keys: Any) -> Any:

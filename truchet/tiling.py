@@ -159,6 +159,11 @@ class Tiling(Record):
         return 0.5 ** int(self.level.max())
 
     @property
+    def sides(self) -> Reals:
+        """Of each tile."""
+        return np.asarray(0.5 ** self.level.astype(float))
+
+    @property
     def centres(self) -> Points:
         return self.tile_set.centres(self.x, self.y, self.level if self.level.any() else 0)
 
@@ -168,10 +173,16 @@ class Tiling(Record):
         room = {"cut": 0, "lobes": 1 / 3, "joined": 1}[self.border]
         return self.tile_set.box(self.columns, self.rows).grown(room)
 
+    @property
+    def lane_box(self) -> Box:
+        """Lanes are kept inside it, and so clear of the frame."""
+        return self.box.grown(-self.tile_set.lane_inset * self.smallest)
+
     def stamped(self, shapes: dict[int, Segments], swapped: Flags | None = None) -> Segments:
         """A copy of each variant's shape on every tile of that variant, reversed where `swapped`."""
         total = sum(len(shape) * np.count_nonzero(self.variant == variant) for variant, shape in shapes.items())
-        made, done = Segments(np.empty(total, complex), np.empty(total, complex), np.empty(total)), 0
+        made = Segments(np.empty(total, complex), np.empty(total, complex), np.empty(total))
+        done = 0
         centres = self.centres
         inverted = self.tile_set.inverted(self)
         for variant, shape in shapes.items():
@@ -180,12 +191,16 @@ class Tiling(Record):
             if swapped is not None:
                 groups = [(chosen & ~swapped, shape), (chosen & swapped, shape.flipped())]
             for tiles, form in groups:
-                side, centre = 0.5 ** self.level[tiles, None].astype(float), centres[tiles, None]
+                side = 0.5 ** self.level[tiles, None].astype(float)
+                centre = centres[tiles, None]
                 if inverted is not None:
                     side[inverted[tiles]] *= -1
-                place, grid = slice(done, done := done + len(centre) * len(form)), (len(centre), len(form))
+                grid = len(centre), len(form)
+                place = slice(done, done + len(centre) * len(form))
+                done = place.stop
                 for points, into in ((form.start, made.start), (form.end, made.end)):
-                    np.multiply(points, side, out=(block := into[place].reshape(grid)))
+                    block = into[place].reshape(grid)
+                    np.multiply(points, side, out=block)
                     block += centre
                 made.sweep[place].reshape(grid)[:] = form.sweep
         return made

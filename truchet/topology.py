@@ -34,7 +34,7 @@ class Topology:
 
     def _network(self, *parts: Segments, fine: bool = False) -> Network:
         step = complex(FINE, FINE * self.tiling.tile_set.row_height) if fine else self.tiling.tile_set.step
-        return Network.joining(parts, step * self.tiling.smallest)
+        return Network.on_lattice(parts, step * self.tiling.smallest)
 
     def _with_frame(self, *parts: Segments) -> Network:
         inner = parts[0] if len(parts) == 1 else Segments.concat(parts)
@@ -93,8 +93,7 @@ class Topology:
         lanes = lanes.only(lanes.ends[:, 0] != lanes.ends[:, 1])
         if len(lanes) and (tiling.tile_set.corner_walls or (tiling.variant == EMPTY).any()):
             lanes = self._without_idle_cycles(lanes)
-        clear = tiling.box.grown(-tiling.tile_set.lane_inset * tiling.smallest)
-        return Network(clear.clamp(lanes.vertices), lanes.ends, lanes.sweep)
+        return Network(tiling.lane_box.clamp(lanes.vertices), lanes.ends, lanes.sweep)
 
     def _without_idle_cycles(self, lanes: Network) -> Network:
         """Open up each area that lanes enclose with no wall in it."""
@@ -108,17 +107,25 @@ class Topology:
     @cached_property
     def census(self) -> Census:
         """Counted by Euler's formula, so nothing need be traced."""
-        framed, curves = self._framed[0], self.curves
+        framed = self._framed[0]
+        curves = self.curves
         count = len(framed.vertices)
         pieces, piece = components(count, curves.ends)
-        degrees = curves.degrees
         frame, touching = renumbered(piece[framed.origins[2 * len(curves) :]])
         regions = len(framed) - count + pieces - (touching - components(touching, frame.reshape(-1, 2))[0])
-        if self.tiling.tile_set.traits.strands == "edges":
-            return Census(len(self.tiling), regions, None, None)
-        if self.tiling.tile_set.traits.strands == "walls" or degrees.max() <= 2:
-            return Census(len(self.tiling), regions, pieces - int((degrees == 0).sum()), len(curves) - count + pieces)
-        return Census(len(self.tiling), regions, len(self.chains.closed), int(self.chains.closed.sum()))
+        return self._counted(len(self.tiling), regions, pieces)
+
+    def _counted(self, tiles: int, regions: int, pieces: int) -> Census:
+        """`pieces` are those of the curves' network, its lone vertices included."""
+        kind = self.tiling.tile_set.traits.strands
+        if kind == "edges":
+            return Census(tiles, regions, None, None)
+        curves = self.curves
+        degrees = curves.degrees
+        if kind == "walls" or degrees.max(initial=0) <= 2:
+            loops = len(curves) - len(curves.vertices) + pieces
+            return Census(tiles, regions, pieces - int((degrees == 0).sum()), loops)
+        return Census(tiles, regions, len(self.chains.closed), int(self.chains.closed.sum()))
 
 
 def _joining_arcs(tiling: Tiling) -> Segments:

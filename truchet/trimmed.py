@@ -46,32 +46,22 @@ class Trimmed(Topology):
 
     @cached_property
     def lanes(self) -> Network:
-        mesh, least = (
-            Mesh.along(self.cut.network, _SPACING * self.tiling.smallest)[0],
-            _SHUT * self.tiling.tile_set.narrowest,
-        )
-        lanes = mesh.centre_lines(self.outline.holds(mesh.corners.mean(axis=1)), least * self.tiling.smallest)
+        smallest = self.tiling.smallest
+        mesh, _ = Mesh.along(self.cut.network, _SPACING * smallest)
+        is_floor = self.outline.holds(mesh.corners.mean(axis=1))
+        lanes = mesh.centre_lines(is_floor, _SHUT * self.tiling.tile_set.narrowest * smallest)
         # Each region keeps the piece that most of its vertices are in: a pocket would pass for a region of its own.
         region = self.regions.at(lanes.vertices)
         lanes = lanes.only(region[lanes.ends[:, 0]] == region[lanes.ends[:, 1]])
         piece = components(len(lanes.vertices), lanes.ends)[1]
         pairs, counts = np.unique(np.column_stack([region, piece]), axis=0, return_counts=True)
-        chosen, (regions, pieces) = (
-            np.zeros(self.regions.count + 1, np.int64),
-            pairs[np.argsort(counts, kind="stable")].T,
-        )
+        regions, pieces = pairs[np.argsort(counts, kind="stable")].T
+        chosen = np.zeros(self.regions.count + 1, np.int64)
         chosen[regions] = pieces
         return part_of(lanes, (piece == chosen[region]) & (region >= 0))
 
     @cached_property
     def census(self) -> Census:
-        kind, curves, regions = self.tiling.tile_set.traits.strands, self.curves, self.regions.count
         tiles = int(self.outline.holds(self.tiling.centres).sum())
-        if kind == "edges":
-            return Census(tiles, regions, None, None)
-        if kind == "curves":
-            return Census(tiles, regions, len(self.chains.closed), int(self.chains.closed.sum()))
-        pieces = components(len(curves.vertices), curves.ends)[0]
-        return Census(
-            tiles, regions, pieces - int(np.sum(curves.degrees == 0)), len(curves) - len(curves.vertices) + pieces
-        )
+        pieces, _ = components(len(self.curves.vertices), self.curves.ends)
+        return self._counted(tiles, self.regions.count, pieces)

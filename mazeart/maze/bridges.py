@@ -11,9 +11,17 @@ import numpy as np
 
 from mazeart.base.errors import InputError
 from mazeart.maze.fineness import unsuitable
-from truchet.arrays import Flags, Indices, Points, Reals, as_pairs, as_points
+from truchet.arrays import Flags, Indices, Points, Reals, as_points
+from truchet.geometry.areas import straight_lines
 from truchet.geometry.box import Box
-from truchet.geometry.forest import components, link_numbers, spanning_forest, sparse_links, way_back
+from truchet.geometry.forest import (
+    components,
+    first_links,
+    from_nearest,
+    link_numbers,
+    spanning_forest,
+    way_back,
+)
 from truchet.geometry.mesh import Mesh
 from truchet.geometry.outline import Outline, Polygons
 from truchet.records import Value
@@ -106,7 +114,7 @@ class Bounds(Value):
         spans = _between_neighbours(points)
         spans = spans[core[spans[:, 0]] < core[spans[:, 1]]]
         built = spans[spanning_forest(len(cores), core[spans], self.harm(*points[spans].T))]
-        lines = shapely.linestrings(as_pairs(points[built]).reshape(-1, 2, 2))
+        lines = straight_lines(*points[built].T)
         return shapely.union_all([area, *shapely.buffer(lines, width / 2, quad_segs=6)])
 
 
@@ -132,20 +140,13 @@ def bridging_cells(places: Points, links: Indices, is_open: Flags, inside: Flags
     Every piece spreads until it meets the others. The cheapest meetings that join them all are kept, each with the
     ways that led to it.
     """
-    from scipy.sparse.csgraph import dijkstra
-
     count, piece = components(len(places), links[is_open])
     if len(np.unique(piece[inside])) == 1:
         return np.zeros(0, np.int64)
-    pairs, link_of_pair = np.unique(np.sort(links, axis=1), axis=0, return_index=True)
+    link_of_pair = first_links(len(places), links)
+    pairs = np.sort(links[link_of_pair], axis=1)
     harm = bounds.harm(*places[pairs].T) + 1e-9
-    harm_so_far, before, source = dijkstra(
-        sparse_links(len(places), pairs, harm),
-        directed=False,
-        indices=np.flatnonzero(inside),
-        return_predecessors=True,
-        min_only=True,
-    )
+    harm_so_far, before, source = from_nearest(len(places), pairs, np.flatnonzero(inside), harm)
     reached = (source[pairs] >= 0).all(axis=1)
     meetings = np.flatnonzero(reached & ~is_open[link_of_pair])
     costs = harm_so_far[pairs[meetings]].sum(axis=1) + harm[meetings]

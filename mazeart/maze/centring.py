@@ -45,7 +45,8 @@ class Surroundings:
         if not len(segments):
             return np.full(len(points), np.inf), np.ones(len(points), complex)
         near = self._tree.query(as_pairs(points), list(range(1, min(_CANDIDATES, len(segments)) + 1)))[1]
-        start, along = segments.start[near], (segments.end - segments.start)[near] + 1e-12
+        start = segments.start[near]
+        along = (segments.end - segments.start)[near] + 1e-12
         share = ((points[:, None] - start) / along).real.clip(0, 1)
         away = points[:, None] - start - share * along
         room = np.abs(away) - reach[near, 0] * (1 - share) - reach[near, 1] * share

@@ -28,8 +28,11 @@ _MARGIN = 4
 """By how many cells or tiles windows overlap: more than any room is wide."""
 _GRAIN = 1e-5
 """Points nearer than this are one."""
-_SLACK, _REFINEMENTS = 1e-3, 4
+_SLACK = 1e-3
+"""Of the spacing: widths so near each other are the same."""
+_REFINEMENTS = 4
 _SHUT = -1e9
+"""The width of what cannot be passed at all."""
 
 
 class InkedWalls(NamedTuple):
@@ -41,7 +44,8 @@ class InkedWalls(NamedTuple):
         return InkedWalls(self.segments[which], self.reach[which])
 
     def divided(self, counts: Indices) -> "InkedWalls":
-        parent, step = owners(counts), ranges(0, counts)
+        parent = owners(counts)
+        step = ranges(0, counts)
         shares = np.column_stack([step, step + 1]) / counts[parent, None]
         first, last = self.reach[parent].T
         return InkedWalls(self.segments.divided(counts), first[:, None] + (last - first)[:, None] * shares)
@@ -65,9 +69,11 @@ def _among(count: int, links: Indices, widths: Reals, chosen: Indices) -> tuple[
 
     Each other node goes to the chosen one that it has the widest way to. Chosen twice, a node is its own link.
     """
-    places, roots = np.arange(len(chosen)), np.column_stack([chosen, np.full(len(chosen), count)])
+    places = np.arange(len(chosen))
+    roots = np.column_stack([chosen, np.full(len(chosen), count)])
     tree = spanning_forest(count + 1, np.vstack([roots, links]), np.append(np.full(len(chosen), _SHUT), -widths))
-    territory, owner = components(count, links[tree[len(chosen) :]])[1], np.full(count, -1)
+    territory = components(count, links[tree[len(chosen) :]])[1]
+    owner = np.full(count, -1)
     owner[territory[chosen]] = places
     pairs = np.vstack([owner[territory[links]], np.column_stack([owner[territory[chosen]], places])])
     real = (pairs[:, 0] != pairs[:, 1]) & (pairs[:, 0] >= 0)
@@ -81,7 +87,9 @@ def tightest(walls: InkedWalls, stops: Stops, openings: Segments, spacing: float
     on finding a dead end as tight as `at_least`, which nothing can beat.
     """
     walls = walls.divided(np.ceil(walls.segments.lengths / 2).clip(1).astype(np.int64))
-    (points, is_cell), middles, links, widths = _indoors(stops, openings), walls.segments.at(0.5), [], []
+    points, is_cell = _indoors(stops, openings)
+    middles = walls.segments.at(0.5)
+    links, widths = [], []
     room = np.full(len(points), _SHUT)
     for core in _windows(Box.around(np.append(middles, points)), len(middles)):
         mine = np.flatnonzero(core.grown(_MARGIN / 2).holds(points))
@@ -102,7 +110,8 @@ def tightest(walls: InkedWalls, stops: Stops, openings: Segments, spacing: float
 
 def tightest_in_tree(walls: InkedWalls, stops: Points, box: Box, spacing: float) -> float:
     """The narrowest way between stops in the box. Where corridors make no loop, it must be passed."""
-    segments, stops = walls.segments, stops[box.holds(stops)]
+    segments = walls.segments
+    stops = stops[box.holds(stops)]
     near = np.abs(segments.start - box.centre) < segments.lengths + 1.5 * box.width
     if len(stops) < 2 or not near.any():
         return np.inf
@@ -139,12 +148,14 @@ class _Floor(NamedTuple):
 
     def cut(self, stops: Points, openings: Segments, trusted: Box) -> "_Floor":
         """With no way out through an opening, nor round the ends of walls that the window has cut off."""
-        centres, widths = self.corners.mean(axis=1), self.widths.copy()
+        centres = self.corners.mean(axis=1)
+        widths = self.widths.copy()
         centres[self.stops] = stops
         beyond = ~trusted.holds(centres)
         widths[beyond[:, None] | beyond[self.neighbours]] = _SHUT
         for start, end in zip(openings.start.tolist(), openings.end.tolist(), strict=True):
-            own = ((self.corners - start) / (end - start))[near := np.flatnonzero(np.abs(centres - start) < _MARGIN)]
+            near = np.flatnonzero(np.abs(centres - start) < _MARGIN)
+            own = (self.corners[near] - start) / (end - start)
             middles = (own.sum(axis=1, keepdims=True) - own) / 2
             here, there = ((centres[each] - start) / (end - start) for each in (near[:, None], self.neighbours[near]))
             triangle, side = np.nonzero(_crosses(here, middles) ^ _crosses(middles, there))
@@ -153,8 +164,10 @@ class _Floor(NamedTuple):
 
     def between_stops(self) -> tuple[Reals, Indices, Reals]:
         """The width of each stop's room, pairs of stops with nothing else between them, and the width between."""
-        count, (triangle, side) = len(self.corners), np.nonzero(self.widths > _SHUT)
-        sides, widths = np.column_stack([triangle, self.neighbours[triangle, side]]), self.widths[triangle, side]
+        count = len(self.corners)
+        triangle, side = np.nonzero(self.widths > _SHUT)
+        sides = np.column_stack([triangle, self.neighbours[triangle, side]])
+        widths = self.widths[triangle, side]
         # A stop in a corner is reached once its room is: each triangle belongs with the one beyond its longest side.
         spans = np.abs(np.roll(self.corners, -1, axis=1) - np.roll(self.corners, -2, axis=1))
         longest = np.where(self.widths > _SHUT, spans, 0).argmax(axis=1)
@@ -177,7 +190,8 @@ def _sampled(fine: InkedWalls) -> tuple[Points, Reals, Indices]:
     ends = np.column_stack([fine.segments.start, fine.segments.end]).ravel()
     x, y = (np.rint((part - part.min(initial=np.inf)) / _GRAIN + 0.137).astype(np.int64) for part in as_pairs(ends).T)
     number, count = renumbered(y * (x.max(initial=0) + 1) + x)
-    points, reach = np.empty(count, complex), np.zeros(count)
+    points = np.empty(count, complex)
+    reach = np.zeros(count)
     points[number] = ends
     np.maximum.at(reach, number, fine.reach.ravel())
     return points, reach, number.reshape(-1, 2)
@@ -188,14 +202,22 @@ def _triangulated(walls: InkedWalls, stops: Points, spacing: float) -> _Floor:
     # An even number puts a point in the middle of each curve, where it comes nearest to its neighbour.
     counts = np.where(wanted < 0.5, 1, 2 * np.ceil(wanted / 2 - 1e-9)).astype(np.int64)
     for _ in range(_REFINEMENTS):
-        points, reach, joined = _sampled(walls := walls.divided(counts))
+        walls = walls.divided(counts)
+        points, reach, joined = _sampled(walls)
         mesh = Mesh.of(points, joined, Box.around(np.append(points, stops)).grown(_MARGIN))
         # A piece that is no side of a triangle would let through a disc as wide as it is long, less its ink.
         counts = np.where(walls.segments.lengths > walls.reach.sum(axis=1) + _SLACK * spacing, 4, 1)
         counts[mesh.wall[mesh.wall >= 0] >> 1] = 1
         if counts.max(initial=1) == 1:
             break
-    points, apex, (one, other), reach = mesh.points, mesh.triangles, mesh.side_ends, np.append(reach, np.zeros(4))
+    return _Floor(mesh.corners, mesh.neighbours, _side_widths(mesh, reach), mesh.holding(stops))
+
+
+def _side_widths(mesh: Mesh, reach: Reals) -> Reals:
+    """What can pass through each side of each triangle, given the reach of the ink at the walls' points."""
+    points, apex = mesh.points, mesh.triangles
+    one, other = mesh.side_ends
+    reach = np.append(reach, np.zeros(4))  # The mesh has four corners of its own.
     walled = mesh.wall >= 0
     widths = np.abs(points[one] - points[other]) - reach[one] - reach[other]
     # Beside a wall, the tightest place may lie between two of its points.
@@ -208,4 +230,4 @@ def _triangulated(walls: InkedWalls, stops: Points, spacing: float) -> _Floor:
     facing = (mesh.neighbours[mesh.neighbours] == np.arange(len(apex))[:, None, None]).argmax(axis=2)
     widths = np.minimum(widths, widths[mesh.neighbours, facing])
     widths[walled | (mesh.neighbours < 0)] = _SHUT
-    return _Floor(points[apex], mesh.neighbours, widths, mesh.holding(stops))
+    return np.asarray(widths)

@@ -66,9 +66,11 @@ def squared_up(line: Paths, outward: complex, sill: float, room_at: Callable[[Po
     """
     if not outward:
         return line
-    door, length = complex(line.ends[0]), float(line.lengths[0])
+    door = complex(line.ends[0])
+    length = float(line.lengths[0])
     breadth = max(float(room_at(np.array([door]))[0]), sill, needed)
-    inner, first = door - outward * sill, np.zeros(1, np.int64)
+    inner = door - outward * sill
+    first = np.zeros(1, np.int64)
     best, least_bend = line, np.inf
     for reach in _SWEEPS * breadth:
         if reach > length / 2:

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from truchet.arrays import Flags, Indices, Points, Reals
-from truchet.geometry.forest import breadth_first, components, sparse_links
-from truchet.geometry.network import Fans, Network, chains_through
+from truchet.arrays import Flags, Indices, Points, Reals, numbers_among
+from truchet.geometry.forest import breadth_first, components, first_links, sparse_links
+from truchet.geometry.network import Fans, Network
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
 from truchet.records import Record
@@ -47,15 +47,11 @@ class Graph(Record):
         """With a cell only at junctions, at ends and at the vertices `keep`, whose cells are given too."""
         passing = lanes.degrees == 2
         passing[keep] = False
-        darts = np.flatnonzero(passing[lanes.origins])
-        one, other = darts[np.argsort(lanes.origins[darts], kind="stable")].reshape(-1, 2).T
-        partner = np.full(2 * len(lanes), -1, np.int32)
-        partner[one], partner[other] = other, one
-        order, offsets, closed = chains_through(partner)
-        ends = lanes.origins[np.column_stack([order[offsets[:-1]], order[offsets[1:] - 1] ^ 1])]
+        chains = lanes.runs_through(passing)
+        ends = lanes.origins[np.column_stack([chains.firsts, chains.lasts ^ 1])]
         passing[ends] = False  # A ring with no junction still needs one cell.
-        cell = np.cumsum(~passing, dtype=np.int32) - 1
-        lines = Paths(lanes.along(order), offsets, np.zeros_like(closed))
+        cell = numbers_among(~passing)
+        lines = lanes.paths(chains._replace(closed=np.zeros_like(chains.closed)))
         return cls(lanes.vertices[~passing], cell[ends], lines, uneven=True), cell[keep]
 
     def __len__(self) -> int:
@@ -119,8 +115,7 @@ class Graph(Record):
         if not self.uneven:
             return slice(None)
         order = np.argsort(self.costs, kind="stable")
-        pairs = np.sort(self.ends[order], axis=1).astype(np.int64) @ [len(self), 1]
-        return np.asarray(order[np.unique(pairs, return_index=True)[1]])
+        return order[first_links(len(self), self.ends[order])]
 
     @cached_property
     def _matrix(self) -> Any:

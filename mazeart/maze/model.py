@@ -123,7 +123,9 @@ class Maze(Record):
             return Segments.concat([Segments.of((end.opening, place)), line])
         if not len(line) or (end.opening is None and not end.outward):
             return line
-        step, (middle,), (beyond,) = place - end.outward * DOORSTEP, line[:1].at(0.5).tolist(), line.end[:1].tolist()
+        step = place - end.outward * DOORSTEP
+        middle = complex(line[:1].at(0.5)[0])
+        beyond = complex(line.end[0])
         lead_in = Segments.of((place, step), (step, middle), (middle, beyond))
         return Segments.concat([lead_in[1:] if end.opening is None else lead_in, line[1:]])
 
@@ -132,10 +134,13 @@ def _turning(line: Paths, reach: float, cornered: tuple[float, float] | None) ->
     """With its corners rounded, and more tightly wherever a wide turn would clip the wall inside it."""
     if cornered is None or not len(line):
         return rounded(line, reach)
-    (room, half), (following, turn), lengths = cornered, joints(line), line.segments.lengths
+    room, half = cornered
+    following, turn = joints(line)
+    lengths = line.segments.lengths
     angle = np.abs(turn).clip(1e-3, 3) / 2
     # The wall's corner lies room / cos from the route's own, and rounding moves the route towards it.
-    to_corner, drift = room / np.cos(angle), np.tan(angle / 2)
+    to_corner = room / np.cos(angle)
+    drift = np.tan(angle / 2)
     usual = np.minimum(np.minimum(lengths, lengths[following]) / 2, reach)
     tight = np.maximum(to_corner - (half + room) / 2, 0) / drift
     return rounded(line, np.where(to_corner - usual * drift < half, np.minimum(tight, usual), reach))

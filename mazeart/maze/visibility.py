@@ -7,12 +7,17 @@ import numpy as np
 
 from mazeart.base.errors import InputError
 from truchet.arrays import Flags, Indices, Points, Reals, as_pairs
+from truchet.geometry.areas import line_strings
 from truchet.geometry.box import Box
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
 
 _MANY = 20_000
 """Walls. Each takes about 2 KB while it is being indexed."""
+_CHORDS = 5
+"""To a radian of a curved wall."""
+_CANDIDATES, _FARTHEST = 40, 2.5
+"""A point's cell is among so many of the nearest, and within so many cells or tiles."""
 
 
 class Walls:
@@ -55,29 +60,21 @@ class Walls:
     def crossings(self, start: Points, end: Points) -> Indices:
         """How many walls each of the ways meets."""
         ways = _line_strings(Segments.lines(start + 1e-7j, end + 1e-7))
-        return (
-            np.bincount(self._tree.query(ways, "intersects")[0], minlength=len(start))
-            if len(start)
-            else np.zeros(0, int)
-        )
+        return np.bincount(self._tree.query(ways, "intersects")[0], minlength=len(start))
 
     def distance(self, points: Points) -> Reals:
         import shapely
 
         if not len(self._segments):
             return np.full(len(points), np.inf)
-        return np.asarray(
-            self._tree.query_nearest(shapely.points(as_pairs(points)), return_distance=True, all_matches=False)[1]
-        )
+        spots = shapely.points(as_pairs(points))
+        return np.asarray(self._tree.query_nearest(spots, return_distance=True, all_matches=False)[1])
 
 
 def _line_strings(segments: Segments) -> Any:
-    import shapely
-
     if len(segments) > _MANY:
         return np.concatenate([_line_strings(segments[low : low + _MANY]) for low in range(0, len(segments), _MANY)])
-    points, owner = Paths.apart(segments).divided(np.abs(segments.sweep) * 5).points()
-    return shapely.linestrings(as_pairs(points), indices=owner) if len(segments) else np.zeros(0, object)
+    return line_strings(*Paths.apart(segments).divided(np.abs(segments.sweep) * _CHORDS).points())
 
 
 def cell_at(point: complex, places: Points, walls: Segments, box: Box, thickness: float) -> int:
@@ -86,9 +83,8 @@ def cell_at(point: complex, places: Points, walls: Segments, box: Box, thickness
     if not box.grown(0.01).holds(here)[0]:
         raise InputError("is outside the maze; choose a point inside it")
     distance = np.abs(places - point)
-    nearest = np.flatnonzero(
-        distance <= min(np.partition(distance, min(40, len(places) - 1))[min(40, len(places) - 1)], 2.5)
-    )
+    last = min(_CANDIDATES, len(places) - 1)
+    nearest = np.flatnonzero(distance <= min(np.partition(distance, last)[last], _FARTHEST))
     nearest = nearest[np.argsort(distance[nearest], kind="stable")]
     near = Walls.near(walls, point)
     # Cells on the border itself are fair to ask for, whatever is drawn there.

@@ -95,7 +95,8 @@ def _plain(image: Image.Image) -> Image.Image:
         from PIL import ImageCms
 
         try:
-            profile, srgb = io.BytesIO(image.info["icc_profile"]), ImageCms.createProfile("sRGB")
+            profile = io.BytesIO(image.info["icc_profile"])
+            srgb = ImageCms.createProfile("sRGB")
             return ImageCms.profileToProfile(image, profile, srgb, outputMode="RGB") or image
         except ImageCms.PyCMSError:
             pass  # Viewers ignore a broken profile too.

@@ -12,7 +12,7 @@ from truchet.geometry.mesh import divided
 from truchet.geometry.network import Network, part_of
 from truchet.geometry.outline import Outline
 from truchet.geometry.paths import Paths
-from truchet.geometry.regions import Regions, outlines_by_label
+from truchet.geometry.regions import Regions, outline_of
 from truchet.geometry.scan import crossings
 from truchet.patchwork import BARE, with_rim_labels
 from truchet.records import Record
@@ -72,10 +72,12 @@ class Roll(Record):
         """Not yet cut on the outline. With the flat edge that each edge was part of."""
         flat, source = self._parted_at_seams(flat)
         kept = self._one_turn(flat)
-        flat, source = flat.only(kept), source[kept]
+        flat = flat.only(kept)
+        source = source[kept]
         counts = np.ceil(flat.segments.lengths * self.form.rate / _LONGEST).clip(1).astype(np.int64)
         if (counts > 1).any():
-            flat, source = divided(flat, counts), source.repeat(counts)
+            flat = divided(flat, counts)
+            source = source.repeat(counts)
         kept = self._in_sight(flat)
         flat = _used(flat.only(kept))
         bent, parent = bent_network(flat, self.form)
@@ -111,7 +113,8 @@ class Roll(Record):
         if not len(flat):
             return flat
         edges = as_network(flat)
-        return outlines_by_label(*self.areas(edges, np.tile([0, BARE], len(edges)))).get(0, Paths.empty())
+        network, right = self.areas(edges, np.tile([0, BARE], len(edges)))
+        return outline_of(network, right >= 0)
 
 
 def _used(network: Network) -> Network:

@@ -10,10 +10,9 @@ from dataclasses import replace
 import numpy as np
 
 from truchet.arrays import Flags, Points
-from truchet.chance import uniform
 from truchet.records import Value
-from truchet.repeats import SYMMETRIES, Motion, images_of_variants, in_order, own_images, symmetric
-from truchet.tiling import EMPTY, TileSet, Tiling
+from truchet.repeats import SYMMETRIES, Motion, images_of_variants, in_order, on_axis, symmetric
+from truchet.tiling import TileSet, Tiling
 
 _MIRROR = SYMMETRIES["mirror"]
 _HAIR = 1e-6
@@ -83,7 +82,9 @@ class Tube(Value):
         y = y + np.arange(-(-rows // block.rows))[:, None] * block.rows * split[tile]
         inside = y < rows * split[tile]
         kept = np.nonzero(inside)[1]
-        x, y, tile = x[kept].astype(np.int32), y[inside].astype(np.int32), tile[kept]
+        x = x[kept].astype(np.int32)
+        y = y[inside].astype(np.int32)
+        tile = tile[kept]
         return in_order(Tiling(self.tile_set, columns, rows, block.variant[tile], x, y, block.level[tile]))
 
     def one_turn(self, flat: Tiling) -> tuple[Tiling, Flags]:
@@ -102,9 +103,6 @@ def mirrored(block: Tiling, seed: int) -> Tiling:
         return symmetric(block, _MIRROR, seed)
     first_in_row = tile_set.centres(np.zeros_like(block.x), block.y, 0).real
     opposite = np.rint(-block.centres.real - first_in_row).astype(np.int64) % block.columns
-    variant = block.variant.copy()
-    fit = own_images(tile_set, list(_MIRROR))
-    unfit = np.flatnonzero((opposite == block.x) & (variant != EMPTY) & ~np.isin(variant, fit))
-    variant[unfit] = fit[(uniform(seed, "axis", unfit) * len(fit)).astype(np.int64)]
+    variant = on_axis(tile_set, block.variant, opposite == block.x, _MIRROR, seed)
     images = images_of_variants(tile_set, _MIRROR[0])[variant[block.y * block.columns + opposite]]
     return replace(block, variant=np.where(opposite < block.x, images, variant))

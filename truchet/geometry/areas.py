@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from truchet.arrays import as_pairs, as_points
+from truchet.arrays import Indices, Points, as_pairs, as_points
+from truchet.geometry.network import Network
 from truchet.geometry.paths import Paths
 from truchet.geometry.scan import covers
 
@@ -12,14 +13,34 @@ _DIGITS = 6
 """Rounding to these makes the ends that paths share exactly equal."""
 
 
-def as_lines(paths: Paths, tolerance: float) -> Any:
-    """An array with a line string for each path."""
+def line_strings(points: Points, owner: Indices) -> Any:
+    """An array with one through each run of points that have the same owner."""
     import shapely
 
+    return shapely.linestrings(as_pairs(points), indices=owner) if len(points) else np.zeros(0, object)
+
+
+def straight_lines(starts: Points, ends: Points) -> Any:
+    import shapely
+
+    return shapely.linestrings(as_pairs(np.column_stack([starts, ends])).reshape(-1, 2, 2))
+
+
+def straight_edges(lines: Any) -> tuple[Network, Indices]:
+    """The sides of an array of lines, joined where their points are equal, and the line that each is part of."""
+    import shapely
+
+    pairs, line = shapely.get_coordinates(lines, return_index=True)
+    vertices, vertex = np.unique(as_points(pairs), return_inverse=True)
+    linked = line[:-1] == line[1:]
+    ends = np.column_stack([vertex[:-1], vertex[1:]])[linked].astype(np.int32)
+    return Network(vertices, ends, np.zeros(len(ends))), line[1:][linked]
+
+
+def as_lines(paths: Paths, tolerance: float) -> Any:
+    """An array with a line string for each path."""
     points, owner = paths.flattened(tolerance).points()
-    return (
-        shapely.linestrings(as_pairs(np.round(points, _DIGITS)), indices=owner) if len(paths) else np.zeros(0, object)
-    )
+    return line_strings(np.round(points, _DIGITS), owner)
 
 
 def as_area(outlines: Paths, tolerance: float) -> Any:
@@ -43,9 +64,7 @@ def as_polygons(outlines: Paths, tolerance: float) -> list[Any]:
     shells, holes = np.flatnonzero(size > 0), np.flatnonzero(size < 0)
     first = flat.segments[flat.offsets[holes]]
     beside = first.at(0.5) + 1j * (first.end - first.start) * 1e-3
-    hole, shell = shapely.STRtree(shapely.points(as_pairs(beside))).query(shapely.polygons(rings[shells]), "contains")[
-        ::-1
-    ]
+    shell, hole = shapely.STRtree(shapely.points(as_pairs(beside))).query(shapely.polygons(rings[shells]), "contains")
     smallest_last = np.argsort(-size[shells[shell]], kind="stable")
     held: list[list[Any]] = [[] for _ in shells]
     for number, home in dict(zip(hole[smallest_last].tolist(), shell[smallest_last].tolist(), strict=True)).items():
@@ -69,9 +88,8 @@ def rings_of(area: Any) -> Paths:
     """The outlines of shapely's polygons, each with its inside on the right."""
     import shapely
 
-    points, ring = shapely.get_coordinates(
-        shapely.get_rings(shapely.get_parts(shapely.orient_polygons(area))), return_index=True
-    )
+    outlines = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(area)))
+    points, ring = shapely.get_coordinates(outlines, return_index=True)
     rings = Paths.polylines(as_points(points), ring)
     return Paths(rings.segments, rings.offsets, ~rings.closed)
 

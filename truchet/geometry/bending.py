@@ -38,7 +38,8 @@ def _astray(segments: Segments, arcs: Segments, bend: Map) -> Reals:
     """How far the farther quarter point is from each arc, in chords."""
     chord = arcs.end - arcs.start
     chord[chord == 0] = np.inf
-    sine, cosine = np.sin(arcs.sweep / 2), np.cos(arcs.sweep / 2)
+    sine = np.sin(arcs.sweep / 2)
+    cosine = np.cos(arcs.sweep / 2)
     worst = np.zeros(len(arcs))
     for share in (0.25, 0.75):
         local = (bend(segments.at(share)) - arcs.start) / chord - 0.5

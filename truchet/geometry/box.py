@@ -67,7 +67,9 @@ class Box(NamedTuple):
 
     def holds(self, points: Points) -> Flags:
         """Which points lie inside or on the border."""
-        x, y, loose = points.real, points.imag, self.grown(_HAIR)
+        x = points.real
+        y = points.imag
+        loose = self.grown(_HAIR)
         return (x >= loose.left) & (x <= loose.right) & (y >= loose.top) & (y <= loose.bottom)
 
     def touches(self, points: Points) -> Flags:

@@ -7,6 +7,7 @@ import numpy as np
 from truchet.arrays import Flags, Indices, offsets_of, owners
 
 _FEW = 50
+"""With no more chains left, a step along all of them costs more than jumping does."""
 
 
 class Chains(NamedTuple):
@@ -19,6 +20,14 @@ class Chains(NamedTuple):
     @property
     def counts(self) -> Indices:
         return np.diff(self.offsets)
+
+    @property
+    def firsts(self) -> Indices:
+        return self.order[self.offsets[:-1]]
+
+    @property
+    def lasts(self) -> Indices:
+        return self.order[self.offsets[1:] - 1]
 
     def labels(self) -> Indices:
         """The chain of each item, when every item is in one."""
@@ -38,7 +47,8 @@ def follow(successor: Indices) -> Chains:
     back[successor] = items
     opens = back[:count] < 0
     # An open chain's first item counts as negative, so that it ranks lowest and marks its chain as settled.
-    first, distance = items.copy(), np.zeros(count, np.int32)
+    first = items.copy()
+    distance = np.zeros(count, np.int32)
     _walk(successor, np.flatnonzero(opens), first, distance)
     _jump(back, first, distance)
     leaders = distance == 0
@@ -51,19 +61,24 @@ def follow(successor: Indices) -> Chains:
 
 def _walk(successor: Indices, starts: Indices, first: Indices, distance: Indices) -> None:
     """Step along all the open chains together, for as long as there are many."""
-    here, starts, steps = starts, (starts - len(first)).astype(np.int32), 0
+    here = starts
+    starts = (starts - len(first)).astype(np.int32)
+    steps = 0
     first[here] = starts
     while len(here) > _FEW:
-        ahead, steps = successor.take(here), steps + 1
+        ahead = successor.take(here)
+        steps = steps + 1
         going = np.flatnonzero(ahead >= 0)
-        here, starts = ahead.take(going).astype(np.intp), starts.take(going)
+        here = ahead.take(going).astype(np.intp)
+        starts = starts.take(going)
         first[here], distance[here] = starts, steps
 
 
 def _jump(back: Indices, first: Indices, distance: Indices) -> None:
     """Pointer jumping: in each round an item doubles how far back it has looked for its chain's first item."""
     settled = first < 0
-    active, span = np.flatnonzero(~settled), 1
+    active = np.flatnonzero(~settled)
+    span = 1
     while len(active):
         earlier = back[active].astype(np.intp)  # Or numpy would convert it at every use.
         mine, theirs = first[active], first[earlier]
@@ -73,4 +88,5 @@ def _jump(back: Indices, first: Indices, distance: Indices) -> None:
         first[active[better]] = theirs[better]
         back[active] = back[earlier]
         settled[active] = done
-        active, span = active[~done], 2 * span
+        active = active[~done]
+        span = 2 * span

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from truchet.arrays import Indices, Reals, next_in_run
+from truchet.arrays import Indices, Reals, next_in_run, numbers_among
 from truchet.geometry.network import Network
 from truchet.geometry.outline import Outline, Rectangle
 from truchet.geometry.paths import Paths
-from truchet.geometry.regions import OUTSIDE, Regions, outlines_by_label
-from truchet.geometry.scan import clipped, covers
-from truchet.geometry.segments import Segments
+from truchet.geometry.regions import OUTSIDE, Regions, outline_of
+from truchet.geometry.scan import covers, within_box
+from truchet.geometry.segments import Segments, pieces_between
 
 NUDGE = 1e-4
 """An outline is shrunk and turned by so much before it cuts, so that it passes through no vertex of a lattice."""
@@ -19,31 +19,30 @@ _BLOCK = 20_000
 
 
 def _nudged(outline: Outline) -> Outline:
+    """The factors are only meant to be unlike any simple fraction. Stored designs depend on them."""
     box = outline.box
-    scale = 1 - NUDGE * (2.3 + 0.71j * min(box.width, box.height) / max(box.width, box.height)) / max(
-        box.width, box.height
-    )
-    return outline.placed(
-        scale,
-        box.centre * (1 - scale) + NUDGE * (0.0137 + 0.0291j) * min(box.width / box.height, box.height / box.width),
-    )
+    short, long = sorted((box.width, box.height))
+    scale = 1 - NUDGE * (2.3 + 0.71j * short / long) / long
+    aside = NUDGE * (0.0137 + 0.0291j) * (short / long)
+    return outline.placed(scale, box.centre * (1 - scale) + aside)
 
 
-def _sides_near(segments: Segments, outline: Outline) -> Indices:
-    """A row of segments, and a row of the sides whose boxes meet theirs."""
+def sides_near(segments: Segments, outline: Outline, reach: float = 0) -> Indices:
+    """A row of segments, and a row of the sides whose boxes come within `reach` of theirs."""
     import shapely
 
     top, bottom = segments.y_ranges()
     left, right = segments.placed(1j).y_ranges()
-    return np.asarray(outline.sides.query(shapely.box(left, top, right, bottom)))
+    return np.asarray(outline.sides.query(shapely.box(left - reach, top - reach, right + reach, bottom + reach)))
 
 
 def meetings(segments: Segments, outline: Outline) -> tuple[Indices, Reals, Indices, Reals]:
     """Each crossing: its segment and the share of the way along that, then the same of the outline's side."""
-    blocks = range(0, max(len(segments), 1), _BLOCK)
-    which, side = np.hstack(
-        [_sides_near(segments[low : low + _BLOCK], outline) + np.array([[low], [0]]) for low in blocks]
-    )
+    near = [
+        sides_near(segments[low : low + _BLOCK], outline) + np.array([[low], [0]])
+        for low in range(0, max(len(segments), 1), _BLOCK)
+    ]
+    which, side = np.hstack(near)
     sides = outline.rings.segments[side]
     # Seen from its side, which then runs from 0 to 1, a segment meets the real axis at most twice.
     seen = segments[which].placed(1, -sides.start).placed(1 / (sides.end - sides.start))
@@ -62,11 +61,9 @@ def split_edges(
     ends: Indices, sweep: Reals, which: Indices, t: Reals, vertex: Indices
 ) -> tuple[Indices, Reals, Indices]:
     """Edges with new vertices put into them: the ends and the sweep of each piece, and the edge that it came from."""
-    parent, begin = np.append(np.arange(len(ends)), which), np.append(np.zeros(len(ends)), t)
-    order = np.lexsort((begin, parent))
-    parent, begin, first = parent[order], begin[order], np.append(ends[:, 0], vertex)[order]
-    more = np.diff(parent, append=-1) == 0
-    last, finish = np.where(more, np.roll(first, -1), ends[parent, 1]), np.where(more, np.roll(begin, -1), 1)
+    order, parent, begin, finish = pieces_between(len(ends), which, t)
+    first = np.append(ends[:, 0], vertex)[order]
+    last = np.where(np.diff(parent, append=-1) == 0, np.roll(first, -1), ends[parent, 1])
     return np.column_stack([first, last]), sweep[parent] * (finish - begin), parent
 
 
@@ -82,7 +79,8 @@ class Cut(NamedTuple):
     @classmethod
     def of(cls, network: Network, outline: Outline) -> "Cut":
         outline = _nudged(outline)
-        rings, known = outline.rings, len(network.vertices)
+        rings = outline.rings
+        known = len(network.vertices)
         which, t, side, share = meetings(network.segments, outline)
         fresh = known + len(rings.segments) + np.arange(len(which))
         vertices = np.concatenate([network.vertices, rings.segments.start, rings.segments[side].at(share)])
@@ -106,12 +104,13 @@ class Cut(NamedTuple):
         found = Regions.of(self.network)
         kept = np.ones(found.count + 1, bool)
         kept[found.sides[len(self.source) :, 1]] = kept[OUTSIDE] = False
-        return Regions(self.network, np.where(kept, np.cumsum(kept) - 1, OUTSIDE)[found.right], int(kept.sum()))
+        return Regions(self.network, numbers_among(kept).astype(np.int64)[found.right], int(kept.sum()))
 
 
 def as_network(paths: Paths) -> Network:
     """With vertices shared only along each path."""
-    count, following = len(paths.segments), next_in_run(paths.offsets)
+    count = len(paths.segments)
+    following = next_in_run(paths.offsets)
     following[paths.offsets[1:][~paths.closed] - 1] = count + np.arange((~paths.closed).sum())
     vertices = np.append(paths.segments.start, paths.ends[~paths.closed])
     return Network(vertices, np.column_stack([np.arange(count), following]).astype(np.int32), paths.segments.sweep)
@@ -119,11 +118,8 @@ def as_network(paths: Paths) -> Network:
 
 def lines_inside(paths: Paths, outline: Outline) -> Paths:
     if isinstance(outline, Rectangle):
-        box = outline.box
-        for normal, limit in ((1, box.right), (1j, box.bottom), (-1, -box.left), (-1j, -box.top)):
-            if len(paths) and ((paths.bounds.corners / normal).real > limit + 1e-9).any():
-                paths = clipped(paths, complex(normal), limit, filled=False)
-    if isinstance(outline, Rectangle) or not len(paths):
+        return within_box(paths, outline.box)
+    if not len(paths):
         return paths
     inner = Cut.of(as_network(paths), outline).inner
     return inner.paths(inner.strands())
@@ -135,6 +131,4 @@ def area_inside(area: Paths, outline: Outline) -> Paths:
         return area
     cut = Cut.of(as_network(area), outline)
     filled = np.append(np.ones(len(cut.source), bool), covers(area, cut.rim.segments.at(0.5)))
-    return outlines_by_label(cut.network, np.column_stack([filled - 1, np.full(len(filled), -1)]).ravel()).get(
-        0, Paths.empty()
-    )
+    return outline_of(cut.network, np.column_stack([filled, np.zeros_like(filled)]).ravel())

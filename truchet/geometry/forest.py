@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from truchet.arrays import Flags, Indices, Reals
+from truchet.arrays import Flags, Indices, Reals, rows_of
 
 _FEW = 4096
 """Nodes and links: a few milliseconds of plain Python."""
@@ -32,7 +32,8 @@ def sparse_links(count: int, links: Indices, weights: Reals | None = None) -> An
 def components(count: int, links: Indices) -> tuple[int, Indices]:
     """How many connected pieces there are, and each node's, numbered in order of first node."""
     if _is_quicker_here(count + len(links)):
-        merger, first = Merger(), dict[int, int]()
+        merger = Merger()
+        first = dict[int, int]()
         for one, other in links.tolist():
             merger.merge(one, other)
         labels = np.array([first.setdefault(merger.find(node), len(first)) for node in range(count)], np.int32)
@@ -45,17 +46,19 @@ def components(count: int, links: Indices) -> tuple[int, Indices]:
 
 def spanning_forest(count: int, links: Indices, costs: Reals) -> Flags:
     """The cheapest links that join all that can be joined. Earlier links win ties."""
-    order, chosen = np.argsort(costs, kind="stable"), np.zeros(len(links), bool)
+    order = np.argsort(costs, kind="stable")
+    chosen = np.zeros(len(links), bool)
     if _is_quicker_here(count + len(links)):
         merge = Merger().merge
         chosen[order] = [merge(one, other) for one, other in links[order].tolist()]
         return chosen
     from scipy.sparse.csgraph import minimum_spanning_tree
 
-    ends = np.sort(links, axis=1)[order]
     # A sparse matrix would add parallel links together, so only the cheapest of each goes in.
-    _, distinct = np.unique(ends[:, 0].astype(np.int64) * count + ends[:, 1], return_index=True)
-    tree = minimum_spanning_tree(sparse_links(count, ends[distinct], distinct + 1.0), overwrite=True)
+    distinct = first_links(count, rows_of(links, order))
+    ends = rows_of(links, order[distinct])
+    ends = np.column_stack([np.minimum(*ends.T), np.maximum(*ends.T)])
+    tree = minimum_spanning_tree(sparse_links(count, ends, distinct + 1.0), overwrite=True)
     chosen[order[tree.data.astype(np.int64) - 1]] = True
     chosen &= links[:, 0] != links[:, 1]
     return chosen
@@ -71,7 +74,8 @@ def breadth_first(count: int, links: Indices, start: int) -> tuple[Indices, Indi
     neighbours: list[list[int]] = [[] for _ in range(count)]
     for one, other in sorted(links.tolist()) + sorted(links[:, ::-1].tolist()):
         neighbours[one].append(other)
-    order, before = [start], [-1] * count
+    order = [start]
+    before = [-1] * count
     for node in order:
         for other in neighbours[node]:
             if before[other] < 0 and other != start:
@@ -111,15 +115,33 @@ def cheapest_way(count: int, links: Indices, costs: Reals, start: int, goal: int
     return way[::-1] if way[-1] == start else None
 
 
+def from_nearest(
+    count: int, links: Indices, sources: Indices, costs: Reals | None = None
+) -> tuple[Reals, Indices, Indices]:
+    """For each node: how far the nearest source is, the next node towards it, and that source; negative for none."""
+    from scipy.sparse.csgraph import dijkstra
+
+    matrix = sparse_links(count, links, costs)
+    distance, before, source = dijkstra(matrix, False, sources, return_predecessors=True, min_only=True)
+    return distance, before, source
+
+
+def pair_keys(count: int, pairs: Indices) -> Indices:
+    """One number for each two nodes, whichever comes first."""
+    one, other = pairs.T
+    return np.asarray(np.minimum(one, other).astype(np.int64) * count + np.maximum(one, other))
+
+
+def first_links(count: int, links: Indices) -> Indices:
+    """The first link between each two nodes that have any, in the order of their keys."""
+    return np.unique(pair_keys(count, links), return_index=True)[1]
+
+
 def link_numbers(count: int, links: Indices, pairs: Indices) -> Indices:
     """Which link joins each pair of nodes, either way round. There must be one."""
-
-    def keys(rows: Indices) -> Indices:
-        return np.asarray(np.sort(rows, axis=1).astype(np.int64) @ [count, 1])
-
-    known = keys(links)
+    known = pair_keys(count, links)
     order = np.argsort(known, kind="stable")
-    return np.asarray(order[np.searchsorted(known[order], keys(pairs))])
+    return np.asarray(order[np.searchsorted(known[order], pair_keys(count, pairs))])
 
 
 class Merger:

@@ -9,7 +9,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from truchet.arrays import Flags, Indices, Points, Reals, next_in_run, offsets_of, renumbered, rows_of
+from truchet.arrays import (
+    Flags,
+    Indices,
+    Points,
+    Reals,
+    next_in_run,
+    numbers_among,
+    offsets_of,
+    owners,
+    renumbered,
+    rows_of,
+)
 from truchet.geometry.chains import Chains, follow
 from truchet.geometry.forest import Merger
 from truchet.geometry.paths import Paths
@@ -63,29 +74,26 @@ class Network(Record):
     sweep: Reals
 
     @classmethod
-    def on_lattice(cls, segments: Segments, step: complex) -> "Network":
+    def on_lattice(cls, segments: Segments | Sequence[Segments], step: complex) -> "Network":
         """Join segments whose ends lie on a lattice with the spacings `step.real` and `step.imag`.
 
-        Ends are matched by their whole-number lattice coordinates, never by nearness.
+        Ends are matched by their whole-number lattice coordinates, never by nearness. Several parts are joined
+        without the memory that putting them together would take.
         """
-        return cls.joining([segments], step)
-
-    @classmethod
-    def joining(cls, parts: Sequence[Segments], step: complex) -> "Network":
-        """As `on_lattice`, without the memory that putting the parts together would take."""
+        parts = [segments] if isinstance(segments, Segments) else segments
         blocks = [part[low : low + _BLOCK] for part in parts for low in range(0, len(part), _BLOCK)]
         bounds = list(pairwise(accumulate((2 * len(block) for block in blocks), initial=0)))
 
         def ranks(axis: Callable[[Points], Reals], spacing: float) -> tuple[Indices, int]:
             whole = np.empty(2 * sum(map(len, parts)), np.int64)
             for block, (low, high) in zip(blocks, bounds, strict=True):
-                whole[low:high:2], whole[low + 1 : high : 2] = (
-                    np.rint(axis(p) / spacing) for p in (block.start, block.end)
-                )
+                whole[low:high:2] = np.rint(axis(block.start) / spacing)
+                whole[low + 1 : high : 2] = np.rint(axis(block.end) / spacing)
             whole -= whole.min() if len(whole) else 0
             return renumbered(whole)
 
-        (down, rows), (across, columns) = ranks(np.imag, step.imag), ranks(np.real, step.real)
+        down, rows = ranks(np.imag, step.imag)
+        across, columns = ranks(np.real, step.real)
         down = down.astype(np.int32 if rows * columns < 2**31 else np.int64, copy=False)
         down *= columns
         down += across
@@ -134,7 +142,8 @@ class Network(Record):
         chords -= self.vertices.take(self.ends[:, 0])
         # A trace of the curvature orders darts that leave at a tangent.
         lean = self.sweep * (0.5 - 1e-5 / np.maximum(np.abs(chords), 1e-3)) if self.sweep.any() else 0
-        angle, headings = np.angle(chords), np.empty(2 * len(self))
+        angle = np.angle(chords)
+        headings = np.empty(2 * len(self))
         headings[::2], headings[1::2] = angle - lean, angle + np.pi + lean
         return headings
 
@@ -158,6 +167,14 @@ class Network(Record):
         self._splice_loops(partner, chains)
         return chains_through(partner)
 
+    def runs_through(self, passing: Flags) -> Chains:
+        """Every edge once, in chains that go on through just these vertices, which must have two edges each."""
+        darts = np.flatnonzero(passing[self.origins])
+        pairs = darts[np.argsort(self.origins[darts], kind="stable")].reshape(-1, 2)
+        partner = np.full(2 * len(self), -1, np.int32)
+        partner[pairs] = pairs[:, ::-1]
+        return chains_through(partner)
+
     def _straightest_partners(self) -> Indices:
         """For each dart, the dart of the same vertex by which a strand goes on, or -1."""
         headings = self.headings()
@@ -165,7 +182,8 @@ class Network(Record):
         degrees = np.diff(offsets)
         partner = np.full(len(darts), -1, np.int32)
         for degree in np.flatnonzero(np.bincount(degrees)[2:]) + 2:
-            firsts, turn = offsets.take(np.flatnonzero(degrees == degree)), np.arange(degree)[:, None]
+            firsts = offsets.take(np.flatnonzero(degrees == degree))
+            turn = np.arange(degree)[:, None]
             fan = darts.take(firsts + turn)  # A column for each vertex.
             if degree % 2:
                 # Starting after the widest gap leaves the stem of a T as the odd one out.
@@ -178,8 +196,9 @@ class Network(Record):
 
     def _splice_loops(self, partner: Indices, chains: Chains) -> None:
         chain = np.empty(len(self), np.int64)
-        chain[chains.order >> 1] = np.repeat(np.arange(len(chains.closed)), chains.counts)
-        closed, merger = chains.closed.tolist(), Merger()
+        chain[chains.order >> 1] = owners(chains.counts)
+        closed = chains.closed.tolist()
+        merger = Merger()
         darts, offsets = self.fans()
         on_loop = np.zeros(len(self.vertices), bool)
         on_loop[self.ends[chains.closed[chain]]] = True
@@ -205,11 +224,11 @@ def _swap_partners(partner: Indices, one: int, other: int) -> None:
 def chains_through(partner: Indices) -> Chains:
     """Chains of darts that pass through vertices as `partner` pairs them, each in one direction only."""
     both_ways = follow(at_opposites(partner))
-    opposite = both_ways.labels()[both_ways.order[both_ways.offsets[:-1]] ^ 1]
+    opposite = both_ways.labels()[both_ways.firsts ^ 1]
     return both_ways.only(np.arange(len(opposite)) < opposite)
 
 
 def part_of(network: Network, vertices: Flags) -> Network:
     """Just these vertices, numbered afresh, and the edges between them."""
     edges = network.only(vertices[network.ends[:, 0]] & vertices[network.ends[:, 1]])
-    return Network(network.vertices[vertices], (np.cumsum(vertices, dtype=np.int32) - 1)[edges.ends], edges.sweep)
+    return Network(network.vertices[vertices], numbers_among(vertices)[edges.ends], edges.sweep)

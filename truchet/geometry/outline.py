@@ -11,7 +11,7 @@ from truchet.geometry.areas import as_area, as_lines, rings_of
 from truchet.geometry.box import Box
 from truchet.geometry.network import Network
 from truchet.geometry.paths import Paths
-from truchet.geometry.regions import distance_round, outlines_by_label
+from truchet.geometry.regions import distance_round, outline_of
 from truchet.geometry.scan import covers
 from truchet.geometry.segments import Segments
 
@@ -73,10 +73,9 @@ class Outline(ABC):
 
     def way_round(self, points: Points) -> tuple[Indices, Reals]:
         """For points of the boundary: the ring of each, and how far along it the point lies."""
-        (side, share), rings = self._feet(points), self.rings
-        lengths, ring = rings.segments.lengths, rings.owner[side]
-        before = np.cumsum(lengths) - lengths
-        return ring, before[side] - before[rings.offsets[ring]] + share * lengths[side]
+        side, share = self._feet(points)
+        rings = self.rings
+        return rings.owner[side], rings.travelled[side] + share * rings.segments.lengths[side]
 
     def clears(self, points: Points, room: Reals) -> Flags:
         """Which points are inside by at least so much or, for a negative room, outside by it."""
@@ -112,7 +111,8 @@ class Rectangle(Outline):
     """It needs no shapely for what every poster asks of it."""
 
     def __init__(self, box: Box) -> None:
-        self.box, self.rings = box, Paths.rectangle(box)
+        self.box = box
+        self.rings = Paths.rectangle(box)
 
     @cached_property
     def area(self) -> Any:
@@ -159,6 +159,8 @@ class Silhouette(Outline):
 
     _SMOOTHING = 6
     """Rounds of averaging along the edge: enough to melt the steps of pixels, too few to blunt a corner."""
+    _STRAY = 0.12
+    """In pixels: how far its sides may then be from that edge."""
 
     def __init__(self, pixels: Flags) -> None:
         rows, columns = box_of(pixels)
@@ -172,16 +174,19 @@ class Silhouette(Outline):
     @cached_property
     def area(self) -> Any:
         edges = self._edges()
-        points, following = edges.segments.at(0.5), next_in_run(edges.offsets)
+        points = edges.segments.at(0.5)
+        following = next_in_run(edges.offsets)
         preceding = np.argsort(following)
         for _ in range(self._SMOOTHING):
             points = (points[preceding] + 2 * points + points[following]) / 4
         smooth = as_area(Paths.polylines(points, owners(edges.counts), closed=True), 1)
-        return smooth.simplify(0.12)
+        return _simplified(smooth, self._STRAY)
 
     def _edges(self) -> Paths:
         """The sides of pixels that have the shape on one hand only, joined into rings."""
-        padded, sides, set_after = np.pad(self.pixels, 1), [], []
+        padded = np.pad(self.pixels, 1)
+        sides = []
+        set_after = []
         for after, before, step in (
             (padded[1:, 1:-1], padded[:-1, 1:-1], 1),
             (padded[1:-1, :-1], padded[1:-1, 1:], 1j),
@@ -190,5 +195,15 @@ class Silhouette(Outline):
             sides.append(Segments.lines(x + 1j * y, x + 1j * y + step))
             set_after.append(after[y, x])
         right = np.concatenate(set_after)
-        labels = np.column_stack([right, ~right]).ravel() - 1
-        return outlines_by_label(Network.on_lattice(Segments.concat(sides), 1 + 1j), labels)[0]
+        return outline_of(Network.on_lattice(sides, 1 + 1j), np.column_stack([right, ~right]).ravel())
+
+
+def _simplified(area: Any, stray: float) -> Any:
+    """Given all the pieces at once, shapely tests each against every other. That is needless if none are near."""
+    import shapely
+
+    pieces = shapely.get_parts(area)
+    near_pairs = shapely.STRtree(pieces).query(pieces, "dwithin", 2 * stray).shape[1]
+    if 1 < len(pieces) == near_pairs:
+        return shapely.multipolygons(shapely.simplify(pieces, stray))
+    return area.simplify(stray)

@@ -109,6 +109,13 @@ class Paths(Record):
         return self.sums(self.segments.lengths)
 
     @property
+    def travelled(self) -> Reals:
+        """How far along its path each segment starts."""
+        lengths = self.segments.lengths
+        before = np.cumsum(lengths) - lengths
+        return np.asarray(before - before[self.offsets[self.owner]])
+
+    @property
     def areas(self) -> Reals:
         """Of closed paths: positive when clockwise."""
         parts = self.segments
@@ -117,7 +124,8 @@ class Paths(Record):
 
     @property
     def bounds(self) -> Box:
-        (top, bottom), (left, right) = self.segments.y_ranges(), self.segments.placed(1j).y_ranges()
+        top, bottom = self.segments.y_ranges()
+        left, right = self.segments.placed(1j).y_ranges()
         return Box(float(left.min()), float(top.min()), float(right.max()), float(bottom.max()))
 
     def sums(self, values: Reals) -> Reals:
@@ -134,7 +142,8 @@ class Paths(Record):
 
     def flipped(self, where: Flags | bool = True) -> "Paths":
         """With the chosen paths running the other way."""
-        owner, index = self.owner, np.arange(len(self.segments))
+        owner = self.owner
+        index = np.arange(len(self.segments))
         back = np.broadcast_to(where, len(self))[owner]
         opposite = (self.offsets[:-1] + self.offsets[1:] - 1)[owner] - index
         return replace(self, segments=self.segments[np.where(back, opposite, index)].flipped(back))

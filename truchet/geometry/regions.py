@@ -1,11 +1,10 @@
 """The areas between the edges of a network: finding, outlining and colouring them."""
 
-import heapq
 import itertools
 
 import numpy as np
 
-from truchet.arrays import Indices, Points, Reals, offsets_of, run_offsets
+from truchet.arrays import Flags, Indices, Points, Reals, offsets_of, run_offsets
 from truchet.chance import uniform
 from truchet.geometry.box import Box
 from truchet.geometry.chains import Chains, follow
@@ -48,7 +47,8 @@ class Regions(Record):
         .   scan line   ---+------+------+------+---    the stretch between two crossings is one area
         """
         faces = network.faces()
-        face, beyond = faces.labels(), len(faces.closed)
+        face = faces.labels()
+        beyond = len(faces.closed)
         found = crossings(network.segments.placed(_ASKEW, 1j * np.e), _scan_lines(network, faces))
         looks_west = 2 * found.segment + ~found.downward
         first_on_line = np.diff(found.line, prepend=-1) != 0
@@ -75,12 +75,14 @@ class Regions(Record):
 
     def colouring(self, colours: int, seed: int) -> Indices | None:
         """A colour for each region, unlike its neighbours', or None if so few will not do."""
+        from truchet.geometry.colouring import coloured
+
         pairs = self.sides[(self.sides.min(1) >= 0) & (self.sides[:, 0] != self.sides[:, 1])].astype(np.int64)
         keys = np.unique(np.concatenate([pairs @ [self.count, 1], pairs @ [1, self.count]]))
         bounds = offsets_of(np.bincount(keys // self.count, minlength=self.count)).tolist()
         flat = (keys % self.count).tolist()
         neighbours = [flat[bounds[region] : bounds[region + 1]] for region in range(self.count)]
-        return _coloured(neighbours, colours, uniform(seed, "region colour", np.arange(self.count)).tolist())
+        return coloured(neighbours, colours, uniform(seed, "region colour", np.arange(self.count)).tolist())
 
 
 def _scan_lines(network: Network, faces: Chains) -> Reals:
@@ -99,6 +101,11 @@ def outlines_by_label(network: Network, right: Indices) -> dict[int, Paths]:
     return {int(labels[low]): rings[low:high] for low, high in itertools.pairwise(bounds)}
 
 
+def outline_of(network: Network, inside: Flags) -> Paths:
+    """Given which darts have the area on their right."""
+    return outlines_by_label(network, inside - 1).get(0, Paths.empty())
+
+
 def labelled_rings(network: Network, right: Indices) -> tuple[Paths, Indices]:
     """The rings of all those outlines, label by label, and the label of each.
 
@@ -113,49 +120,5 @@ def labelled_rings(network: Network, right: Indices) -> tuple[Paths, Indices]:
     successor[arriving] = leaving
     chains = follow(successor)
     paths = network.paths(chains._replace(order=darts[chains.order]))
-    labels = right[darts[chains.order[chains.offsets[:-1]]]]
+    labels = right[darts[chains.firsts]]
     return paths, labels
-
-
-def _coloured(neighbours: list[list[int]], colours: int, chances: list[float]) -> Indices | None:
-    """Greedy colouring in smallest-last order, freeing a colour by a Kempe swap when stuck."""
-    colour = [-1] * len(neighbours)
-    for region in reversed(_smallest_last(neighbours)):
-        taken = {colour[other] for other in neighbours[region]}
-        free = [c for c in range(colours) if c not in taken] or _freed(region, neighbours, colour, colours)
-        if not free:
-            return None
-        colour[region] = free[int(chances[region] * len(free))]
-    return np.array(colour)
-
-
-def _smallest_last(neighbours: list[list[int]]) -> list[int]:
-    degree = [len(around) for around in neighbours]
-    queue = sorted((count, region) for region, count in enumerate(degree))
-    order = []
-    while queue:
-        count, region = heapq.heappop(queue)
-        if count == degree[region]:
-            order.append(region)
-            degree[region] = -1
-            for other in neighbours[region]:
-                if degree[other] > 0:
-                    degree[other] -= 1
-                    heapq.heappush(queue, (degree[other], other))
-    return order
-
-
-def _freed(region: int, neighbours: list[list[int]], colour: list[int], colours: int) -> list[int]:
-    for wanted in range(colours):
-        for spare in set(range(colours)) - {wanted}:
-            pending = [other for other in neighbours[region] if colour[other] == wanted]
-            chain = set(pending)
-            while pending:
-                fresh = [n for n in neighbours[pending.pop()] if colour[n] in (wanted, spare) and n not in chain]
-                chain.update(fresh)
-                pending += fresh
-            if not any(colour[other] == spare and other in chain for other in neighbours[region]):
-                for member in chain:
-                    colour[member] = wanted + spare - colour[member]
-                return [wanted]
-    return []

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from truchet.arrays import Flags, Indices, Points, Reals, next_in_run, owners, ranges
+from truchet.geometry.box import Box
 from truchet.geometry.paths import Paths
-from truchet.geometry.segments import Segments, wrapped
+from truchet.geometry.segments import Segments, finishes, wrapped
 
 
 class Crossings(NamedTuple):
@@ -28,7 +29,7 @@ def _monotone(segments: Segments) -> tuple[Segments, Indices, Reals]:
     cuts = np.column_stack([np.zeros(len(segments)), np.where(inside, t, np.nan)])
     parent, column = np.nonzero(~np.isnan(cuts))
     begin = cuts[parent, column]
-    finish = np.where(np.diff(parent, append=-1) == 0, np.roll(begin, -1), 1.0)
+    finish = finishes(parent, begin)
     return segments[parent].part(begin, finish), parent, begin
 
 
@@ -40,7 +41,8 @@ def crossings(segments: Segments, levels: Reals) -> Crossings:
     pieces, parent, begin = _monotone(segments)
     first = np.searchsorted(levels, np.minimum(pieces.start.imag, pieces.end.imag))
     counts = np.searchsorted(levels, np.maximum(pieces.start.imag, pieces.end.imag)) - first
-    line, index = ranges(first, counts), owners(counts)
+    line = ranges(first, counts)
+    index = owners(counts)
     hit, y, parent = pieces[index], levels[line], parent[index]
     downward = hit.end.imag > hit.start.imag
     t = (y - hit.start.imag) / (hit.end.imag - hit.start.imag)
@@ -87,3 +89,10 @@ def clipped(paths: Paths, normal: complex, limit: float, *, filled: bool) -> Pat
     if filled:
         return bridged(pieces[keep], paths.owner[parent[keep]])
     return Paths(pieces, np.searchsorted(parent, paths.offsets), paths.closed).subset(keep)
+
+
+def within_box(lines: Paths, box: Box) -> Paths:
+    for normal, limit in ((1, box.right), (1j, box.bottom), (-1, -box.left), (-1j, -box.top)):
+        if len(lines) and ((lines.bounds.corners / normal).real > limit + 1e-9).any():
+            lines = clipped(lines, complex(normal), limit, filled=False)
+    return lines

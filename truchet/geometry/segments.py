@@ -89,18 +89,22 @@ class Segments(Record):
         """Each segment as so many equal parts."""
         if (counts == 1).all():
             return self
-        parent, step = owners(counts), ranges(0, counts)
+        parent = owners(counts)
+        step = ranges(0, counts)
         return self[parent].part(step / counts[parent], (step + 1) / counts[parent])
 
     def split(self, which: Indices, t: Reals) -> tuple["Segments", Indices]:
         """Segments cut at the given places, and the segment that each piece came from."""
-        parent = np.concatenate([np.arange(len(self)), which])
-        begin = np.concatenate([np.zeros(len(self)), t])
-        order = np.lexsort((begin, parent))
-        parent, begin = parent[order], begin[order]
-        finish = np.where(np.diff(parent, append=-1) == 0, np.roll(begin, -1), 1.0)
+        _, parent, begin, finish = pieces_between(len(self), which, t)
         real = finish > begin
         return self[parent[real]].part(begin[real], finish[real]), parent[real]
+
+    def shares_at(self, points: Points) -> Reals:
+        """How far along each its own point lies, which is on its line or its circle."""
+        centres = self.centres
+        turned = np.angle((points - centres) * (self.at(0.5) - centres).conj())
+        round_arc = 0.5 + turned / np.where(self.curved, self.sweep, 1)
+        return np.where(self.curved, round_arc, ((points - self.start) / (self.end - self.start)).real)
 
     def flipped(self, where: Flags | bool = True) -> "Segments":
         """With the chosen segments running the other way."""
@@ -124,13 +128,32 @@ class Segments(Record):
         high = np.maximum(self.start.imag, self.end.imag)
         curved = np.flatnonzero(self.curved)
         arcs = self[curved]
-        heading, middle, radius = arcs.heading(0.5), arcs.centres.imag, arcs.radii
+        heading = arcs.heading(0.5)
+        middle = arcs.centres.imag
+        radius = arcs.radii
         # An arc is level where it heads due east or west.
         for level, side, limit in ((0, -1, low), (np.pi, 1, high)):
             off = wrapped(heading - level - np.pi * (arcs.sweep < 0))
             reached = np.abs(off) < np.abs(arcs.sweep) / 2
             limit[curved[reached]] = (middle + side * radius)[reached]
         return low, high
+
+
+def finishes(parent: Indices, begin: Reals) -> Reals:
+    """For pieces of segments, in order: the share of its parent at which each ends."""
+    return np.where(np.diff(parent, append=-1) == 0, np.roll(begin, -1), 1.0)
+
+
+def pieces_between(count: int, which: Indices, t: Reals) -> tuple[Indices, Indices, Reals, Reals]:
+    """Of so many segments, cut at those places. For each piece: what it begins at, its parent, and its two shares.
+
+    The segments' own starts are numbered first, and then the cuts.
+    """
+    parent = np.append(np.arange(count), which)
+    begin = np.append(np.zeros(count), t)
+    order = np.lexsort((begin, parent))
+    parent, begin = parent[order], begin[order]
+    return order, parent, begin, finishes(parent, begin)
 
 
 def wrapped(angle: Reals) -> Reals:

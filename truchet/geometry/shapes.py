@@ -16,7 +16,9 @@ def _star(points: int, inner: float = 1) -> Paths:
 
 def _heart() -> Paths:
     """Each half is a lobe, and a flatter arc that carries on from it down to the point."""
-    notch, shoulder, tip = -0.56j, 0.845 + 0.1j, 0.92j
+    notch = -0.56j
+    shoulder = 0.845 + 0.1j
+    tip = 0.92j
     right = Segments.of((notch, 1 - 0.34j, 2.66), (1 - 0.34j, shoulder, 0.6), (shoulder, tip, 0.36))
     return Paths.single(Segments.concat([right, right.mirrored().placed(-1)[::-1].flipped()]), closed=True)
 

@@ -10,6 +10,10 @@ _SMOOTH = 0.01
 """Of a line's width: how far apart its edges may be on the two sides of a joint that needs no rounding."""
 _LONGEST_RUN = 64
 """Segments in one outline of a tapering line, which keeps each small enough for any file."""
+_NO_TURN, _HAIRPIN = 1e-4, 3.1
+"""In radians. Only the corners between these have an arc that can be drawn."""
+_LONGEST_MITRE = 4
+"""In distances of the offset."""
 
 
 def joints(paths: Paths) -> tuple[Indices, Reals]:
@@ -30,9 +34,15 @@ def straightened(paths: Paths) -> Paths:
     line = ~parts.curved
     begins = np.append(True, ~(line[1:] & line[:-1] & (np.abs(bend.imag) < 1e-9 * bend.real)))
     begins[paths.offsets[:-1]] = True
+    return with_runs_merged(paths, begins, parts.sweep)
+
+
+def with_runs_merged(paths: Paths, begins: Flags, sweep: Reals) -> Paths:
+    """One segment from each that `begins` up to the next, with the sweep given for the first."""
+    parts = paths.segments
     first = np.flatnonzero(begins)
     last = np.append(first[1:], len(parts)) - 1
-    merged = Segments(parts.start[first], parts.end[last], parts.sweep[first])
+    merged = Segments(parts.start[first], parts.end[last], sweep[first])
     return Paths(merged, np.searchsorted(first, paths.offsets), paths.closed)
 
 
@@ -46,7 +56,7 @@ def rounded(paths: Paths, reach: Reals | float = np.inf) -> Paths:
     following, turn = joints(paths)
     lengths = np.maximum(parts.lengths, 1e-300)
     cut = np.minimum(np.minimum(lengths, lengths[following]) / 2, reach)
-    cut[(np.abs(turn) < 1e-4) | (np.abs(turn) > 3.1)] = 0
+    cut[(np.abs(turn) < _NO_TURN) | (np.abs(turn) > _HAIRPIN)] = 0
     begin = np.empty(len(parts))
     begin[following] = cut / lengths[following]
     finish = 1 - cut / lengths
@@ -86,7 +96,9 @@ def offset(paths: Paths, distance: float | Reals) -> Paths:
     apart = np.broadcast_to(distance, (len(parts), 2))
 
     def mitre(heading: Reals, turning: Reals) -> Points:
-        return np.asarray(1j * np.exp(1j * (heading + turning / 2)) / np.maximum(np.cos(turning / 2), 0.25))
+        return np.asarray(
+            1j * np.exp(1j * (heading + turning / 2)) / np.maximum(np.cos(turning / 2), 1 / _LONGEST_MITRE)
+        )
 
     start = parts.start + apart[:, 0] * mitre(parts.heading(0), -turn_before)
     end = parts.end + apart[:, 1] * mitre(parts.heading(1), turn)
@@ -115,9 +127,11 @@ def thickened(paths: Paths, widths: Reals, *, butt: bool = False) -> Paths:
     run = np.cumsum(begins) - 1
     offsets = 2 * (np.append(first, len(parts)) + np.arange(len(first) + 1))
     step = np.arange(len(parts)) - first[run]
-    left, right = offsets[run] + step, offsets[run + 1] - 2 - step
+    left = offsets[run] + step
+    right = offsets[run + 1] - 2 - step
     far_cap, near_cap = left[last] + 1, offsets[1:] - 1
-    corners, sweeps = np.empty(offsets[-1], complex), np.full(offsets[-1], np.pi)
+    corners = np.empty(offsets[-1], complex)
+    sweeps = np.full(offsets[-1], np.pi)
     corners[left], sweeps[left] = parts.start - start, parts.sweep
     corners[right], sweeps[right] = parts.end + end, -parts.sweep
     corners[far_cap] = (parts.end - end)[last]
@@ -134,11 +148,13 @@ def stretches(paths: Paths, which: Indices, begin: Reals, finish: Reals) -> Path
     which, begin, finish = which[real], begin[real], finish[real]
     lengths = np.maximum(paths.segments.lengths, 1e-300)
     measure = np.append(0, np.cumsum(lengths))
-    low, high = paths.offsets[which], paths.offsets[which + 1] - 1
+    low = paths.offsets[which]
+    high = paths.offsets[which + 1] - 1
     begin, finish = begin + measure[low], finish + measure[low]
     first = np.clip(np.searchsorted(measure, begin + 1e-9) - 1, low, high)
     counts = np.clip(np.searchsorted(measure, finish - 1e-9) - 1, first, high) - first + 1
-    index, owner = ranges(first, counts), owners(counts)
+    index = ranges(first, counts)
+    owner = owners(counts)
     t0, t1 = (np.clip((place[owner] - measure[index]) / lengths[index], 0, 1) for place in (begin, finish))
     return Paths(paths.segments[index].part(t0, t1), offsets_of(counts), np.zeros(len(which), bool))
 

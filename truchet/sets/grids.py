@@ -11,7 +11,7 @@ import numpy as np
 from truchet.arrays import Flags, Indices, Points
 from truchet.geometry.box import Box
 from truchet.geometry.paths import Paths
-from truchet.geometry.scan import clipped
+from truchet.geometry.scan import within_box
 from truchet.geometry.segments import Segments
 from truchet.polygons import HEXAGON, TRIANGLE, Polygon
 from truchet.tiling import TileSet, Tiling, TilingError, is_whole
@@ -82,7 +82,8 @@ class TriangleGrid(_Overrunning):
         return np.asarray(x + 1j * (y + (2 - (x + y) % 2) / 3) * self.row_height)
 
     def on_sides(self, points: Points) -> Flags:
-        across, rows = points.real, points.imag / self.row_height
+        across = points.real
+        rows = points.imag / self.row_height
         return is_whole(rows) | is_whole((across + rows) / 2) | is_whole((across - rows) / 2)
 
     def inverted(self, tiling: Tiling) -> Flags:
@@ -95,9 +96,6 @@ GRIDS: dict[str, type[TileSet]] = {kind.polygon.name: kind for kind in (TileSet,
 def _cut_on(box: Box, segments: Segments) -> Segments:
     # No curve is longer than a tile is wide, so few can reach the box.
     deep = box.grown(-TRIANGLE.side).holds(segments.start)
-    near = Paths.apart(segments[~deep])
-    for normal, limit in ((1, box.right), (1j, box.bottom), (-1, -box.left), (-1j, -box.top)):
-        near = clipped(near, complex(normal), limit, filled=False)
-    pieces = near.segments
+    pieces = within_box(Paths.apart(segments[~deep]), box).segments
     along_the_box = box.touches(pieces.at(0.3)) & box.touches(pieces.at(0.6))
     return Segments.concat([segments[deep], pieces[~along_the_box & (pieces.lengths > _SPECK)]])

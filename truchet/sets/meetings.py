@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from truchet.arrays import Points, Reals, as_pairs, as_points
+from truchet.arrays import Points, as_pairs, as_points
 from truchet.geometry.network import FINE
 from truchet.geometry.scan import crossings
 from truchet.geometry.segments import Segments
@@ -17,7 +17,8 @@ def _meetings(one: Segments, other: Segments) -> Points:
         origin, direction = straight.start[0], (straight.end - straight.start)[0]
     else:
         # Two circles meet on their radical line.
-        crossed, apart = other, (other.centres - one.centres)[0]
+        crossed = other
+        apart = (other.centres - one.centres)[0]
         if abs(apart) < 1e-9:
             return np.zeros(0, complex)
         origin = one.centres[0] + apart * (0.5 + (one.radii[0] ** 2 - other.radii[0] ** 2) / (2 * abs(apart) ** 2))
@@ -29,19 +30,13 @@ def _meetings(one: Segments, other: Segments) -> Points:
     return np.asarray(origin + direction * crossings(level, np.zeros(1)).x)
 
 
-def _share_along(curve: Segments, points: Points) -> Reals:
-    if curve.curved[0]:
-        return np.asarray(0.5 + np.angle((points - curve.centres) / (curve.at(0.5) - curve.centres)) / curve.sweep)
-    return np.asarray(((points - curve.start) / (curve.end - curve.start)).real)
-
-
 def split_at_meetings(curves: Segments) -> Segments:
     """With a vertex, on the lattice, at each crossing."""
     cuts: set[tuple[int, float]] = set()
     for pair in combinations(range(len(curves)), 2):
         one, other = (curves[index : index + 1] for index in pair)
         points = _meetings(one, other)
-        shares = np.array([_share_along(one, points), _share_along(other, points)])
+        shares = np.array([one.shares_at(points), other.shares_at(points)])
         for both in shares.T[(np.abs(shares - 0.5) < 0.5 - 1e-4).all(0)]:
             cuts.update(zip(pair, np.round(both, 9).tolist(), strict=True))
     which, t = np.array(sorted(cuts)).reshape(-1, 2).T

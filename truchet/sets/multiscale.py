@@ -98,12 +98,10 @@ class Multiscale(TileSet):
         wings = list(_wings(tiling))
         own = joined(tiling.stamped(shapes), *_outside(tiling, _DOT_LANE))
         # Which quadrant an end meets a wing in is shown by a copy nudged towards the middle of its tile.
-        nudged = joined(
-            tiling.stamped({k: _nudged(v) for k, v in shapes.items()}), *_outside(tiling, _nudged(_DOT_LANE))
-        )
-        starts, ends = (
-            _stopped(at, side - at, wings) for at, side in ((own.start, nudged.start), (own.end, nudged.end))
-        )
+        nudged_shapes = {place: _nudged(shape) for place, shape in shapes.items()}
+        nudged = joined(tiling.stamped(nudged_shapes), *_outside(tiling, _nudged(_DOT_LANE)))
+        starts = _stopped(own.start, nudged.start - own.start, wings)
+        ends = _stopped(own.end, nudged.end - own.end, wings)
         return joined(Segments(starts, ends, own.sweep), _rings(wings))
 
 
@@ -151,14 +149,15 @@ def _wings(tiling: Tiling) -> Iterator[_Wings]:
 
 def _stopped(points: Points, side: Points, wings: list[_Wings]) -> Points:
     """Points moved out, towards `side`, to the lane round the widest wing there."""
-    moved, corner = points.copy(), np.flatnonzero(_keys(points, len(wings) - 2) >= 0) if wings else np.zeros(0, int)
+    if not wings:
+        return points
+    moved = points.copy()
+    corner = np.flatnonzero(_keys(points, len(wings) - 2) >= 0)
     octant = np.rint(np.angle(side[corner]) / (np.pi / 4)).astype(np.int64) % 8
     outward = _QUADRANTS[octant // 2] * np.where(octant % 2, _DIAGONAL, 1)
     for wing in reversed(wings):
-        keys, winged = (
-            _keys(points[corner], wing.level - 2),
-            np.sort(_keys(wing.centre, wing.level - 2) * 4 + wing.quadrant),
-        )
+        keys = _keys(points[corner], wing.level - 2)
+        winged = np.sort(_keys(wing.centre, wing.level - 2) * 4 + wing.quadrant)
         corner, octant, outward, keys = (each[keys >= 0] for each in (corner, octant, outward, keys))
         wanted = keys * 4 + octant // 2
         found = np.append(winged, -1)[np.searchsorted(winged, wanted)] == wanted
@@ -170,7 +169,8 @@ def _outside(tiling: Tiling, north_shape: Segments) -> Iterator[Segments]:
     """With lobes, the outside acts as whole tiles that bear only the dot facing the tiling."""
     if tiling.border != "lobes":
         return
-    across, down = np.arange(tiling.columns) + 0.5, 1j * (np.arange(tiling.rows) + 0.5)
+    across = np.arange(tiling.columns) + 0.5
+    down = 1j * (np.arange(tiling.rows) + 0.5)
     strips = (across + 1j * (tiling.rows + 0.5), down - 0.5, across - 0.5j, down + tiling.columns + 0.5)
     for turn, centres in zip(_QUADRANTS, strips, strict=True):
         copies = north_shape[np.tile(np.arange(len(north_shape)), len(centres))]

@@ -50,7 +50,8 @@ def _point(setting: str, word: str, polygon: Polygon) -> complex:
     except (ValueError, ZeroDivisionError):
         along = Fraction(-1)
     if side not in polygon.side_names or not 0 <= along <= 1:
-        sides, corner = ", ".join(polygon.side_names), next(iter(polygon.corner_names))
+        sides = ", ".join(polygon.side_names)
+        corner = next(iter(polygon.corner_names))
         examples = f"{sides}, {corner} or {polygon.side_names[0]}:1/3"
         raise TilingError(setting, f"{word!r} is no point of the edge; write {examples}")
     first, last = polygon.as_written(polygon.side_names.index(side))

@@ -20,7 +20,8 @@ class Triangles(TileSet):
 
     def curves(self, tiling: Tiling) -> Segments:
         drawn = tiling.variant != EMPTY
-        centres, turn = tiling.centres, _TURNS[tiling.variant]
+        centres = tiling.centres
+        turn = _TURNS[tiling.variant]
         stops = [centres + NW * turn, centres + SE * turn]
         if tiling.bend is not None:
             stops.insert(1, _knees(tiling))
@@ -31,7 +32,9 @@ class Triangles(TileSet):
         return Segments.concat(parts)
 
     def lanes(self, tiling: Tiling) -> Segments:
-        centres, knees, turn = tiling.centres, _knees(tiling), _TURNS[tiling.variant]
+        centres = tiling.centres
+        knees = _knees(tiling)
+        turn = _TURNS[tiling.variant]
         dark, light = (
             np.where(tiling.variant == EMPTY, centres, (knees + centres + corner * turn) / 2) for corner in (SW, NE)
         )

@@ -23,6 +23,7 @@ _PLAINLY = 0.1
 _AMPLE_ROOM = 0.15
 """Of the maze's reach: how far below the route's remotest point a branch must begin, to be walked in full."""
 _AS_GOOD = 0.5
+"""A mouth that tempts less than its pocket's best by so little will do as well."""
 # What is opened first. Each rank has room above it for chance and reluctance.
 _ROUTE, _MOUTH, _AS_GENERATED, _WITHIN_POCKET, _POOR_MOUTH, _LAST_RESORT = range(0, 120, 20)
 
@@ -46,7 +47,7 @@ def hung_on(links: Links, route: Indices, moved: float, seed: int, kept: Indices
     station = np.full(count, -1)
     station[route] = np.arange(len(route))
     at_route = station[links.pairs] >= 0
-    is_apart = ~(at_route[:, 0] | at_route[:, 1])
+    is_apart = links.clear_of(station >= 0)
     branch = components(count, rows_of(links.pairs, is_apart & links.is_open))[1]
     sizes = np.bincount(branch)
     is_moved = uniform(seed, "moved", np.arange(len(sizes))) < moved * np.where(sizes < _STUB, _STUBS_MOVED, 1)

@@ -16,7 +16,7 @@ from mazeart.maze.choice.links import Links
 from mazeart.maze.misleading import remoteness
 from truchet.arrays import Flags, Indices, Points, Reals, rows_of
 from truchet.chance import uniform
-from truchet.geometry.forest import sparse_links, way_back
+from truchet.geometry.forest import cheapest_way, from_nearest
 
 _EDGE_TOLL, _EDGE_REACH = 8, 0.12
 """A route along the outer wall would be found by following that. The reach is a share of the deepest cell's depth."""
@@ -49,23 +49,16 @@ class Terrain(NamedTuple):
 
 def _steps_from(links: Links, sources: Indices, barred: Flags) -> Reals:
     """Through walls, but not through barred cells."""
-    from scipy.sparse.csgraph import dijkstra
-
-    free = ~(barred[links.pairs[:, 0]] | barred[links.pairs[:, 1]])
-    matrix = sparse_links(len(barred), rows_of(links.pairs, free))
-    return np.asarray(dijkstra(matrix, False, sources, unweighted=True, min_only=True))
+    return from_nearest(len(barred), rows_of(links.pairs, links.clear_of(barred)), sources)[0]
 
 
 def _leg(links: Links, costs: Reals, barred: Flags, source: int, target: int) -> Indices | None:
     """The cells of the cheapest way, which may begin and end in barred cells but passes none."""
-    from scipy.sparse.csgraph import dijkstra
-
     barred = barred.copy()
     barred[[source, target]] = False
-    free = ~(barred[links.pairs[:, 0]] | barred[links.pairs[:, 1]])
-    matrix = sparse_links(len(barred), rows_of(links.pairs, free), costs[free])
-    way = np.array(way_back(dijkstra(matrix, False, target, return_predecessors=True)[1], source))
-    return way if way[-1] == target else None
+    free = links.clear_of(barred)
+    backwards = cheapest_way(len(barred), rows_of(links.pairs, free), costs[free], target, source)
+    return None if backwards is None else np.array(backwards[::-1])
 
 
 def _hills(places: Points, seed: int) -> Reals:

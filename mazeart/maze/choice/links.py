@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from mazeart.maze.graph import Graph
-from truchet.arrays import Flags, Indices, Points, Reals, rows_of
-from truchet.geometry.forest import spanning_forest
+from truchet.arrays import Flags, Indices, Points, Reals, numbers_among, rows_of
+from truchet.geometry.forest import first_links, pair_keys, spanning_forest
 from truchet.records import Record
 
 
@@ -28,6 +28,10 @@ class Links(Record):
     def tree(self, is_open: Flags) -> Graph:
         return Graph(self.places, rows_of(self.pairs, is_open), stairs=self.stairs)
 
+    def clear_of(self, cells: Flags) -> Flags:
+        """The links that touch none of them."""
+        return np.asarray(~(cells[self.pairs[:, 0]] | cells[self.pairs[:, 1]]))
+
     def cheapest_tree(self, costs: Reals) -> Flags:
         """Which links are open in it. Pinned ones stay as they are, whatever their costs."""
         free = np.flatnonzero(~self.pinned | self.is_open)
@@ -38,17 +42,14 @@ class Links(Record):
 
     @cached_property
     def _by_key(self) -> tuple[Indices, Indices]:
-        keys = self._keys(self.pairs)
+        keys = pair_keys(len(self.places), self.pairs)
         order = np.argsort(keys, kind="stable")
         return keys[order], order
-
-    def _keys(self, pairs: Indices) -> Indices:
-        return np.asarray(pairs.min(axis=1).astype(np.int64) * len(self.places) + pairs.max(axis=1))
 
     def between(self, one: Indices, other: Indices) -> Indices:
         """The link that joins each pair of neighbours."""
         keys, order = self._by_key
-        return order[np.searchsorted(keys, self._keys(np.column_stack([one, other])))]
+        return order[np.searchsorted(keys, pair_keys(len(self.places), np.column_stack([one, other])))]
 
     def simplified(self) -> tuple["Links", Indices, Indices]:
         """With only the cells in the maze, and one link that can be open between any two.
@@ -57,11 +58,11 @@ class Links(Record):
         """
         can_open = np.flatnonzero((~self.pinned | self.is_open) & (self.pairs[:, 0] != self.pairs[:, 1]))
         best_first = can_open[np.lexsort((self.reluctance[can_open], ~self.is_open[can_open]))]
-        kept = np.sort(best_first[np.unique(self._keys(self.pairs[best_first]), return_index=True)[1]])
+        kept = np.sort(best_first[first_links(len(self.places), self.pairs[best_first])])
         in_maze = np.zeros(len(self.places), bool)
         in_maze[self.pairs[self.is_open]] = True
         kept = kept[in_maze[self.pairs[kept]].all(axis=1)]
-        number = (np.cumsum(in_maze) - 1).astype(np.int32)
+        number = numbers_among(in_maze)
         simple = replace(
             self,
             places=self.places[in_maze],

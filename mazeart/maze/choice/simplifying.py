@@ -14,7 +14,7 @@ from mazeart.maze.choice.links import Links
 from mazeart.maze.misleading import remoteness
 from truchet.arrays import Flags, Indices, Reals, rows_of
 from truchet.chance import uniform
-from truchet.geometry.forest import sparse_links, way_back
+from truchet.geometry.forest import from_nearest, way_back
 
 _SHORT = 3
 """Cells in the deepest dead end, where the shape allows."""
@@ -66,13 +66,11 @@ def _tree(links: Links, route: Indices, costs: Reals) -> Flags:
 
 def _hung(links: Links, route: Indices, costs: Reals) -> tuple[Indices, Reals, Indices]:
     """For each cell: the next on its way to the route, the steps to that, and the cell at which it arrives."""
-    from scipy.sparse.csgraph import dijkstra
-
     count = len(links.places)
-    _, before, root = dijkstra(sparse_links(count, links.pairs, costs), False, route, True, min_only=True)
+    _, before, root = from_nearest(count, links.pairs, route, costs)
     hanging = np.flatnonzero(before >= 0)
-    forest = sparse_links(count, np.column_stack([hanging, before[hanging]]))
-    return before, dijkstra(forest, False, route, unweighted=True, min_only=True), root
+    depth, _, _ = from_nearest(count, np.column_stack([hanging, before[hanging]]), route)
+    return before, depth, root
 
 
 def _with_detours(links: Links, route: Indices, before: Indices, depth: Reals, root: Indices) -> Indices:
@@ -95,7 +93,8 @@ def _with_detours(links: Links, route: Indices, before: Indices, depth: Reals, r
             is_used[leaves : returns + 1] = b"\1" * (returns + 1 - leaves)
             out, back = cells if one < other else cells[::-1]
             detours[leaves] = returns, way_back(before, out)[::-1] + way_back(before, back)[:-1]
-    longer, done = list[int](), 0
+    longer = list[int]()
+    done = 0
     for leaves, (returns, cells) in sorted(detours.items()):
         longer += route[done:leaves].tolist() + cells
         done = returns

@@ -30,11 +30,14 @@ def organic(request: GridRequest) -> Grid:
     strip = down // _STRIP
     order = np.lexsort((down, np.where(strip % 2, -across, across), strip))
     pixels = down[order], across[order]
-    ground, shares = raster.points[pixels], settled((raster.pixel / sizes[pixels]) ** 2)
+    ground = raster.points[pixels]
+    shares = settled((raster.pixel / sizes[pixels]) ** 2)
     roomy = depth[pixels] > _FROM_OUTLINE
-    sites = _strewn(ground, shares, request.seed) if roomy.any() else ground[:0]
-    for _ in range(_ROUNDS * bool(len(sites))):
-        sites = _centred(sites, ground, shares, request.seed)
+    sites = ground[:0]
+    if roomy.any():
+        sites = _strewn(ground, shares, request.seed)
+        for _ in range(_ROUNDS):
+            sites = _centred(sites, ground, shares, request.seed)
     # The middle of ground that bends round a corner may lie outside, or too near the wall.
     sites = sites[(settled(raster.read(depth, sites)) > _FROM_OUTLINE) & have_room(sites, request.bounds)]
     if not len(sites):

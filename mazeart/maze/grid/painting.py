@@ -8,11 +8,10 @@ from mazeart.base.errors import InputError
 from mazeart.maze.graph import Graph
 from mazeart.maze.grid.carving import Carved
 from mazeart.maze.grid.crossed_paths import crossed
-from mazeart.maze.grid.storeys import crossing_links, tunnels_first, with_stairs_in_dead_ends
+from mazeart.maze.grid.storeys import tree_with, tunnels_first, with_stairs_in_dead_ends
 from mazeart.maze.reveal import Painted, painted
 from truchet.arrays import Flags, Indices, Points, rows_of
 from truchet.chance import derived_seed, uniform
-from truchet.geometry.forest import spanning_forest
 from truchet.geometry.outline import Outline
 
 _REQUIRED = -10
@@ -42,9 +41,7 @@ def painting(all_open: Carved, figure: Outline, start: int, goal: int, seed: int
         costs = with_stairs_in_dead_ends(links, (costs + on_route[links].any(axis=1)) / 2, stairs)
     costs += _REQUIRED * in_paths[sides]
     free = ~np.isin(sides, four_sides)
-    required = np.vstack([crossing_links(grid, bridges, four_sides), stairs])
-    ways = np.vstack([links[free], required])
-    chosen = spanning_forest(len(grid.centres), ways, np.append(costs[free], np.full(len(required), -np.inf)))
+    _, chosen = tree_with(grid, sides[free], costs[free], bridges, four_sides, stairs)
 
     passages = np.zeros_like(all_open.passages)
     passages[sides[free]] = chosen[: free.sum()]

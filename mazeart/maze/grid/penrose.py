@@ -10,7 +10,7 @@ from itertools import combinations
 import numpy as np
 
 from mazeart.maze.grid.grids import Grid
-from truchet.arrays import Flags, Indices, Points
+from truchet.arrays import Flags, Indices, Points, commonest
 from truchet.geometry.forest import components
 from truchet.geometry.paths import Paths
 
@@ -40,7 +40,7 @@ def penrose(columns: int, rows: int) -> Grid:
     vertices = corners[kept].ravel()[first] + half
     grid = Grid.of_faces(centres[kept] + half, vertices, corner.astype(np.int32), np.full(kept.sum(), 4), 0.85)
     piece = components(len(grid.centres), grid.cells[grid.inner])[1]
-    grid = grid.only(piece == np.bincount(piece).argmax())[0]
+    grid = grid.only(piece == commonest(piece))[0]
     return replace(grid, neck=_THIN, even=True, route_room=0.4 * _THIN, spacing=_THIN, ways=_through_sides)
 
 

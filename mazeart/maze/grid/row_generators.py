@@ -12,19 +12,21 @@ from truchet.geometry.forest import Merger
 Openings = tuple[Flags, Flags]
 
 
-def _coins(columns: int, rows: int, seed: int) -> Flags:
-    return uniform(seed, "coins", np.arange(columns), np.arange(rows)[:, None]) < 0.5
+def _tossed_east(columns: int, rows: int, seed: int) -> Flags:
+    """By the toss of a coin; but the last row is open all along, and the last column is walled."""
+    east = uniform(seed, "coins", np.arange(columns), np.arange(rows)[:, None]) < 0.5
+    east[-1] = True
+    east[:, -1] = False
+    return east
 
 
 def binary_tree(columns: int, rows: int, seed: int) -> Openings:
-    east = _coins(columns, rows, seed)
-    east[-1], east[:, -1] = True, False
+    east = _tossed_east(columns, rows, seed)
     return east, ~east
 
 
 def sidewinder(columns: int, rows: int, seed: int) -> Openings:
-    east = _coins(columns, rows, seed)
-    east[-1], east[:, -1] = True, False
+    east = _tossed_east(columns, rows, seed)
     last = np.flatnonzero(~east)
     lengths = np.diff(last, prepend=-1)
     south = np.zeros(rows * columns, bool)
@@ -35,13 +37,19 @@ def sidewinder(columns: int, rows: int, seed: int) -> Openings:
 def division(columns: int, rows: int, seed: int) -> Openings:
     """All the chambers of one depth are cut at once."""
     openings = np.ones((2, rows, columns), bool)
-    corner, size, depth = np.zeros((1, 2), np.int64), np.array([[columns, rows]]), 0
+    corner = np.zeros((1, 2), np.int64)
+    size = np.array([[columns, rows]])
+    depth = 0
     while (wide := size.min(axis=1) > 1).any():
-        corner, size, each, depth = corner[wide], size[wide], np.arange(wide.sum()), depth + 1
+        corner, size = corner[wide], size[wide]
+        each = np.arange(len(size))
+        depth += 1
         way, place, door = (uniform(seed, name, depth, *corner.T) for name in ("way", "place", "door"))
         axis = (way >= size[:, 0] / size.sum(axis=1)).astype(np.int64)
-        cut, length = 1 + (place * (size[each, axis] - 1)).astype(np.int64), size[each, 1 - axis]
-        wall, along = owners(length), ranges(0, length)
+        cut = 1 + (place * (size[each, axis] - 1)).astype(np.int64)
+        length = size[each, 1 - axis]
+        wall = owners(length)
+        along = ranges(0, length)
         cells = corner[wall]
         cells[np.arange(len(wall)), axis[wall]] += cut[wall] - 1
         cells[np.arange(len(wall)), 1 - axis[wall]] += along
@@ -53,7 +61,8 @@ def division(columns: int, rows: int, seed: int) -> Openings:
 
 def eller(columns: int, rows: int, seed: int) -> Openings:
     east, south = np.zeros((2, rows, columns), bool)
-    draw, sets = stream(seed, "eller").__next__, list(range(columns))
+    draw = stream(seed, "eller").__next__
+    sets = list(range(columns))
     for y in tracked(range(rows), "Carving", rows):
         merger = Merger()
         for x in range(columns - 1):
@@ -63,8 +72,10 @@ def eller(columns: int, rows: int, seed: int) -> Openings:
             members.setdefault(merger.find(sets[x]), []).append(x)
         sets = list(range((y + 1) * columns, (y + 2) * columns))
         for name, cells in members.items():
-            for x in [x for x in cells if draw() < 0.5] or [cells[int(draw() * len(cells))]]:
-                south[y, x], sets[x] = True, name
+            going_down = [x for x in cells if draw() < 0.5]
+            for x in going_down or [cells[int(draw() * len(cells))]]:
+                south[y, x] = True
+                sets[x] = name
     return east, south
 
 

@@ -7,7 +7,7 @@ from mazeart.maze.fineness import unsuitable
 from mazeart.maze.grid.grids import Grid
 from truchet.arrays import Flags
 from truchet.geometry.box import Box
-from truchet.geometry.forest import components, spanning_forest, sparse_links
+from truchet.geometry.forest import components, from_nearest, spanning_forest
 from truchet.geometry.outline import Outline
 
 CLEARED = 0.5
@@ -21,11 +21,9 @@ _UNLIKE = 0.1
 
 def scale_within(box: Box, room: Box, *, round_room: bool) -> float:
     """At which a shape is as large as fits."""
-    return (
-        room.width / float(np.hypot(box.width, box.height))
-        if round_room
-        else min(room.width / box.width, room.height / box.height)
-    )
+    if round_room:
+        return room.width / float(np.hypot(box.width, box.height))
+    return min(room.width / box.width, room.height / box.height)
 
 
 def cells_in(shape: Outline, grid: Grid, scale: float, setting: str) -> Flags:
@@ -58,19 +56,11 @@ def cleared_cells(clearing: Outline, grid: Grid) -> Flags:
 
 def bridged(grid: Grid, inside: Flags) -> Flags:
     """Every piece grows until it meets the others; the shortest meetings that join them all are kept."""
-    from scipy.sparse.csgraph import dijkstra
-
     links = grid.cells[grid.inner]
     count, piece = components(len(inside), links[inside[links].all(axis=1)])
     if len(np.unique(piece[inside])) == 1:
         return inside
-    distance, before, source = dijkstra(
-        sparse_links(len(inside), links),
-        directed=False,
-        indices=np.flatnonzero(inside),
-        min_only=True,
-        return_predecessors=True,
-    )
+    distance, before, source = from_nearest(len(inside), links, np.flatnonzero(inside))
     meetings = links[piece[source[links[:, 0]]] != piece[source[links[:, 1]]]]
     cells = meetings[spanning_forest(count, piece[source[meetings]], distance[meetings].sum(axis=1))].ravel()
     joined = inside.copy()

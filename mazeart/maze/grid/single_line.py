@@ -54,7 +54,8 @@ class Loop(NamedTuple):
 
 def loop_round(grid: Grid, passages: Flags, gaps: Points) -> Loop:
     """The passages must make a tree. `gaps` says where the way goes through each."""
-    cell, is_open = grid.cells.reshape(-1), passages.repeat(2)
+    cell = grid.cells.reshape(-1)
+    is_open = passages.repeat(2)
     following = at_opposites(grid.sides.fans().anticlockwise())
     walk = follow(np.where(is_open[following], following ^ 1, following)).order
     walk = walk[cell[walk] >= 0]
@@ -93,9 +94,11 @@ def half_way(loop: Loop, ways: Bare, walls: Bare) -> Loop:
 
 def _calmed(points: Points, room: Reals) -> Points:
     """Each is drawn again and again towards the chord between its neighbours, on a leash that its room allows."""
-    leash, calm = np.maximum(_LEASH * (room - _SNUG), 0.12 * room), points
+    leash = np.maximum(_LEASH * (room - _SNUG), 0.12 * room)
+    calm = points
     for share in (0.5, -0.4) * _CALMINGS:
-        before, chord = np.roll(calm, 1), np.roll(calm, -1) - np.roll(calm, 1) + 1e-12
+        before = np.roll(calm, 1)
+        chord = np.roll(calm, -1) - np.roll(calm, 1) + 1e-12
         foot = before + chord * ((calm - before) / chord).real.clip(0.3, 0.7)
         shift = calm + share * (foot - calm) - points
         calm = points + shift * np.minimum(1, leash / (np.abs(shift) + 1e-12))

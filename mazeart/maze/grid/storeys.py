@@ -42,9 +42,7 @@ def storeys(bounded: BoundedGrid, flat: Flags, floors: int, weave: float, braid:
     bridges, four_sides = _bridges(grid, links, has_room, weave, seed)
 
     free = sides[~np.isin(sides, four_sides)]
-    required = np.vstack([crossing_links(grid, bridges, four_sides), stairs])
-    ways = np.vstack([grid.cells[free], required])
-    chosen = spanning_forest(count, ways, np.append(costs[free], np.full(len(required), -np.inf)))
+    ways, chosen = tree_with(grid, free, costs[free], bridges, four_sides, stairs)
     built_stairs = stairs[chosen[len(ways) - len(stairs) :]]
     if braid:
         chosen = braided(Carving(count, ways, seed), chosen, braid)
@@ -53,6 +51,15 @@ def storeys(bounded: BoundedGrid, flat: Flags, floors: int, weave: float, braid:
     passages[free] = chosen[: len(free)]
     passages[four_sides] = True
     return Carved(bounded, passages, weave, four_sides[:, ::2], bridges, built_stairs)
+
+
+def tree_with(
+    grid: Grid, free: Indices, costs: Reals, bridges: Indices, four_sides: Indices, stairs: Indices
+) -> tuple[Indices, Flags]:
+    """The links of the `free` sides, the crossings and the stairs; and the cheapest tree with all the last two."""
+    required = np.vstack([_crossing_links(grid, bridges, four_sides), stairs])
+    ways = np.vstack([rows_of(grid.cells, free), required])
+    return ways, spanning_forest(len(grid.centres), ways, np.append(costs, np.full(len(required), -np.inf)))
 
 
 def placed_stairs(grid: Grid, floors: int, seed: int, avoid: Flags | None = None) -> Indices:
@@ -146,7 +153,7 @@ def _bridges(grid: Grid, links: Indices, has_room: Flags, weave: float, seed: in
     bridges = np.flatnonzero(_apart(links, wanted, _ranks(chance)))
     sides = tunnels_first(grid, bridges, seed)
     while True:
-        in_tree = spanning_forest(count, crossing_links(grid, bridges, sides), chance[bridges].repeat(3))
+        in_tree = spanning_forest(count, _crossing_links(grid, bridges, sides), chance[bridges].repeat(3))
         closes_no_loop = in_tree.reshape(-1, 3).all(axis=1)
         if closes_no_loop.all():
             return bridges, sides
@@ -154,7 +161,7 @@ def _bridges(grid: Grid, links: Indices, has_room: Flags, weave: float, seed: in
         sides = sides[closes_no_loop]
 
 
-def crossing_links(grid: Grid, bridges: Indices, sides: Indices) -> Indices:
+def _crossing_links(grid: Grid, bridges: Indices, sides: Indices) -> Indices:
     """Three for each bridge: the tunnel, and the ways on and off it."""
     around = grid.beyond(sides, bridges)
     tunnel = around[:, ::2]

@@ -56,10 +56,12 @@ def _lines(page: NDArray[np.str_]) -> str:
 
 def _lined(maze: Written, corners: NDArray[np.str_] | str, level: str, upright: str) -> str:
     page = np.full((len(maze.walls), 2 * maze.walls.shape[1] - 1), " ")
-    page[::2, ::4], page[1::2, ::4] = corners, np.where(maze.walls[1::2, ::2], upright, " ")
+    page[::2, ::4] = corners
+    page[1::2, ::4] = np.where(maze.walls[1::2, ::2], upright, " ")
     for step in (1, 2, 3):
         page[::2, step::4] = np.where(maze.walls[::2, 1::2], level, " ")
-        page[1::2, step::4] = maze.marks("G") if step == 2 else np.where(maze.floor, " ", "#")
+        page[1::2, step::4] = np.where(maze.floor, " ", "#")
+    page[1::2, 2::4] = maze.marks("G")
     return _lines(page)
 
 

@@ -41,7 +41,8 @@ class _Edges(NamedTuple):
 
 
 def woven_floor(carved: Carved, standing: Flags) -> WovenFloor:
-    grid, half = carved.grid, WOVEN_CORRIDOR / 2
+    grid = carved.grid
+    half = WOVEN_CORRIDOR / 2
     side = sides_round(grid).ravel()
     cell = np.arange(len(side)) // 4
     way = np.tile(COMPASS, len(grid.centres))

@@ -45,8 +45,8 @@ def painted(graph: Graph, figure: Outline, start: int, goal: int, seed: int, eff
 
     lettered = word_route(graph, figure, pieces, start, goal) if isinstance(figure, Word) else None
     if lettered:
-        cells = lettered.cells
-        worth[lettered.joins] = _JOIN
+        cells, joins = lettered
+        worth[joins] = _JOIN
     else:
         cells = touring_route(graph, pieces, faces.at_edge, start, goal, seed)
 

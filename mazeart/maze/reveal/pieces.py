@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mazeart.maze.graph import Graph
-from truchet.arrays import Flags, Indices
-from truchet.geometry.forest import components, sparse_links
+from truchet.arrays import Flags, Indices, Reals
+from truchet.geometry.forest import components, from_nearest
 
 _SMALLEST_PIECE = 3
 """In cells. A route is not led out of its way for less."""
@@ -25,9 +25,8 @@ class Pieces(NamedTuple):
 
     @classmethod
     def of(cls, graph: Graph, inside: Flags) -> "Pieces":
-        from scipy.sparse.csgraph import dijkstra
-
-        count, links = len(graph), graph.ends
+        count = len(graph)
+        links = graph.ends
         ends_inside = inside[links].sum(axis=1)
         within = links[ends_inside == 2]
         _, piece = components(count, within)
@@ -35,9 +34,9 @@ class Pieces(NamedTuple):
         on_outline[links[ends_inside == 1]] = True
         edge = on_outline & inside
 
-        depth = np.zeros(count)
+        depth: Reals = np.zeros(count)
         if edge.any():
-            depth = dijkstra(sparse_links(count, within), directed=False, indices=np.flatnonzero(edge), min_only=True)
+            depth, _, _ = from_nearest(count, within, np.flatnonzero(edge))
             depth = np.nan_to_num(depth, posinf=0)
         cells = np.flatnonzero(inside & (np.bincount(piece)[piece] >= _SMALLEST_PIECE))
         deepest_first = cells[np.argsort(-depth[cells], kind="stable")]

@@ -48,13 +48,6 @@ class Word(Polygons):
         self.em = em
 
 
-class WordRoute(NamedTuple):
-    cells: Indices
-    """In order."""
-    joins: Indices
-    """Those that lie between letters, or lead to the ends."""
-
-
 class _Letter(NamedTuple):
     cells: Indices
     edge: Indices
@@ -68,8 +61,11 @@ class _BlockedError(Exception):
     """A leg is shut in by the others."""
 
 
-def word_route(graph: Graph, word: Word, pieces: Pieces, start: int, goal: int) -> WordRoute | None:
-    """None for a word of one piece, and where the maze leaves no room to join it in this way."""
+def word_route(graph: Graph, word: Word, pieces: Pieces, start: int, goal: int) -> tuple[Indices, Indices] | None:
+    """Its cells in order, and those of them that lie between letters or lead to the ends.
+
+    None for a word of one piece, and where the maze leaves no room to join it in this way.
+    """
     if len(pieces.hearts) < 2 or start == goal:
         return None
     letters = _walking_order(_letters(graph, word, pieces), graph.positions[start], graph.positions[goal])
@@ -130,7 +126,7 @@ class _Pen:
         self._taken = np.zeros(len(graph), bool)
         self._taken[[start, goal]] = True
 
-    def write(self, letters: list[_Letter]) -> WordRoute:
+    def write(self, letters: list[_Letter]) -> tuple[Indices, Indices]:
         start, goal = self._ends
         joins = [self._join(one, other) for one, other in pairwise(letters)]
         entries = [self._nearest_to(start, letters[0]), *(join[-1] for join in joins)]
@@ -143,7 +139,7 @@ class _Pen:
         for stroke, onwards in zip(strokes, [*joins, lead_out], strict=True):
             cells = cells + stroke[1:] + onwards[1:]
         between = np.concatenate([lead_in, *joins, lead_out])
-        return WordRoute(np.array(cells), between[~self._pieces.inside[between]])
+        return np.array(cells), between[~self._pieces.inside[between]]
 
     def _free_edge(self, letter: _Letter) -> Indices:
         free = letter.edge[~self._taken[letter.edge]]

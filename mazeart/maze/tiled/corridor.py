@@ -9,6 +9,7 @@ it, and all between those and the outline is solid wall:
     ##( o  )====     === a channel to an end
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -21,15 +22,15 @@ from mazeart.maze.tiled.confining import MARGIN
 from mazeart.maze.tiled.floor import Floor, Ground
 from mazeart.maze.tiled.rims import CAP_ROOM, caps
 from mazeart.maze.tiled.rooms import Rooms
-from truchet.arrays import Indices, Points, as_pairs, rows_of
-from truchet.geometry.areas import as_lines
+from truchet.arrays import Flags, Indices, Points, Reals, as_pairs, commonest, numbers_among, rows_of
+from truchet.geometry.areas import as_lines, straight_lines
 from truchet.geometry.box import Box
 from truchet.geometry.cutting import NUDGE
 from truchet.geometry.forest import components
 from truchet.geometry.network import FINE, Network, part_of
 from truchet.geometry.outline import Outline, Polygons, Rectangle
 from truchet.geometry.paths import Paths
-from truchet.geometry.regions import outlines_by_label
+from truchet.geometry.regions import outline_of
 from truchet.geometry.segments import Segments
 from truchet.tiling import Tiling
 from truchet.topology import Topology
@@ -83,15 +84,18 @@ def _traced(whole: Topology, rooms: Rooms) -> tuple[Network, Indices, Indices]:
     assert rooms.ports is not None
     tiling, lanes = whole.tiling, whole.lanes
     ports = np.flatnonzero(rooms.usable)
-    clear = tiling.box.grown(-tiling.tile_set.lane_inset * tiling.smallest)
-    places = clear.clamp(rooms.ports.lanes.vertices[rooms.ports.vertex.ravel()[ports]])
+    places = tiling.lane_box.clamp(rooms.ports.lanes.vertices[rooms.ports.vertex.ravel()[ports]])
     vertex = _vertices_at(tiling, lanes.vertices, places)
     ports, vertex = ports[vertex >= 0], vertex[vertex >= 0]
-    piece = components(len(lanes.vertices), lanes.ends)[1]
-    in_corridor = piece == np.bincount(piece[vertex]).argmax()
-    renumbered = np.cumsum(in_corridor) - 1
-    kept = in_corridor[vertex]
-    return part_of(lanes, in_corridor), ports[kept], renumbered[vertex[kept]]
+    corridor, vertex = piece_with_most(lanes, vertex)
+    return corridor, ports[vertex >= 0], vertex[vertex >= 0]
+
+
+def piece_with_most(lanes: Network, vertices: Indices) -> tuple[Network, Indices]:
+    """The connected piece that holds the most of these vertices, and the number of each in it, or -1."""
+    _, piece = components(len(lanes.vertices), lanes.ends)
+    kept = piece == commonest(piece[vertices])
+    return part_of(lanes, kept), numbers_among(kept)[vertices]
 
 
 def _vertices_at(tiling: Tiling, vertices: Points, places: Points) -> Indices:
@@ -128,17 +132,25 @@ def with_channels(corridor: Corridor, outline: Outline, channels: list[End], *, 
     area = outline.area
     for end in channels:
         area = area.difference(channel(complex(corridor.floor.graph.positions[end.cell]), end, tiling.smallest))
-    cut = Polygons(area)
-    # The ink is cut on this box and then on the outline, and two cuts must not coincide.
-    box = cut.box.grown(1) if shaped else tiling.box.grown(-5 * NUDGE)
-    return walled_in(tiling, cut, corridor.curves, box)
+    # The ink is cut on a box and then on the outline, and two cuts must not coincide.
+    box = None if shaped else tiling.box.grown(-5 * NUDGE)
+    return walled_in(tiling, Polygons(area), corridor.curves, box)
 
 
 def channel(room: complex, end: End, unit: float) -> Any:
-    import shapely
-
     beyond = (end.opening or 0) + end.outward * (end.width + MARGIN * unit)
-    return shapely.LineString(as_pairs(np.array([room, beyond]))).buffer(end.width / 2, cap_style="flat")
+    return straight_lines(np.array([room]), np.array([beyond]))[0].buffer(end.width / 2, cap_style="flat")
+
+
+def along_channels(centres: Points, sides: Reals, places: Points, channels: Iterable[End]) -> Flags:
+    """Which tiles a channel passes. It was chosen to break just one of their walls, so they must stay as they are."""
+    passed = np.zeros(len(centres), bool)
+    for end in channels:
+        room = places[end.cell]
+        way = (end.opening or 0) - room
+        beside = room + way * ((centres - room) / way).real.clip(0, 1)
+        passed |= np.abs(centres - beside) < sides / 2 + end.width
+    return passed
 
 
 def as_one_line(corridor: Corridor, bounds: Bounds | None) -> Topology:
@@ -146,25 +158,25 @@ def as_one_line(corridor: Corridor, bounds: Bounds | None) -> Topology:
     tiling, curves = corridor.floor.tiling, corridor.curves
     if bounds and bounds.shaped:
         outline = outline_round(corridor, bounds)
-        return walled_in(tiling, outline, curves, outline.box.grown(1))
+        return walled_in(tiling, outline, curves)
     if tiling.tile_set.traits.corner_cells and not bounds:
         return Topology(replace(tiling, border="joined"))
     chains = curves.strands()
-    with_ink_on_the_right = curves.paths(chains).flipped(chains.order[chains.offsets[:-1]] % 2 == 1)
+    with_ink_on_the_right = curves.paths(chains).flipped(chains.firsts % 2 == 1)
     closed = Segments.concat([curves.segments, caps(with_ink_on_the_right, tiling.box)])
     lattice = complex(FINE, FINE) * tiling.smallest / 7
     room = Rectangle(tiling.box.grown(2 * CAP_ROOM))
     outline = replace(bounds, outer=room).outline if bounds else room
-    return walled_in(tiling, outline, Network.on_lattice(closed, lattice), outline.box.grown(1))
+    return walled_in(tiling, outline, Network.on_lattice(closed, lattice))
 
 
-def walled_in(tiling: Tiling, outline: Outline, curves: Network, box: Box) -> Trimmed:
-    """With all of the box but the corridor for its ink."""
+def walled_in(tiling: Tiling, outline: Outline, curves: Network, box: Box | None = None) -> Trimmed:
+    """With all but the corridor for its ink, as far as a box round the outline."""
 
     def ink() -> Paths:
-        regions = Trimmed(tiling, Rectangle(box), curves, Paths.empty).regions
+        regions = Trimmed(tiling, Rectangle(box or outline.box.grown(1)), curves, Paths.empty).regions
         inked = np.isin(regions.right, regions.sides[: len(curves), 0]) & (regions.right >= 0)
-        return outlines_by_label(regions.network, inked - 1).get(0, Paths.empty())
+        return outline_of(regions.network, inked)
 
     return Trimmed(tiling, outline, curves, ink)
 

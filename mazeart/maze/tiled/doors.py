@@ -77,7 +77,8 @@ def _rim_gap(ground: Ground) -> float:
 
 def _cut(ground: Ground, request: Request, box: Box) -> tuple[Topology, Doors]:
     edits = [edit for edit in request.edits if edit.do != TURN]
-    whole, bounds = Topology(ground.tiling), ground.bounds
+    whole = Topology(ground.tiling)
+    bounds = ground.bounds
     if bounds is None:
         if doors := doors_in(whole, request.seed, edits, box):
             return whole, doors

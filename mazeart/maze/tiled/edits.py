@@ -27,7 +27,8 @@ def tile_at(tiling: Tiling, point: complex) -> int:
 
 def later_variants(tiling: Tiling, tile: int) -> list[int]:
     """All but its own, beginning with the next."""
-    count, own = len(tiling.tile_set.variants), int(tiling.variant[tile])
+    count = len(tiling.tile_set.variants)
+    own = int(tiling.variant[tile])
     return [each % count for each in range(own + 1, own + 1 + count) if each % count != own]
 
 

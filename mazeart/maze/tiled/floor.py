@@ -65,6 +65,10 @@ class Floor(Record):
     def locate(self, point: complex) -> int:
         return cell_at(point, self.graph.positions, self.walls(), self.tiling.box, self.thickness)
 
+    def stops(self) -> Stops:
+        is_cell = (self.graph.degrees != 2) | isinstance(self.lanes, Graph)
+        return Stops(self.tiling.lane_box.clamp(self.graph.positions), is_cell)
+
     def end_in(self, cell: int) -> End:
         """With no opening. A corner on the frame says which way that lies, so that a route can stop short of it."""
         place = complex(self.graph.positions[cell])
@@ -119,7 +123,7 @@ def tiled_design(
     def areas(maze: Maze) -> tuple[Network, Indices]:
         if by_corners:
             return corner_areas(topology(), maze.graph.positions)
-        return region_areas(topology(), maze.graph)
+        return _region_areas(topology(), maze.graph)
 
     def crossings() -> int:
         return int((topology().curves.degrees >= 4).sum()) if traits.strands == "curves" else 0
@@ -136,7 +140,7 @@ def tiled_design(
         by_corners=by_corners,
         necks=lambda: tile_necks(tiling, tightest),
         tightest=tightest,
-        stops_of=lambda maze: _stops(floor()),
+        stops_of=lambda maze: floor().stops(),
         box=ground.box,
         counts=(tiling.columns, tiling.rows),
         figures=lambda: census(topology()),
@@ -155,14 +159,7 @@ def census(topology: Topology, **changed: int) -> dict[str, int | None]:
     return asdict(topology.census) | {"tiles_turned": 0, "doors": 0} | changed
 
 
-def _stops(floor: Floor) -> Stops:
-    tiling = floor.tiling
-    clear = tiling.box.grown(-tiling.tile_set.lane_inset * tiling.smallest)
-    is_cell = (floor.graph.degrees != 2) | isinstance(floor.lanes, Graph)
-    return Stops(clear.clamp(floor.graph.positions), is_cell)
-
-
-def region_areas(topology: Topology, graph: Graph) -> tuple[Network, Indices]:
+def _region_areas(topology: Topology, graph: Graph) -> tuple[Network, Indices]:
     from scipy.spatial import KDTree
 
     regions = topology.regions

@@ -66,7 +66,8 @@ def _candidates(topology: Topology) -> Gaps:
     """The middle of each curve, and each point where one runs on into the next."""
     strands, curves = topology.strands, topology.curves
     parts, owner = strands.segments, strands.owner
-    lengths, (following, turn) = parts.lengths, joints(strands)
+    lengths = parts.lengths
+    following, turn = joints(strands)
     reached = np.cumsum(lengths)
     reached -= (reached - lengths)[strands.offsets[owner]]
     runs_on = (curves.degrees[curves.origins[topology.chains.order ^ 1]] == 2) & ~topology.tiling.box.touches(parts.end)
@@ -84,7 +85,8 @@ def _landings(gaps: Gaps, places: Points, looked_at: int) -> tuple[Indices, Real
     """For each side of each door, a few lane vertices that face it, best first, and how awkward each is."""
     from scipy.spatial import KDTree
 
-    tree, ranks = KDTree(as_pairs(places)), list(range(1, min(looked_at, len(places)) + 1))
+    tree = KDTree(as_pairs(places))
+    ranks = list(range(1, min(looked_at, len(places)) + 1))
     kept = min(looked_at // 3, len(ranks))
     landings = np.zeros((len(gaps.point), 2, kept + 1), np.int32)
     awkward = np.full(landings.shape, np.inf, np.float32)  # The last place stands for having run out.

@@ -1,5 +1,6 @@
 """A knot of one strand. It is no maze: its crossings shut off every region."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
@@ -13,52 +14,70 @@ from mazeart.maze.request import Request
 from mazeart.maze.tiled.edits import OUTSIDE, later_variants, tile_at, with_variants
 from mazeart.maze.tiled.floor import Ground, census, pattern_design
 from mazeart.maze.tiled.gates import box_frame
-from truchet.arrays import Flags, Indices, Reals
+from truchet.arrays import Flags, Indices, Points, Reals, commonest
 from truchet.chance import uniform
 from truchet.geometry.forest import components, spanning_forest
 from truchet.geometry.network import Network
 from truchet.geometry.outline import Rectangle
 from truchet.geometry.paths import Paths
-from truchet.geometry.regions import outlines_by_label
+from truchet.geometry.regions import outline_of
 from truchet.tiling import Tiling
 from truchet.topology import Topology
 from truchet.trimmed import Trimmed
 
-PAIRS = np.array([[[0, 1], [2, 3]], [[0, 3], [1, 2]], [[0, 2], [1, 3]]])
+_PAIRS = np.array([[[0, 1], [2, 3]], [[0, 3], [1, 2]], [[0, 2], [1, 3]]])
 """For each variant, the sides that its two strands join, counted clockwise from the north."""
-CROSS = 2
+_CROSS = 2
 _BRIDGE = 3.2
 """In tiles: the width of a bridge between a shape's pieces."""
 _ENOUGH = 0.55
 """A knot that covers less of a shape than this has lost its likeness."""
 
 
-def _strands(tiling: Tiling, variant: Indices) -> Indices:
-    """The two that cross each tile. The rim of tiles is arcs round the even corners, so that all are closed."""
-    span = 2 * tiling.columns + 5
-    y, x = np.divmod(np.arange(len(variant)), tiling.columns + 2)
-    sides = ((2 * y + 1) * span + 2 * x + 1)[:, None] + [-span, 1, span, -1]
-    pairs = np.take_along_axis(sides, PAIRS[variant].reshape(-1, 4), axis=1).reshape(-1, 2)
-    return np.asarray(components(int(pairs.max()) + 1, pairs)[1][pairs[:, 0]].reshape(-1, 2))
+def looping(x: Indices, y: Indices) -> Indices:
+    """The variants that make loops round the even corners. Outside a knot, its strands turn back by them."""
+    return np.asarray((x + y + 1) % 2)
+
+
+def with_room_for_loops(
+    tiling: Tiling, thickness: float, clears: Callable[[Points, float], Flags], shift: float = 0
+) -> Flags:
+    """The tiles that have room for a loop round each of their even corners."""
+    centres = tiling.centres + shift
+    corner = np.where((tiling.x + tiling.y) % 2, 0.5 - 0.5j, 0.5 + 0.5j)
+    room = 0.5 + thickness / 2
+    return clears(centres + corner, room) & clears(centres - corner, room)
+
+
+def spliced(variant: Indices, sides: Indices, inside: Flags, costs: Reals) -> Indices:
+    """Where two strands share a tile, any other motif there makes them one. Crossings are the last to be changed.
+
+    `sides` numbers each tile's, clockwise from the north, so that neighbours agree. Only the tiles `inside` are
+    changed, and each of those has a cost.
+    """
+    pairs = np.take_along_axis(sides, _PAIRS[variant].reshape(-1, 4), axis=1).reshape(-1, 2)
+    count, strand = components(int(pairs.max()) + 1, pairs)
+    strands = strand[pairs[:, 0]].reshape(-1, 2)
+    chosen = spanning_forest(count, strands[inside], costs + (variant[inside] == _CROSS))
+    changed = np.flatnonzero(inside)[chosen]
+    variant = variant.astype(np.int8)
+    variant[changed] = variant[changed] == 0
+    return variant
 
 
 def _one_strand(tiling: Tiling, inside: Flags, costs: Reals) -> Tiling | None:
-    """Where two strands share a tile, any other motif there makes them one. Crossings are the last to be changed.
-
-    Each tile has a cost of being changed, which is infinite if it may not be. None if that leaves several strands.
-    """
+    """Each tile has a cost of being changed, infinite if it may not be. None if that leaves several strands."""
+    # A rim of tiles is added, so that every strand is closed.
     y, x = np.mgrid[: tiling.rows + 2, : tiling.columns + 2]
     within = np.pad(inside.reshape(tiling.rows, -1), 1).ravel()
-    variant = ((x + y + 1) % 2).ravel()
+    variant = looping(x, y).ravel()
     variant[within] = tiling.variant[inside]
-    strands = _strands(tiling, variant)[within]
-    costs = costs[inside] + (variant[within] == CROSS)
-    chosen = spanning_forest(int(strands.max()) + 1, strands, costs)
-    if np.isinf(costs[chosen]).any():
+    span = 2 * tiling.columns + 5
+    sides = ((2 * y + 1) * span + 2 * x + 1).reshape(-1, 1) + np.array([-span, 1, span, -1])
+    tied = spliced(variant, sides, within, costs[inside])
+    if np.isinf(costs[inside][(tied != variant)[within]]).any():
         return None
-    changed = np.flatnonzero(within)[chosen]
-    variant[changed] = variant[changed] == 0
-    return replace(tiling, variant=variant.reshape(x.shape)[1:-1, 1:-1].ravel().astype(np.int8), border="joined")
+    return replace(tiling, variant=tied.reshape(x.shape)[1:-1, 1:-1].ravel(), border="joined")
 
 
 def _tied(ground: Ground, inside: Flags, request: Request) -> Tiling:
@@ -82,15 +101,14 @@ def _tied(ground: Ground, inside: Flags, request: Request) -> Tiling:
 
 
 def _inside(tiling: Tiling, bounds: Bounds, thickness: float) -> Flags:
-    """The largest patch of tiles that have room for a loop round each of their even corners."""
+    """The largest patch of tiles that have room."""
     from scipy import ndimage
 
-    joined, corner = bounds.joined(_BRIDGE), np.where((tiling.x + tiling.y) % 2, 0.5 - 0.5j, 0.5 + 0.5j)
-    roomy = np.all([joined.clears(tiling.centres + way, 0.5 + thickness / 2) for way in (corner, -corner)], axis=0)
+    roomy = with_room_for_loops(tiling, thickness, bounds.joined(_BRIDGE).clears)
     if not roomy.any():
         raise InputError("are too few for the shape; use more", "truchet.columns")
     patch = ndimage.label(roomy.reshape(tiling.rows, -1))[0].ravel()
-    inside = np.asarray(patch == np.bincount(patch[roomy]).argmax())
+    inside = np.asarray(patch == commonest(patch[roomy]))
     if inside.sum() < _ENOUGH * bounds.outline.area.area:
         unsuitable(f"is mostly lost in the knot; use truchet.columns = {2 * tiling.columns} or more", bounds.setting, 2)
     return inside
@@ -100,7 +118,7 @@ def _largest_strand(tiling: Tiling) -> Trimmed:
     """The knot alone, without the rings that stand for the tiles outside its shape."""
     curves = Topology(tiling).curves
     piece = components(len(curves.vertices), curves.ends)[1][curves.ends[:, 0]]
-    return only_these(tiling, curves.only(piece == np.bincount(piece).argmax()))
+    return only_these(tiling, curves.only(piece == commonest(piece)))
 
 
 def only_these(tiling: Tiling, knot: Network) -> Trimmed:
@@ -108,8 +126,7 @@ def only_these(tiling: Tiling, knot: Network) -> Trimmed:
 
     def ink() -> Paths:
         regions = Trimmed(tiling, room, knot, Paths.empty).regions
-        inked = np.isin(regions.right, regions.sides[: len(knot), 1])
-        return outlines_by_label(regions.network, inked - 1).get(0, Paths.empty())
+        return outline_of(regions.network, np.isin(regions.right, regions.sides[: len(knot), 1]))
 
     return Trimmed(tiling, room, knot, ink)
 

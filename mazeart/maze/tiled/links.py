@@ -7,13 +7,17 @@ A port is where corridor crosses a tile's border, and a room is the corridor rou
 ports it joins. That depends on the tile's colouring: which of its two colours is corridor.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, cached_property
 from itertools import combinations
 
 import numpy as np
 
+from mazeart.maze.choice.levels import Level, at_level
 from mazeart.maze.choice.links import Links
+from mazeart.maze.graph import Graph
+from mazeart.maze.model import Maze
 from mazeart.maze.tiled.rooms import Rooms
 from truchet.arrays import Flags, Indices, Points, Reals
 from truchet.geometry.forest import Merger
@@ -57,7 +61,8 @@ class TileLinks(Record):
 
     def open_in(self, tile: int, variant: int) -> Pairs | None:
         """The links that a variant opens there; None if its curves cross, or it would lead out of the shape."""
-        grouping, usable = self.grouping(tile, variant), self.rooms.usable[tile]
+        grouping = self.grouping(tile, variant)
+        usable = self.rooms.usable[tile]
         if grouping is None:
             return None
         present = self.rooms.of_port[tile] >= 0
@@ -96,7 +101,8 @@ class TileLinks(Record):
 
     def _described(self, tile: int, variant: int) -> tuple[list[bool], list[int]]:
         """Which of a tile's links are open, and the variant that changing each alone would give, or -1."""
-        colouring, usable = int(self.rooms.colouring[tile]), self.rooms.usable[tile]
+        colouring = int(self.rooms.colouring[tile])
+        usable = self.rooms.usable[tile]
         opened = self.open_in(tile, variant) or frozenset()
         # Only neighbours are joined anew, since ways across a tile could cross each other.
         neighbours = {n for n, pair in enumerate(self.pairs) if self._apart_by(pair) == 1 and usable[list(pair)].all()}
@@ -140,3 +146,21 @@ class TileLinks(Record):
             for colouring, row in zip(self.rooms.colouring[changed].tolist(), by_tile[changed].tolist(), strict=True)
         ]
         return replace(tiling, variant=variant)
+
+    def levelled(
+        self,
+        tiling: Tiling,
+        held: Flags,
+        level: Level,
+        ends: tuple[int, int],
+        seed: int,
+        maze_of: Callable[[Tiling], Maze],
+    ) -> Tiling:
+        """Turned until it is so difficult. `ends` are rooms."""
+        links = self.links(tiling, held)
+
+        def made(is_open: Flags) -> tuple[Graph, int, int]:
+            maze = maze_of(self.applied(tiling, links.is_open, is_open))
+            return maze.graph, maze.start, maze.goals[0]
+
+        return self.applied(tiling, links.is_open, at_level(links, level, ends, seed, made, "truchet"))

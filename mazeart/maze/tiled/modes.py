@@ -14,8 +14,7 @@ from truchet.tiling import TileSet
 
 class Mode(NamedTuple):
     build: Callable[[Ground, Request], Design]
-    obstacle: Callable[[TileSet], str] = lambda tile_set: ""
-    """Why it cannot be done with a tile set, and what can."""
+    objection: Callable[[TileSet, bool], str] = lambda tile_set, takes_doors: ""
     is_maze: bool = True
     framed: bool = False
     """Whether its border must be closed."""
@@ -28,24 +27,30 @@ class Mode(NamedTuple):
     for_knots: "Mode | None" = None
     """What it is instead, where strands cross."""
 
+    def obstacle(self, tile_set: TileSet, *, on_form: bool = False) -> str:
+        """Why it cannot be done with a tile set, and what can. A form takes no doors."""
+        return self.objection(tile_set, not on_form and tile_set.traits.strands != "edges")
+
     def on(self, tile_set: TileSet) -> "Mode":
         return self.for_knots if self.for_knots and tile_set.traits.crossing_motif else self
 
 
-def _against_turning(tile_set: TileSet) -> str:
+def _against_turning(tile_set: TileSet, takes_doors: bool) -> str:
+    or_doors = ', or use maze = "doors"' if takes_doors else ""
     if tile_set.traits.crossing_motif:
-        return 'cannot join corridors through a crossing; use "single-line" for one strand, or "doors"'
+        return f'cannot join corridors through a crossing; use "single-line" for one strand{or_doors}'
     if not tile_set.traits.anchors:
-        instead = "arc, chord, hex or multiscale tiles" if _against_doors(tile_set) else 'maze = "doors"'
+        instead = 'maze = "doors"' if takes_doors else "arc, chord, hex or multiscale tiles"
         return f"needs curves that end apart on the sides of a tile, unlike {tile_set.name} tiles; use {instead}"
     if tile_set.traits.corner_cells or not (curves := lacking_motif(tile_set)):
         return ""
-    return f'needs a motif that these tiles lack; add one with the curves {json.dumps(curves)}, or use maze = "doors"'
+    return f"needs a motif that these tiles lack; add one with the curves {json.dumps(curves)}{or_doors}"
 
 
-def _against_doors(tile_set: TileSet) -> str:
-    lacking = f'needs walls to open, and {tile_set.name} tiles have none; use tiles = "diagonal" with maze = "doors"'
-    return lacking if tile_set.traits.strands == "edges" else ""
+def _against_doors(tile_set: TileSet, takes_doors: bool) -> str:
+    if takes_doors:
+        return ""
+    return f'needs walls to open, and {tile_set.name} tiles have none; use tiles = "diagonal" with maze = "doors"'
 
 
 def _in(module: str, name: str) -> Callable[[Ground, Request], Design]:

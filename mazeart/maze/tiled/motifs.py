@@ -8,7 +8,6 @@ from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -20,16 +19,15 @@ from truchet.ports import wirings
 from truchet.tiling import Tiling
 
 HAIRLINE = 0.1
-"""Of its tile. A narrower neck is avoided, unless the tile is so large that the neck is wide enough:"""
+"""Of its tile. A narrower neck is avoided, unless the tile is so large that the neck is wide enough."""
 _WIDE_ENOUGH = 0.3
-"""of the smallest tile."""
+"""Of the smallest tile."""
 _ABSENT, _SHUT = -1, -2
+"""In place of a room: a port that is cut away, and one that may not be used."""
 
 
-class _Choice(NamedTuple):
-    variant: int
-    joins: tuple[tuple[int, int], ...]
-    """The pairs of ports that it joins, beyond those joined already."""
+_Joins = tuple[tuple[int, int], ...]
+"""The pairs of ports that a variant joins, beyond those joined already."""
 
 
 def turned(tiling: Tiling, rooms: Rooms, seed: int, fixed: Indices | None = None) -> Tiling:
@@ -67,7 +65,7 @@ def _as_links(tiling: Tiling, rooms: Rooms, apart: Indices, seed: int, fixed: In
     return replace(tiling, variant=np.where(joins, 1 - apart, apart).astype(np.int8))
 
 
-def roomy_variants(tiling: Tiling) -> Flags:
+def _roomy_variants(tiling: Tiling) -> Flags:
     """For each kind of tile, the variants with no hairline neck; and the user's own, if those all have one."""
     wired = wirings(tiling.tile_set)
     favoured = np.bincount(tiling.variant, minlength=len(wired[0].groupings)) > 0
@@ -80,17 +78,13 @@ def roomy_variants(tiling: Tiling) -> Flags:
     return np.array(rows)
 
 
-def kinds_of(tiling: Tiling, rooms: Rooms) -> Indices:
-    """Tiles are of a kind when they have the same size and colouring."""
-    return np.asarray(2 * tiling.level.astype(np.int64) + rooms.colouring)
-
-
 class _Growth:
     """A forest of rooms, which grows as tiles take variants."""
 
     def __init__(self, tiling: Tiling, rooms: Rooms, seed: int, apart: Indices) -> None:
         self._wired = wirings(tiling.tile_set)
-        self.kind = kinds_of(tiling, rooms)
+        self.kind = 2 * tiling.level.astype(np.int64) + rooms.colouring
+        """Tiles are of a kind when they have the same size and colouring."""
         self._kinds = self.kind.tolist()
         cut_away = (rooms.of_port < 0) & rooms.usable.any(axis=1, keepdims=True)
         self._table = np.where(rooms.usable, rooms.of_port, np.where(cut_away, _ABSENT, _SHUT))
@@ -99,30 +93,36 @@ class _Growth:
         self.variant: list[int] = apart.tolist()
         self._shares = np.bincount(tiling.variant, minlength=len(self._wired[0].groupings)).tolist()
         self.favoured = np.array(self._shares) > 0
-        self.allowed = roomy_variants(tiling)
+        self.allowed = _roomy_variants(tiling)
         joins = np.array([[len(g) - len(set(g)) if g else 0 for g in w.groupings] for w in self._wired])
         # Large tiles are the ones that show. Those that join little go first, as they shut out the fewest others.
         chance = uniform(seed, "turn", tiling.level, tiling.x, tiling.y)
         self.order = np.lexsort((chance, joins[rooms.colouring, tiling.variant], tiling.level))
         self._draws = (chance * 1e6 % 1).tolist()
         self._choices = cache(self._find_choices)
+        self._supersets = cache(self._find_supersets)
 
-    def _find_choices(self, colouring: int, current: int, pattern: tuple[int, ...]) -> dict[int, _Choice]:
+    def _find_choices(self, colouring: int, current: int, pattern: tuple[int, ...]) -> dict[int, _Joins]:
         """The variants that keep the joins of the current one and close no cycle. Equal ports are joined already."""
+        offered = self._supersets(colouring, current, tuple(min(part, 0) for part in pattern))
+        return {variant: joins for variant, joins in offered.items() if _acyclic(joins, pattern)}
+
+    def _find_supersets(self, colouring: int, current: int, states: tuple[int, ...]) -> dict[int, _Joins]:
+        """The variants that keep the joins of the current one, and join no port that is shut."""
         groupings = self._wired[colouring].groupings
         now = groupings[current] or ()
-        present = [port for port, part in enumerate(pattern) if part != _ABSENT]
+        present = [port for port, state in enumerate(states) if state != _ABSENT]
         found = {}
         for variant, grouping in enumerate(groupings):
             if grouping is None or any(grouping[port] != grouping[now[port]] for port in present):
                 continue
+            # For each of its groups, one port from each of the current groups in it.
             blocks: dict[int, dict[int, int]] = {}
             for port in present:
                 blocks.setdefault(grouping[port], {}).setdefault(now[port], port)
             groups = [list(block.values()) for block in blocks.values() if len(block) > 1]
-            joins = tuple((group[0], port) for group in groups for port in group[1:])
-            if all(pattern[port] != _SHUT for group in groups for port in group) and _acyclic(joins, pattern):
-                found[variant] = _Choice(variant, joins)
+            if all(states[port] != _SHUT for group in groups for port in group):
+                found[variant] = tuple((group[0], port) for group in groups for port in group[1:])
         return found
 
     def _visit(self, tiles: Indices) -> Iterator[tuple[int, list[int], tuple[int, ...]]]:
@@ -137,9 +137,10 @@ class _Growth:
             pattern = tuple([root if root < 0 else roots.index(root) for root in roots])
             yield tile, roots, pattern
 
-    def _apply(self, tile: int, roots: list[int], choice: _Choice) -> None:
-        self.variant[tile], parent = choice.variant, self._parent
-        for pair in choice.joins:
+    def _apply(self, tile: int, roots: list[int], variant: int, joins: _Joins) -> None:
+        self.variant[tile] = variant
+        parent = self._parent
+        for pair in joins:
             one, other = roots[pair[0]], roots[pair[1]]
             while parent[one] != one:
                 one = parent[one]
@@ -149,10 +150,12 @@ class _Growth:
 
     def take(self, tiles: Indices, wanted: Indices) -> Indices:
         """Give the tiles the variants wanted. Gives those that could not have them."""
-        refused, variants = [], wanted.tolist()
+        refused = []
+        variants = wanted.tolist()
         for tile, roots, pattern in self._visit(tiles):
-            if choice := self._choices(self._kinds[tile] % 2, self.variant[tile], pattern).get(variants[tile]):
-                self._apply(tile, roots, choice)
+            choices = self._choices(self._kinds[tile] % 2, self.variant[tile], pattern)
+            if (variant := variants[tile]) in choices:
+                self._apply(tile, roots, variant, choices[variant])
             else:
                 refused.append(tile)
         return np.array(refused, np.int64)
@@ -161,22 +164,19 @@ class _Growth:
         """Give each tile the permitted variant that joins the most; to `settle`, even one that joins nothing."""
 
         @cache
-        def best(kind: int, current: int, pattern: tuple[int, ...]) -> tuple[list[_Choice], list[float]]:
+        def best(kind: int, current: int, pattern: tuple[int, ...]) -> tuple[list[tuple[int, _Joins]], list[float]]:
             """With where each one's share of the chances ends: they go by how common the user has made them."""
-            offered = [
-                choice
-                for choice in self._choices(kind % 2, current, pattern).values()
-                if permitted[kind, choice.variant]
-            ]
-            most = max((len(choice.joins) for choice in offered), default=0)
-            found = [choice for choice in offered if len(choice.joins) == most >= 1 - settle]
-            shares = np.cumsum([self._shares[choice.variant] + 1 for choice in found])
+            choices = self._choices(kind % 2, current, pattern)
+            offered = [(variant, joins) for variant, joins in choices.items() if permitted[kind, variant]]
+            most = max((len(joins) for _, joins in offered), default=0)
+            found = [(variant, joins) for variant, joins in offered if len(joins) == most and (most or settle)]
+            shares = np.cumsum([self._shares[variant] + 1 for variant, _ in found])
             return found, (shares / shares.max(initial=1)).tolist()
 
         for tile, roots, pattern in self._visit(tiles):
             found, shares = best(self._kinds[tile], self.variant[tile], pattern)
             if found:
-                self._apply(tile, roots, found[bisect(shares, self._draws[tile])])
+                self._apply(tile, roots, *found[bisect(shares, self._draws[tile])])
 
     def still_apart(self, tiles: Indices) -> Indices:
         """Those of the tiles that have ports in different parts."""

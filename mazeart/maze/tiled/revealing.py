@@ -7,6 +7,7 @@ from mazeart.maze.reveal import cells_under, painted, shares
 from mazeart.maze.reveal.growth import EVEN_CELLS, MIXED_CELLS
 from mazeart.maze.tiled.rooms import Rooms
 from truchet.arrays import Indices
+from truchet.geometry.forest import first_links
 from truchet.geometry.outline import Outline
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
@@ -37,8 +38,7 @@ def _ways(rooms: Rooms) -> tuple[Indices, Indices, Indices]:
         possible[:, 1] = False
     tile, port = np.nonzero(possible)
     links = np.column_stack([rooms.of_port[possible], next_room[possible]])
-    keys = np.sort(links, axis=1).astype(np.int64) @ [len(rooms.places), 1]
-    once = np.unique(keys, return_index=True)[1]
+    once = first_links(len(rooms.places), links)
     return tile[once], port[once], links[once].astype(np.int32)
 
 

@@ -1,5 +1,7 @@
 """What becomes of a tiling's curves where they meet its edge."""
 
+from functools import partial
+
 import numpy as np
 
 from truchet.arrays import Flags
@@ -15,9 +17,14 @@ from truchet.geometry.shaping import biarcs, rounded
 
 CAP_ROOM = 0.5
 """How far beyond the tiles a single line may go to turn back."""
-GRAZE = 0.62
+_GRAZE = 0.62
 """How near a wall may come to the outline without meeting it, as a share of the usual gap."""
 _FULLEST = 1.6 * np.pi
+"""An arc that sweeps farther is a balloon, and no cap."""
+_CRUMB = 2.5
+"""In gaps: a scrap of curve that is shorter is left out."""
+_OVERSHOOT = 1.05
+"""Of the way to the outline: how far a curve is carried on, so that it surely crosses."""
 _HAIR = 0.01
 _STEEP = 0.55
 """The sine of the shallowest angle at which a wall may run on to the outline; others turn to meet it squarely."""
@@ -34,23 +41,21 @@ def caps(strands: Paths, box: Box) -> Segments:
     following[order] = np.roll(order, -1)
     first = first[following[: len(last)] - len(last)]
     arcs, second = biarcs(last.end, last.heading(1), first.start, first.heading(0))
-    owner, stations = (
-        np.append(np.arange(len(last)), np.flatnonzero(second)),
-        [arcs.at(t) for t in np.linspace(0.1, 0.9, 5)],
-    )
-    sound = np.all([box.grown(CAP_ROOM).holds(at) & ~box.holds(at) for at in stations], axis=0) & (
-        np.abs(arcs.sweep) < _FULLEST
-    )
+    owner = np.append(np.arange(len(last)), np.flatnonzero(second))
+    sound = np.abs(arcs.sweep) < _FULLEST
+    for share in np.linspace(0.1, 0.9, 5):
+        station = arcs.at(share)
+        sound &= box.grown(CAP_ROOM).holds(station) & ~box.holds(station)
     stray = np.unique(owner[~sound])
-    detours = (
-        _round_the_box(box, a, b) for a, b in zip(last.end[stray].tolist(), first.start[stray].tolist(), strict=True)
-    )
+    detours = map(partial(_round_the_box, box), last.end[stray].tolist(), first.start[stray].tolist())
     return Segments.concat([arcs[~np.isin(owner, stray)], *detours])
 
 
 def _round_the_box(box: Box, start: complex, end: complex) -> Segments:
     """Anticlockwise between two points of the border, a little way outside it, where no plain arc will do."""
-    ends, lap, beside = np.array([start, end]), 2 * (box.width + box.height), box.grown(CAP_ROOM / 2)
+    ends = np.array([start, end])
+    lap = 2 * (box.width + box.height)
+    beside = box.grown(CAP_ROOM / 2)
     inward = box.grown(-FINE).clamp(ends) - ends
     out = beside.clamp(ends - inward / FINE)
     back, *corners = (distance_round(box, ends[:1]) - distance_round(box, np.append(end, box.corners))) % lap
@@ -64,7 +69,7 @@ def without_crumbs(curves: Network, outline: Outline, shortest: float) -> Networ
     chains = inner.strands()
     loose = inner.degrees[inner.origins] == 1
     cut_off: Flags = loose & (inner.origins >= len(curves.vertices))
-    tips = np.column_stack([chains.order[chains.offsets[:-1]], chains.order[chains.offsets[1:] - 1] ^ 1])
+    tips = np.column_stack([chains.firsts, chains.lasts ^ 1])
     crumb = (inner.paths(chains).lengths < shortest) & cut_off[tips].any(axis=1) & loose[tips].all(axis=1)
     return inner.only(np.sort(chains.only(~crumb).order >> 1))
 
@@ -76,9 +81,8 @@ def _with_grazes(within: Outline, curves: Network, limit: Outline) -> Outline:
     beyond = Cut.of(curves, Polygons(limit.area.difference(within.area))).inner
     trips = beyond.paths(beyond.strands())
     back = within.grown(_HAIR).holds(trips.starts) & within.grown(_HAIR).holds(trips.ends)
-    return Polygons(
-        shapely.union_all([within.area, *shapely.buffer(shapely.convex_hull(as_lines(trips[back], _HAIR / 4)), _HAIR)])
-    )
+    hulls = shapely.convex_hull(as_lines(trips[back], _HAIR / 4))
+    return Polygons(shapely.union_all([within.area, *shapely.buffer(hulls, _HAIR)]))
 
 
 def squared_off(curves: Network, outline: Outline, gap: float) -> Network:
@@ -88,21 +92,25 @@ def squared_off(curves: Network, outline: Outline, gap: float) -> Network:
     within = outline.grown(-gap)
     if within.area.is_empty:
         return curves.only(slice(0))
-    kept = without_crumbs(curves, _with_grazes(within, curves, outline.grown(-GRAZE * gap)), 2.5 * gap)
+    kept = without_crumbs(curves, _with_grazes(within, curves, outline.grown(-_GRAZE * gap)), _CRUMB * gap)
     darts = np.flatnonzero((kept.origins >= len(curves.vertices)) & (kept.degrees[kept.origins] == 1))
-    tips, onward = kept.vertices[kept.origins[darts]], -np.exp(1j * kept.headings()[darts])
+    tips = kept.vertices[kept.origins[darts]]
+    onward = -np.exp(1j * kept.headings()[darts])
     squarely = outline.nearest(tips) - tips
     # An arc from the curve's own heading bends round to meet the outline, where it is steep enough to do so.
     sweep = 2 * wrapped(np.angle(squarely) - np.angle(onward))
     sweep = np.where(np.cos(sweep / 2) > _STEEP, sweep / 2, 0)
     # Two that make for the same corner would cross, so the second stops where it is.
-    lines = as_lines(Paths.apart(Segments(tips, tips + 1.05 * squarely, sweep)), _HAIR)
+    lines = as_lines(Paths.apart(Segments(tips, tips + _OVERSHOOT * squarely, sweep)), _HAIR)
     one, other = shapely.STRtree(lines).query(lines, "dwithin", gap / 3)
     # So does one that makes for the tip of a notch, which it could miss by a hair.
     past = tips + 1.1 * squarely
     blunt = np.abs(outline.nearest(past) - past) > 0.099 * np.abs(squarely)
     free = np.setdiff1d(np.flatnonzero(blunt), other[one < other])
-    darts, tips, squarely, sweep = darts[free], tips[free], squarely[free], sweep[free]
+    darts = darts[free]
+    tips = tips[free]
+    squarely = squarely[free]
+    sweep = sweep[free]
     beyond = len(kept.vertices) + np.arange(len(darts))
     ends = np.vstack([kept.ends, np.column_stack([kept.origins[darts], beyond])]).astype(np.int32)
-    return Network(np.append(kept.vertices, tips + 1.05 * squarely), ends, np.append(kept.sweep, sweep))
+    return Network(np.append(kept.vertices, tips + _OVERSHOOT * squarely), ends, np.append(kept.sweep, sweep))

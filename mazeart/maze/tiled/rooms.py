@@ -6,7 +6,7 @@ import numpy as np
 
 from mazeart.maze.tiled.confining import usable_ports
 from mazeart.maze.tiled.floor import Ground
-from truchet.arrays import Flags, Indices, Points
+from truchet.arrays import Flags, Indices, Points, numbers_among
 from truchet.ports import Ports
 from truchet.tiling import Tiling
 
@@ -33,11 +33,15 @@ def rooms_of(ground: Ground) -> Rooms:
         return _even_corners(tiling)
     ports = Ports.of(tiling)
     usable = usable_ports(tiling, ports, ground.bounds, ground.thickness) if ground.bounds else ports.node >= 0
-    # A room is centred on its largest port. The last place takes those that are cut away.
-    places = np.zeros(ports.node_count + 1, complex)
+    return Rooms(room_centres(ports), ports.node, usable, ports.colouring, ports)
+
+
+def room_centres(ports: Ports) -> Points:
+    """Each is at the room's largest port."""
+    places = np.zeros(ports.node_count + 1, complex)  # The last takes the ports that are cut away.
     by_size = np.argsort(ports.radii.ravel(), kind="stable")
     places[ports.node.ravel()[by_size]] = ports.places.ravel()[by_size]
-    return Rooms(places[:-1], ports.node, usable, ports.colouring, ports)
+    return places[:-1]
 
 
 def _even_corners(tiling: Tiling) -> Rooms:
@@ -45,7 +49,7 @@ def _even_corners(tiling: Tiling) -> Rooms:
     across = np.int32(tiling.columns + 1)
     y, x = np.divmod(np.arange(across * (tiling.rows + 1), dtype=np.int32), across)
     even = (x + y) % 2 == 0
-    room = np.cumsum(even, dtype=np.int32) - 1
+    room = numbers_among(even)
     odd = (tiling.x + tiling.y) % 2
     top_left = tiling.y * across + tiling.x
     of_port = room[np.column_stack([top_left + odd, top_left + across + 1 - odd])]

@@ -6,19 +6,25 @@ the ends, which turn more tiles. Last, the corridor is closed: by a frame, by a 
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
-from mazeart.maze.choice.levels import at_level
 from mazeart.maze.clearance import Stops
 from mazeart.maze.design import Design, Neck
 from mazeart.maze.ends import NO_GATES, Gates, Site, choose_ends
-from mazeart.maze.graph import Graph
 from mazeart.maze.model import End, Maze
 from mazeart.maze.request import Request
-from mazeart.maze.tiled.corridor import Corridor, as_one_line, corridor_of, outline_round, rim_of, with_channels
+from mazeart.maze.tiled.corridor import (
+    Corridor,
+    along_channels,
+    as_one_line,
+    corridor_of,
+    outline_round,
+    rim_of,
+    with_channels,
+)
 from mazeart.maze.tiled.edits import edited_maze
 from mazeart.maze.tiled.floor import Floor, Ground, census, maze_on, tile_necks, tiled_design, typical_width
 from mazeart.maze.tiled.gates import box_frame, channel_gates, cramped_frame_gates, frame_gates
@@ -26,7 +32,7 @@ from mazeart.maze.tiled.links import TileLinks
 from mazeart.maze.tiled.motifs import turned
 from mazeart.maze.tiled.revealing import painting_variants
 from mazeart.maze.tiled.rooms import Rooms, rooms_of
-from truchet.arrays import Flags, Indices, Reals
+from truchet.arrays import Indices, Reals
 from truchet.geometry.box import Box
 from truchet.geometry.mesh import Mesh
 from truchet.geometry.network import Network
@@ -114,22 +120,19 @@ def _chosen(ground: Ground, request: Request, site_of: Callable[[Ground, Rooms, 
         corridor = corridor_of(ground._replace(tiling=tiling), rooms)
         return _Choice(rooms, corridor, (carried_over(ends[0], start, corridor), carried_over(ends[1], goal, corridor)))
 
+    def maze_of(tiling: Tiling) -> Maze:
+        trial = with_tiles(tiling)
+        return Maze(trial.corridor.floor.lanes, trial.ends[0], trial.ends[1:], 1)
+
     painted = None
     tiles = TileLinks(rooms, ground.tiling)
-    at_channels = _along_channels(ground, draft, ends)
+    channels = (end for end in ends if _is_channel(ground, end))
+    at_channels = along_channels(tiling.centres, tiling.sides, draft.floor.graph.positions, channels)
     if request.figure:
         fixed, painted = painting_variants(ground.tiling, rooms, request.figure, start, goal, request.seed)
         tiling = turned(ground.tiling, rooms, request.seed, fixed)
     if request.level:
-        links = tiles.links(tiling, at_channels)
-
-        def made(is_open: Flags) -> tuple[Graph, int, int]:
-            trial = with_tiles(tiles.applied(draft.floor.tiling, links.is_open, is_open))
-            maze = Maze(trial.corridor.floor.lanes, trial.ends[0], trial.ends[1:], 1)
-            return maze.graph, maze.start, maze.goals[0]
-
-        is_open = at_level(links, request.level, (start, goal), request.seed, made, "truchet")
-        tiling = tiles.applied(tiling, links.is_open, is_open)
+        tiling = tiles.levelled(tiling, at_channels, request.level, (start, goal), request.seed, maze_of)
     tiling = edited_maze(tiling, tiles, at_channels, request.edits, ground.box, (start, goal))
     return with_tiles(tiling)._replace(painted=painted)
 
@@ -141,24 +144,11 @@ def _is_channel(ground: Ground, end: End) -> bool:
     return ground.bounds.shaped or not ground.tiling.box.touches(np.array([end.opening]))[0]
 
 
-def _along_channels(ground: Ground, corridor: Corridor, ends: tuple[End, End]) -> Flags:
-    """The tiles that a channel passes. It was chosen to break just one of their walls, so they must stay."""
-    centres = ground.tiling.centres
-    half_side = 0.5 ** (ground.tiling.level + 1.0)
-    passed = np.zeros(len(centres), bool)
-    for end in (end for end in ends if _is_channel(ground, end)):
-        room = corridor.floor.graph.positions[end.cell]
-        way = (end.opening or 0) - room
-        beside = room + way * ((centres - room) / way).real.clip(0, 1)
-        passed |= np.abs(centres - beside) < half_side + end.width
-    return passed
-
-
 def _enclosed_site(ground: Ground, rooms: Rooms, corridor: Corridor) -> Site:
-    tiles = corridor.floor.tiling
-    if rooms.ports is None:  # Named places are those of the line, which turns back beyond the tiles.
-        return Site(corridor.floor.graph, NO_GATES, replace(tiles, border="joined").box, corridor.floor.locate)
-    return Site(corridor.floor.graph, NO_GATES, ground.box, corridor.floor.locate)
+    floor = corridor.floor
+    # Among corners, named places are those of the line, which turns back beyond the tiles.
+    box = replace(floor.tiling, border="joined").box if rooms.ports is None else ground.box
+    return Site(floor.graph, NO_GATES, box, floor.locate)
 
 
 def _gated_site(ground: Ground, rooms: Rooms, corridor: Corridor) -> Site:
@@ -170,7 +160,7 @@ def _gated_site(ground: Ground, rooms: Rooms, corridor: Corridor) -> Site:
     if not (bounds and bounds.shaped):
         at_frame = (floor.tiling, corridor.curves, cells, places, floor.thickness)
         gates.append(frame_gates(*at_frame, on_every_side=True))
-        cramped = lambda: cramped_frame_gates(*at_frame)  # noqa: E731
+        cramped = partial(cramped_frame_gates, *at_frame)
     if bounds and rooms.ports:
         radii = rooms.ports.radii.ravel()[corridor.ports[first]]
         outline = outline_round(corridor, bounds)
@@ -221,7 +211,7 @@ def _design(
 
 def necks_of_tiles(tiling: Tiling, rooms: Rooms) -> Reals:
     of_variants = np.array([wiring.necks for wiring in wirings(tiling.tile_set)])
-    necks = of_variants[rooms.colouring, tiling.variant] * 0.5 ** tiling.level.astype(float)
+    necks = of_variants[rooms.colouring, tiling.variant] * tiling.sides
     return np.where(rooms.usable.any(axis=1), necks, np.inf)
 
 

@@ -13,8 +13,9 @@ from mazeart.readers.motifs import tracing
 from mazeart.readers.motifs.page import area_of, on_tile
 from mazeart.readers.motifs.shapes import Shape, read_shapes
 from truchet.arrays import Flags, Indices, Points, Reals, as_points
+from truchet.geometry.areas import straight_edges
 from truchet.geometry.fitting import fitted
-from truchet.geometry.network import Network, chains_through
+from truchet.geometry.network import Network
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
 from truchet.patchwork import BARE, Patches
@@ -138,30 +139,37 @@ def _is_line(shape: Shape, widest: float) -> bool:
     return shape.line is not None and shape.width <= widest and shape.colour.alpha > 0
 
 
-def _patches(shapes: list[Shape], polygon: Polygon) -> Patches:
-    tile = area_of(polygon)
-    edges = shapely.union_all([tile.boundary, *(shape.area.simplify(_SMOOTH / 4).boundary for shape in shapes)])
+def _faces(shapes: list[Shape], polygon: Polygon) -> tuple[Any, Indices]:
+    """The pieces into which the shapes' edges cut the tile, and the colour of each."""
+    shapes = [shape._replace(area=shape.area.simplify(_SMOOTH / 4)) for shape in shapes]
+    edges = shapely.union_all([area_of(polygon).boundary, *(shape.area.boundary for shape in shapes)])
     faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(edges)))
     spots = as_points(shapely.get_coordinates(shapely.point_on_surface(faces)))
     within = polygon.depths(spots).min(axis=1) > 0
-    labels = _labels_at([shape._replace(area=shape.area.simplify(_SMOOTH / 4)) for shape in shapes], spots[within])
-    rings, face = shapely.get_rings(shapely.orient_polygons(faces[within]), return_index=True)
-    points, ring = shapely.get_coordinates(rings, return_index=True)
-    vertices, vertex = np.unique(as_points(points), return_inverse=True)
-    linked = ring[1:] == ring[:-1]
-    darts = zip(vertex[:-1][linked].tolist(), vertex[1:][linked].tolist(), strict=True)
-    right = dict(zip(darts, labels[face[ring[1:][linked]]].tolist(), strict=True))
+    return faces[within], _labels_at(shapes, spots[within])
+
+
+def _patches(shapes: list[Shape], polygon: Polygon) -> Patches:
+    faces, labels = _faces(shapes, polygon)
+    rings, face = shapely.get_rings(shapely.orient_polygons(faces), return_index=True)
+    sides, ring = straight_edges(rings)
+    vertices = sides.vertices
+    right = dict(zip(map(tuple, sides.ends.tolist()), labels[face[ring]].tolist(), strict=True))
+    # A side at the rim has no face on its left. Any other comes both ways, and is kept once if it parts two colours.
     rim = [(start, end, label) for (start, end), label in right.items() if (end, start) not in right]
     inner = [(a, b, label, right[b, a]) for (a, b), label in right.items() if right.get((b, a), label) < label]
+
     rim_starts, rim_ends, rim_labels = np.array(rim).T
     at_rim = np.isin(np.arange(len(vertices)), rim_starts)
-    vertices[at_rim] = polygon.at_steps(steps := polygon.steps(vertices[at_rim]))
     step = np.zeros(len(vertices), np.int64)
-    step[at_rim] = steps
-    order = np.argsort(step[rim_starts])
-    order = order[step[rim_starts][order] != step[rim_ends][order]]
-    curves, sides = _fitted_edges(vertices, np.array(inner, np.int64).reshape(-1, 4), at_rim)
-    return Patches(curves, sides, step[rim_starts][order], rim_labels[order])
+    step[at_rim] = polygon.steps(vertices[at_rim])
+    vertices[at_rim] = polygon.at_steps(step[at_rim])
+    clockwise = np.argsort(step[rim_starts])
+    has_length = step[rim_starts] != step[rim_ends]
+    clockwise = clockwise[has_length[clockwise]]
+
+    curves, beside = _fitted_edges(vertices, np.array(inner, np.int64).reshape(-1, 4), at_rim)
+    return Patches(curves, beside, step[rim_starts][clockwise], rim_labels[clockwise])
 
 
 def _fitted_edges(vertices: Points, edges: Indices, at_rim: Flags) -> tuple[Segments, Indices]:
@@ -169,15 +177,10 @@ def _fitted_edges(vertices: Points, edges: Indices, at_rim: Flags) -> tuple[Segm
     if not len(edges):
         return Segments.of(), edges[:, 2:]
     network = Network(vertices, edges[:, :2].astype(np.int32), np.zeros(len(edges)))
-    darts = np.argsort(network.origins, kind="stable")
-    pairs = darts[((network.degrees == 2) & ~at_rim)[network.origins[darts]]].reshape(-1, 2)
-    partner = np.full(len(darts), -1, np.int32)
-    partner[pairs] = pairs[:, ::-1]
-    chains = chains_through(partner)
+    chains = network.runs_through((network.degrees == 2) & ~at_rim)
     arcs = fitted(network.paths(chains), tracing.FIDELITY)
-    first = chains.order[chains.offsets[:-1]]
     labels = edges[:, 2:].ravel()
-    sides = np.column_stack([labels[first], labels[first ^ 1]])[arcs.owner]
+    sides = np.column_stack([labels[chains.firsts], labels[chains.firsts ^ 1]])[arcs.owner]
     real = arcs.segments.start != arcs.segments.end
     return arcs.segments[real], sides[real]
 

@@ -13,6 +13,7 @@ import shapely
 
 from mazeart.readers.motifs.page import area_of
 from truchet.arrays import Flags, Indices, Points, as_pairs, as_points, run_offsets
+from truchet.geometry.areas import line_strings
 from truchet.geometry.fitting import fitted
 from truchet.geometry.forest import components
 from truchet.geometry.paths import Paths
@@ -36,8 +37,7 @@ def as_paths(lines: Any) -> Paths:
 
 
 def _as_lines(paths: Paths) -> Any:
-    points, owner = paths.points()
-    return shapely.linestrings(as_pairs(points), indices=owner) if len(paths) else np.zeros(0, object)
+    return line_strings(*paths.points())
 
 
 def inside(lines: Any, polygon: Polygon) -> Any:
@@ -97,7 +97,8 @@ def shared_ports(drawings: Sequence[Paths], polygon: Polygon) -> Indices:
     shares = polygon.places(tips[_at_rim(tips, polygon)])[1]
     shares = np.sort(np.minimum(shares, 1 - shares))
     steps = [0]
-    for cluster in np.split(shares, np.flatnonzero(np.diff(shares) > NEAR) + 1) if len(shares) else ():
+    clusters = np.split(shares, np.flatnonzero(np.diff(shares) > NEAR) + 1)
+    for cluster in filter(len, clusters):
         middle = float(np.median(cluster))
         simple = Fraction(middle).limit_denominator(_SIMPLEST)
         leeway = NEAR if simple.denominator <= 2 else _SIMPLE

@@ -31,7 +31,8 @@ def evenly_lit(grey: Pixels, window: float, as_ink: float) -> Lit:
 
     What is `as_ink` of the way from ink to paper, or darker, is solid.
     """
-    image, step = Image.fromarray(grey), max(1, int(window / _WINDOW_PIXELS))
+    image = Image.fromarray(grey)
+    step = max(1, int(window / _WINDOW_PIXELS))
     small = np.asarray(image.reduce(step))
     paper = ndimage.grey_closing(small, int(window / step) | 1)
     ink, brightest = np.percentile(grey[::3, ::3], 0.5), np.percentile(paper, 90)

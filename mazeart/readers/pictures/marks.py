@@ -80,13 +80,15 @@ def _colouring(image: Image.Image) -> tuple[NDArray[np.int16], NDArray[np.int16]
     """How far each pixel's colour is from that of the ink or paper of its brightness, and its hue in white light."""
     rgb, grey = np.asarray(image), np.asarray(image.convert("L"))
     step = max(1, max(grey.shape) // _WORKING_SIDE * 4) | 1
-    some, light = rgb[::step, ::step], grey[::step, ::step] >= otsu(grey)
+    some = rgb[::step, ::step]
+    light = grey[::step, ::step] >= otsu(grey)
     ink, paper = (np.median(some[tone], axis=0) if tone.any() else np.zeros(3) for tone in (~light, light))
     brightness = [float(tone @ [0.299, 0.587, 0.114]) for tone in (ink, paper)]
     usual = [np.interp(np.arange(256), [0, *brightness], [0, ink[band], paper[band]]) for band in range(3)]
     off = [rgb[..., band] - usual[band].astype(np.int16)[grey] for band in range(3)]
     strength = np.maximum.reduce(off) - np.minimum.reduce(off)
-    tinged, hue = strength > _TINGE, np.zeros(grey.shape, np.int16)
+    tinged = strength > _TINGE
+    hue = np.zeros(grey.shape, np.int16)
     red, green, blue = (rgb[tinged] * (255 / np.maximum(paper, paper.max() * 0.6 + 1)).astype(np.float32)).T
     hue[tinged] = np.degrees(np.arctan2(3**0.5 * (green - blue), 2 * red - green - blue))
     return strength, hue
@@ -104,7 +106,9 @@ def _patches(mask: Flags, colour: str, *, shaded: bool) -> list[Mark]:
     joined = ndimage.maximum_filter(mask, int(_LETTER_GAP * side) | 1) if shaded else mask
     labels = ndimage.label(joined, EIGHT)[0] * mask
     areas = np.bincount(labels[mask])[1:]
-    large, boxes, marks = np.flatnonzero(areas > _CRUMB * areas.max()), ndimage.find_objects(labels), []
+    large = np.flatnonzero(areas > _CRUMB * areas.max())
+    boxes = ndimage.find_objects(labels)
+    marks = []
     for rows, columns in (boxes[each] for each in large[: _MOST_MARKS + 1]):
         short, long = sorted(mask[rows, columns].shape)
         patch = ndimage.binary_fill_holes(joined[rows, columns])

@@ -92,7 +92,8 @@ def sizes_of(labels: Indices) -> Indices:
 
 def without_specks(mask: Flags, area: float) -> Flags:
     """Less its pieces of that many pixels or fewer."""
-    labels, kept = ndimage.label(mask, EIGHT)[0][mask], mask.copy()
+    labels = ndimage.label(mask, EIGHT)[0][mask]
+    kept = mask.copy()
     kept[mask] = (np.bincount(labels) > area)[labels]
     return kept
 

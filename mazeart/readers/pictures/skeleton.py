@@ -58,7 +58,8 @@ def way_over(floor: Flags, cost: Reals, start: tuple[int, int], goals: Flags) ->
 
 def _thinned(floor: Flags, depth: Reals) -> Flags:
     """Peel pixels in order of `depth`, sparing the tips of ridges. The border must be clear of floor."""
-    width, alive = floor.shape[1], floor.ravel().copy()
+    width = floor.shape[1]
+    alive = floor.ravel().copy()
     around = np.array([down * width + across for down, across in _AROUND])
     ridge = (depth >= ndimage.maximum_filter(depth, 3)).ravel()
     level = np.minimum(depth.ravel() * 2, 30_000).astype(np.int16)

@@ -109,7 +109,8 @@ def find_walls(image: Image.Image, marked: Flags, *, light: bool) -> Walls:
     if rim(solid).any():
         # On a dark ground, only what is darker still may be wall.
         rivals.append(_despeckled(evenly_lit(grey, _BROADEST_LINE * max(grey.shape), _TABLE).ink & ~marked))
-    line, corridor = thickness(plain), corridor_width(plain)
+    line = thickness(plain)
+    corridor = corridor_width(plain)
     found = possible = plain
     if corridor > _THIN * line:
         even, ink, solid = evenly_lit(grey, max(_SHADE_WINDOW * corridor, 2 * line + 3), _SOLID)
@@ -135,7 +136,8 @@ def _bold(even: Pixels, plain: Flags) -> Flags:
 
 def _with_faint_lines(image: Image.Image, even: Pixels, plain: Flags, marked: Flags) -> tuple[Flags, Flags]:
     """With those that seal little floor, and with all."""
-    line, corridor = thickness(plain), corridor_width(plain)
+    line = thickness(plain)
+    corridor = corridor_width(plain)
     labels, _ = ndimage.label(plain, EIGHT)
     main = (sizes_of(labels).max(axis=1) > _MAIN_WALL * corridor)[labels]
     # A yellow line is nearly as bright as paper, but not in blue.
@@ -159,7 +161,8 @@ def _among(lines: Flags, plain: Flags, main: Flags, corridor: float) -> Flags:
     lines = without_specks(without_specks(lines, corridor / 3) & ~plain, corridor // (2 * _SPECKLED))
     # An echo of a wall runs beside it, and neither meets it nor leaves it.
     pieces, count = ndimage.label(lines, EIGHT)
-    real, beside = np.zeros(count + 1, bool), thickened(plain, _ECHO * corridor)
+    real = np.zeros(count + 1, bool)
+    beside = thickened(plain, _ECHO * corridor)
     real[pieces[lines & (~beside | thickened(plain, 3))]] = True
     lines = real[pieces]
     return np.asarray(lines & hull(joined[labels])) if main.any() else lines

@@ -55,7 +55,8 @@ def lettered(lines: list[str]) -> list[str]:
     wanted = [letter for letter, known in (("S", STARTS), ("E", GOALS)) if not set(known) & set(body)]
     arrows.sort(key=inwards, reverse=True)
     if wanted == ["E"] or (len(arrows) == 1 and inwards(arrows[0]) < 0):
-        arrows, wanted = arrows[-1:], [letter for letter in wanted if letter == "E"]
+        arrows = arrows[-1:]
+        wanted = [letter for letter in wanted if letter == "E"]
     is_walled_by_blocks = any(block in body for block in BLOCKS)
     floors = FLOORS if is_walled_by_blocks else FLOORS.replace("+", "")
     for arrow, letter in zip(arrows, wanted, strict=False):

@@ -65,7 +65,8 @@ def read(sheet: Sheet) -> TextMaze:
     if not floor.any():
         raise sheet.broken(1, 1, "every cell is solid; clear some")
     starts, goals = map(cells, marks.places(sheet, letters, letters != " "))
-    across, down = np.asarray(~dashes.any(axis=2)), ~among(letters[1::tall, ::wide], UPWARD)
+    across = np.asarray(~dashes.any(axis=2))
+    down = ~among(letters[1::tall, ::wide], UPWARD)
     legend = marks.legend("the lines as walls")
     return TextMaze(floor, across, down, "posts" if posts else "lines", starts, goals, legend)
 

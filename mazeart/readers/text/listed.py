@@ -67,7 +67,8 @@ def table(text: str) -> TextMaze | None:
     if not body or not all(line.fullmatch(each) for each in body.split("\n") if each):
         return None
     numbers = np.array(body.split(), np.int64).reshape(-1, 6)
-    places, flags = numbers[:, :2] - numbers[:, :2].min(axis=0), numbers[:, 2:] > 0
+    places = numbers[:, :2] - numbers[:, :2].min(axis=0)
+    flags = numbers[:, 2:] > 0
     if not named and places.max() < 2:
         return None  # A narrow matrix of ones and noughts.
     shape = places.max(axis=0) + 1
@@ -122,7 +123,9 @@ def moving_ai(text: str) -> TextMaze | None:
         header[match[1]] = int(match[2])
     if len(header) < 2 or len(rows) < 4 or rows[3].lower() != "map":
         raise broken(numbers[:4][-1], 0, 'expected "height N", "width N" and then "map"; correct the header')
-    height, width, body = header["height"], header["width"], list(rows[4:])
+    height = header["height"]
+    width = header["width"]
+    body = list(rows[4:])
     if len(body) != height:
         raise broken(
             numbers[: height + 5][-1], 0, f"the map has {len(body)} rows, not {height}; check that it is whole"

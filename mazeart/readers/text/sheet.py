@@ -116,9 +116,12 @@ def _bracketed(text: str) -> list[Row]:
     groups = list(_INNERMOST.finditer(text))
     if sum(len(group[0]) for group in groups) < len(re.sub(r"\s", "", text)) / 2:
         return []
-    found, number, place = [], 1, 0
+    found = []
+    number = 1
+    place = 0
     for group in groups:
-        number, place = number + text.count("\n", place, group.start()), group.start()
+        number = number + text.count("\n", place, group.start())
+        place = group.start()
         fields = [_ESCAPE.sub(lambda code: chr(int(code[1], 16)), each[2]) for each in _QUOTED.finditer(group[1])]
         fields = fields or group[1].replace(",", " ").split()
         found.append((number, fields))
@@ -195,7 +198,8 @@ def _parts(rows: list[Row], common: str) -> list[list[Row]]:
 
 def _words_test(common: str) -> re.Pattern[str]:
     """Two different letters or digits together that are neither cells nor ends, or a line with no cell at all."""
-    cells, ends = re.escape(common + BLOCKS + FLOORS[1:] + LINES), STARTS + GOALS
+    cells = re.escape(common + BLOCKS + FLOORS[1:] + LINES)
+    ends = STARTS + GOALS
     letter = rf"[^\W_{re.escape(common)}o]"
     return re.compile(rf"(?![{ends}]{{2}})({letter})(?!\1){letter}|^(?![ {ends}]*$)[^{cells}]*$")
 

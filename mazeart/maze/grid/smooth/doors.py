@@ -9,7 +9,7 @@ import numpy as np
 from mazeart.maze.grid.grids import Grid
 from mazeart.maze.grid.smooth.rooms import MARGIN, sees, ways_within
 from truchet.arrays import Flags, Indices, Points, Reals
-from truchet.geometry.forest import components, spanning_forest
+from truchet.geometry.forest import components, first_links, pair_keys, spanning_forest
 from truchet.geometry.network import Network
 from truchet.geometry.paths import Paths
 
@@ -35,14 +35,9 @@ def with_doors(grid: Grid, rooms: Any, thickness: float) -> Grid:
     return replace(grid, doors=doors, opens_with=door_of_wall[wall], ways=partial(_through_sides, bends))
 
 
-def _pair_numbers(cells: Indices) -> Indices:
-    """One number for each two cells, whichever is on the right."""
-    return np.asarray((np.sort(cells, axis=1).astype(np.int64) + 1) @ [int(cells.max()) + 2, 1])
-
-
 def _walls_of_sides(sides: Network, cells: Indices) -> Indices:
     """For each side, the first of those that run on into it between the same two cells. They open as one."""
-    _, pair = np.unique(_pair_numbers(cells), return_inverse=True)
+    _, pair = np.unique(pair_keys(int(cells.max()) + 2, cells + 1), return_inverse=True)
     posts, post = np.unique(pair[:, None] * len(sides.vertices) + sides.ends, return_inverse=True)
     post = post.reshape(-1, 2)
     _, wall_of_post = components(len(posts), post)
@@ -55,8 +50,7 @@ def _doors(cells: Indices, lengths: Reals, is_wide: Flags) -> Flags:
     count = int(cells.max()) + 1
     inner = np.flatnonzero(cells[:, 1] >= 0)
     best_first = inner[np.argsort(-(lengths + _PREFERRED * is_wide)[inner], kind="stable")]
-    _, first_of_pair = np.unique(_pair_numbers(cells)[best_first], return_index=True)
-    best = best_first[first_of_pair]
+    best = best_first[first_links(count, cells[best_first])]
 
     doors = np.zeros(len(cells), bool)
     doors[best] = is_wide[best]
@@ -80,9 +74,9 @@ def _bent_ways(grid: Grid, rooms: Any, doors: Flags, margin: float) -> dict[int,
         in_sight[cut] &= (np.abs(np.sin(angles)) > _SQUARELY) & sees(rooms[cells[cut]], centres, middles[cut], margin)
 
     bent = at_rim[~in_sight]
-    there, back = (
-        ways_within(rooms[cells], grid.centres[cells], middles[~in_sight], margin) for cells in grid.cells[bent].T
-    )
+    one, other = grid.cells[bent].T
+    there = ways_within(rooms[one], grid.centres[one], middles[~in_sight], margin)
+    back = ways_within(rooms[other], grid.centres[other], middles[~in_sight], margin)
     return {side: np.append(to, fro[-2::-1]) for side, to, fro in zip(bent.tolist(), there, back, strict=True)}
 
 

@@ -10,7 +10,7 @@ from mazeart.maze.grid.carving import BoundedGrid
 from mazeart.maze.grid.grids import Grid
 from mazeart.maze.grid.smooth.doors import NARROWEST_DOOR
 from mazeart.maze.grid.smooth.rooms import sees
-from truchet.arrays import Indices, Reals, run_offsets
+from truchet.arrays import Indices, Reals, numbers_among, run_offsets
 from truchet.geometry.cutting import Cut
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
@@ -46,9 +46,8 @@ def with_gates(grid: Grid, rooms: Any, cut: Cut, bounds: Bounds) -> BoundedGrid:
     just_inside = middles - outward * OUTLINE_STEP
     usable[usable] = sees(rooms[cells[usable]], grid.centres[cells[usable]], just_inside[usable])
 
-    gate_of_gap = np.where(usable, np.cumsum(usable) - 1, -1)
     gate = np.full(len(grid.cells), -1)
-    gate[rim[in_gaps]] = gate_of_gap[gaps.owner]
+    gate[rim[in_gaps]] = numbers_among(usable)[gaps.owner]
     return BoundedGrid(grid, gate, Gates(cells, middles, outward, chords.lengths, is_central).only(usable))
 
 

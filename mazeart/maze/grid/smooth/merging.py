@@ -10,12 +10,13 @@ from mazeart.maze.bridges import Bounds
 from mazeart.maze.grid.grids import Grid
 from mazeart.maze.grid.smooth.rooms import rim_cells, rooms_of
 from truchet.arrays import Indices, Reals
-from truchet.geometry.cutting import NUDGE, Cut
+from truchet.geometry.cutting import NUDGE, Cut, sides_near
 from truchet.geometry.forest import Merger, components
 from truchet.geometry.network import Network
 from truchet.geometry.outline import Outline
 from truchet.geometry.paths import Paths
 from truchet.geometry.regions import Regions
+from truchet.geometry.segments import Segments
 
 _SLIVER = 0.5
 """A piece with less of a whole cell's area than this joins its neighbour."""
@@ -74,9 +75,11 @@ def _without_slivers(neighbours: Indices, lengths: Reals, shares: Reals) -> Indi
     size = shares.tolist()
     for piece in small[np.argsort(shares[small], kind="stable")].tolist():
         cell = merger.find(piece)
-        hosts = [(length, merger.find(other)) for length, other in sides[cell] if merger.find(other) != cell]
-        if size[cell] < _SLIVER and hosts:
-            _, host = max(hosts)
+        if size[cell] >= _SLIVER:
+            continue
+        sides[cell] = [(length, host) for length, other in sides[cell] if (host := merger.find(other)) != cell]
+        if sides[cell]:
+            _, host = max(sides[cell])
             merger.merge(host, cell)
             size[host] += size[cell]
             sides[host] += sides[cell]
@@ -86,13 +89,27 @@ def _without_slivers(neighbours: Indices, lengths: Reals, shares: Reals) -> Indi
     return np.unique(roots, return_inverse=True)[1]
 
 
+def _gaps(sides: Segments, outline: Outline, most: float) -> Reals:
+    """A row for each side: how far from the outline its stations are, up to `most`.
+
+    A side's stations share one search, which is many times quicker than asking for the nearest place to each.
+    """
+    side, rim_side = sides_near(sides, outline, most)
+    rim = outline.rings.segments[rim_side]
+    gaps = np.full((len(_STATIONS), len(sides)), most)
+    for row, share in zip(gaps, _STATIONS, strict=True):
+        stations = sides.at(share)[side]
+        foot = rim.at(((stations - rim.start) / (rim.end - rim.start)).real.clip(0, 1))
+        np.minimum.at(row, side, np.abs(stations - foot))
+    return gaps.T
+
+
 def _without_pinches(cell: Indices, sides: Network, neighbours: Indices, outline: Outline, pinch: float) -> Indices:
     """With cells merged over each side that passes close to the outline without meeting it, and so makes a neck."""
     is_near = ~outline.clears(sides.segments.at(0.5), sides.segments.lengths / 2 + pinch)
     sides = sides.only(is_near)
     neighbours = neighbours[is_near]
-    stations = np.column_stack([sides.segments.at(share) for share in _STATIONS]).ravel()
-    gaps = np.abs(stations - outline.nearest(stations)).reshape(-1, len(_STATIONS))
+    gaps = _gaps(sides.segments, outline, pinch)
 
     midway = gaps[:, 1:-1]
     is_lowest = midway < np.minimum(gaps[:, :-2], gaps[:, 2:]) + 1e-6

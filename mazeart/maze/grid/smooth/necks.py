@@ -8,6 +8,7 @@ from mazeart.maze.grid.carving import Carved
 from mazeart.maze.grid.grids import Grid
 from mazeart.maze.grid.smooth.rooms import rim_cells
 from mazeart.maze.model import Maze
+from truchet.arrays import Flags, as_pairs
 from truchet.geometry.areas import as_lines
 from truchet.geometry.paths import Paths
 
@@ -45,14 +46,13 @@ def tightest_at_rim(carved: Carved, maze: Maze, walls: Paths) -> float:
         if at_least[suspect] >= tightest:
             break
         around = ways[suspect].buffer(_ELBOW_ROOM, quad_segs=2)
-        its_walls = shapely.line_merge(
-            shapely.multilinestrings(tree.geometries[tree.query(around.buffer(widest, quad_segs=1))])
-        )
+        near = tree.query(around.buffer(widest, quad_segs=1))
+        its_walls = shapely.line_merge(shapely.multilinestrings(tree.geometries[near]))
         tightest = _widest_through(ways[suspect], around, its_walls, float(at_least[suspect]), tightest)
     return tightest
 
 
-def _near_rim(grid: Grid, walls: Paths) -> Any:
+def _near_rim(grid: Grid, walls: Paths) -> Flags:
     """Which segments could bear on a passage of a cell at the rim."""
     from scipy.spatial import KDTree
 
@@ -60,10 +60,8 @@ def _near_rim(grid: Grid, walls: Paths) -> Any:
     posts = grid.sides.vertices[grid.sides.ends[of_rim_cells, 0]]
     middles = walls.segments.at(0.5)
     reach = 2 + walls.segments.lengths.max() / 2
-    distance, _ = KDTree(np.column_stack([posts.real, posts.imag])).query(
-        np.column_stack([middles.real, middles.imag]), distance_upper_bound=reach
-    )
-    return np.isfinite(distance)
+    distance, _ = KDTree(as_pairs(posts)).query(as_pairs(middles), distance_upper_bound=reach)
+    return np.asarray(np.isfinite(distance))
 
 
 def _widest_through(way: Any, around: Any, walls: Any, passes: float, most: float) -> float:

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from truchet.arrays import Flags, Indices, Points, as_pairs, as_points, offsets_of, owners, ranges
-from truchet.geometry.areas import as_area, as_lines
-from truchet.geometry.forest import sparse_links, way_back
+from truchet.geometry.areas import as_area, as_lines, straight_lines
+from truchet.geometry.forest import from_nearest, way_back
 from truchet.geometry.network import Network
 from truchet.geometry.paths import Paths
 from truchet.geometry.regions import labelled_rings
@@ -64,12 +64,6 @@ def roomiest_points(rooms: Any) -> Points:
     return as_points(shapely.get_coordinates(shapely.get_point(radii, 0)))
 
 
-def straight_lines(starts: Points, ends: Points) -> Any:
-    import shapely
-
-    return shapely.linestrings(as_pairs(np.column_stack([starts, ends])).reshape(-1, 2, 2))
-
-
 def sees(rooms: Any, centres: Points, targets: Points, margin: float = MARGIN) -> Flags:
     """Whether the way from each centre keeps clear of the room's walls until it is nearly at its target."""
     import shapely
@@ -99,7 +93,6 @@ def ways_within(rooms: Any, centres: Points, doors: Points, margin: float) -> li
 def _ways_round_corners(rooms: Any, centres: Points, doors: Points, margin: float) -> dict[int, Points]:
     """Those that there are with this margin. A shortest way bends only at the corners of the room, shrunk by it."""
     import shapely
-    from scipy.sparse.csgraph import dijkstra
 
     at_doors = shapely.points(as_pairs(doors))
     shrunk = shapely.buffer(rooms, -margin, quad_segs=2)
@@ -127,7 +120,6 @@ def _ways_round_corners(rooms: Any, centres: Points, doors: Points, margin: floa
     pairs = pairs[shapely.covers(floor[room[pairs[:, 0]]], straight_lines(*points[pairs].T))]
 
     lengths = np.abs(np.diff(points[pairs]).ravel()) + 1e-9
-    links = sparse_links(len(points), pairs, lengths)
-    _, before, _ = dijkstra(links, directed=False, indices=offsets[:-1] + 1, return_predecessors=True, min_only=True)
+    _, before, _ = from_nearest(len(points), pairs, offsets[:-1] + 1, lengths)
     reached = np.flatnonzero(before[offsets[:-1]] >= 0)
     return {number: points[way_back(before, int(offsets[number]))] for number in reached.tolist()}

@@ -9,11 +9,10 @@ from typing import Any
 import numpy as np
 
 from mazeart.maze.grid.carving import Carved
-from mazeart.maze.grid.smooth.rooms import rim_cells, rooms_of, straight_lines
+from mazeart.maze.grid.smooth.rooms import rim_cells, rooms_of
 from mazeart.maze.grid.woven import WOVEN_CORRIDOR, WovenFloor
-from truchet.arrays import Flags, Indices, Points, as_pairs, as_points
-from truchet.geometry.areas import as_lines
-from truchet.geometry.network import Network
+from truchet.arrays import Flags, Indices, Points, as_pairs
+from truchet.geometry.areas import as_lines, straight_edges, straight_lines
 from truchet.geometry.paths import Paths
 
 _OUTSIDE, _IN_WALL = -1, -2
@@ -37,12 +36,11 @@ def smooth_woven_floor(carved: Carved, standing: Flags) -> WovenFloor:
 
     # Short edges keep rounded corners from eating the strips.
     lines = np.concatenate([[strips.boundary.segmentize(_HALF)], rails, sides[~standing | ~grid.inner]])
-    edges = _network_of(shapely.union_all(lines, grid_size=_PRECISION))
+    edges, _ = straight_edges(shapely.get_parts(shapely.union_all(lines, grid_size=_PRECISION)))
     middles = edges.segments.at(0.5)
     aside = 1j * _ASIDE * np.exp(1j * edges.segments.heading(0.5))
-    hands = _labels(carved, is_whole, strips, np.column_stack([middles + aside, middles - aside]).ravel()).reshape(
-        -1, 2
-    )
+    beside = np.column_stack([middles + aside, middles - aside])
+    hands = _labels(carved, is_whole, strips, beside.ravel()).reshape(-1, 2)
 
     def lies_on(lines: Any) -> Flags:
         found = np.zeros(len(middles), bool)
@@ -70,15 +68,6 @@ def _towards_mouths(carved: Carved) -> Points:
     """From each bridge, a step each way along its tunnel."""
     centres = carved.grid.centres
     return np.asarray(centres[carved.grid.beyond(carved.tunnels, carved.bridges)] - centres[carved.bridges, None])
-
-
-def _network_of(noded: Any) -> Network:
-    import shapely
-
-    coordinates, line = shapely.get_coordinates(shapely.get_parts(noded), return_index=True)
-    vertices, vertex = np.unique(as_points(coordinates), return_inverse=True)
-    ends = np.column_stack([vertex[:-1], vertex[1:]])[line[:-1] == line[1:]].astype(np.int32)
-    return Network(vertices, ends, np.zeros(len(ends)))
 
 
 def _labels(carved: Carved, is_whole: Flags, strips: Any, points: Points) -> Indices:

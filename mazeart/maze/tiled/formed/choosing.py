@@ -1,31 +1,26 @@
 """The rooms of a form, the tiles that make them a tree, and its ends."""
 
-from collections.abc import Callable
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from mazeart.base.errors import InputError
-from mazeart.maze.choice.levels import at_level
 from mazeart.maze.ends import NO_GATES, Gates, Site, Usual, choose_ends
-from mazeart.maze.graph import Graph
 from mazeart.maze.model import End, Maze
 from mazeart.maze.request import Request
 from mazeart.maze.tiled.confining import clear_ports, port_pairs
+from mazeart.maze.tiled.corridor import along_channels, piece_with_most
 from mazeart.maze.tiled.edits import edited_maze
-from mazeart.maze.tiled.floor import typical_width
-from mazeart.maze.tiled.formed.ground import FormGround
+from mazeart.maze.tiled.formed.ground import BentFloor, FormGround
 from mazeart.maze.tiled.gates import channel_gates
 from mazeart.maze.tiled.links import TileLinks
 from mazeart.maze.tiled.motifs import turned
-from mazeart.maze.tiled.rooms import Rooms
-from mazeart.maze.visibility import Walls, cell_at
-from truchet.arrays import Flags, Indices, Points, Reals, as_pairs
+from mazeart.maze.tiled.rooms import Rooms, room_centres
+from mazeart.maze.visibility import Walls
+from truchet.arrays import Flags, Indices, Points, as_pairs, commonest
 from truchet.geometry.box import Box
 from truchet.geometry.forest import components
 from truchet.geometry.network import Network, part_of
-from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
 from truchet.ports import Ports
 from truchet.repeats import Motion, alike
@@ -45,20 +40,12 @@ class _Corridor(NamedTuple):
     cells: Indices
     """The vertex of the lanes at each usable port."""
 
-    @property
-    def graph(self) -> Graph:
-        return graph_of(self.lanes)
-
     def curve(self) -> Network:
         """Shut tiles make small loops of their own, and the corridor's is the long one."""
         curves = self.ground.roll.curves(Topology(self.ground.flat).curves)[0]
         piece = components(len(curves.vertices), curves.ends)[1]
         nearest = np.abs(curves.vertices - self.lanes.vertices[self.cells[0]]).argmin()
         return part_of(curves, piece == piece[nearest])
-
-
-def graph_of(lanes: Network) -> Graph:
-    return Graph(lanes.vertices, lanes.ends, Paths.apart(lanes.segments), uneven=True)
 
 
 def _joined_ports(ground: FormGround) -> Ports:
@@ -74,16 +61,16 @@ def _joined_ports(ground: FormGround) -> Ports:
 
 def _rooms(ground: FormGround, own: Flags) -> tuple[Rooms, Points]:
     """Of the tiles of one turn, with their ports flat and the rooms bent; and where each usable port's lanes begin."""
-    form, ports = ground.form, _joined_ports(ground)
+    form = ground.form
+    ports = _joined_ports(ground)
 
     usable = clear_ports(ground.flat, ports, ground.clears, ground.thickness + _SPARE * ground.flat.smallest)[own]
     node = ports.node[own]
     usable = _largest_piece(node, usable, ports.node_count, ground.bounds.setting)
+    mine = ports._replace(places=ports.places[own], radii=ports.radii[own], node=node)
     places = np.zeros(ports.node_count, complex)
-    by_size = np.argsort(ports.radii[own].ravel(), kind="stable")
-    places[node.ravel()[by_size]] = form(ports.places[own].ravel()[by_size])
-    mine = ports._replace(places=ports.places[own] - ground.tube.margin, radii=ports.radii[own])
-    rooms = Rooms(places, node, usable, ports.colouring[own], mine)
+    places[node] = form(room_centres(mine)[node])
+    rooms = Rooms(places, node, usable, ports.colouring[own], mine._replace(places=mine.places - ground.tube.margin))
     return rooms, form(ports.lanes.vertices[ports.vertex[own][usable]])
 
 
@@ -93,19 +80,17 @@ def _largest_piece(node: Indices, usable: Flags, count: int, setting: str) -> Fl
     if not len(links):
         raise InputError("leaves no room for a corridor; raise the columns, or use a smaller hub", setting)
     piece = components(count, links)[1]
-    return np.asarray(usable & (piece[node] == np.bincount(piece[links[:, 0]]).argmax()))
+    return np.asarray(usable & (piece[node] == commonest(piece[links[:, 0]])))
 
 
 def _corridor(ground: FormGround, spots: Points) -> _Corridor:
     from scipy.spatial import KDTree
 
     lanes = ground.roll.lanes(Topology(ground.flat).lanes)
-    piece = components(len(lanes.vertices), lanes.ends)[1]
-    vertex = KDTree(as_pairs(lanes.vertices)).query(as_pairs(spots))[1]
-    in_corridor = piece == np.bincount(piece[vertex]).argmax()
+    _, nearest = KDTree(as_pairs(lanes.vertices)).query(as_pairs(spots))
+    lanes, cells = piece_with_most(lanes, nearest)
     # Any port that lies on none of its lanes stands for one that does.
-    vertex = np.where(in_corridor[vertex], vertex, vertex[in_corridor[vertex].argmax()])
-    return _Corridor(ground, part_of(lanes, in_corridor), (np.cumsum(in_corridor) - 1)[vertex])
+    return _Corridor(ground, lanes, np.where(cells >= 0, cells, cells[cells >= 0][0]))
 
 
 def _gates(corridor: _Corridor, rooms: Rooms, curve: Network, *, from_hub: bool) -> Gates:
@@ -128,19 +113,6 @@ def _gates(corridor: _Corridor, rooms: Rooms, curve: Network, *, from_hub: bool)
     return gates._replace(central=at_last).only(entrances | at_last)
 
 
-def _along_channels(ground: FormGround, block: Tiling, corridor: _Corridor, ends: tuple[End, End]) -> Flags:
-    """The tiles that a channel passes, which must stay as they are."""
-    centres = ground.form(block.centres + ground.tube.margin)
-    half_side = 0.5 ** (block.level + 1.0) * ground.scale(centres)
-    passed = np.zeros(len(centres), bool)
-    for end in (end for end in ends if end.opening is not None):
-        room = corridor.lanes.vertices[end.cell]
-        way = (end.opening or 0) - room
-        beside = room + way * ((centres - room) / way).real.clip(0, 1)
-        passed |= np.abs(centres - beside) < half_side + end.width
-    return passed
-
-
 class Choice(NamedTuple):
     rooms: Rooms
     block: Tiling
@@ -154,12 +126,13 @@ def chosen_maze(ground: FormGround, request: Request, *, gated: bool) -> Choice:
     rooms, spots = _rooms(ground, own)
     block = turned(chosen, rooms, request.seed)
     draft = _corridor(ground.with_turn(block), spots)
-    graph, curve = draft.graph, draft.curve()
+    curve = draft.curve()
+    floor = BentFloor.of(ground, draft.lanes, lambda: curve.segments)
     from_hub = len(ground.form.poles) == 2 and isinstance(request.ends[0], Usual)
     gates = _gates(draft, rooms, curve, from_hub=from_hub) if gated else NO_GATES
-    site = Site(graph, gates, ground.bounds.outer.box, locator(ground, graph, lambda: curve.segments))
+    site = Site(floor.graph, gates, ground.bounds.outer.box, floor.locate)
     ends = choose_ends(site, request.ends, "truchet")
-    ports = [int(graph.distances(end.cell)[draft.cells].argmin()) for end in ends]
+    ports = [int(floor.graph.distances(end.cell)[draft.cells].argmin()) for end in ends]
     start, goal = rooms.of_port[rooms.usable][ports].tolist()
 
     def with_tiles(block: Tiling) -> Choice:
@@ -167,44 +140,19 @@ def chosen_maze(ground: FormGround, request: Request, *, gated: bool) -> Choice:
         entrance, exit = (end._replace(cell=int(corridor.cells[port])) for end, port in zip(ends, ports, strict=True))
         return Choice(rooms, block, corridor, (entrance, exit))
 
+    def maze_of(block: Tiling) -> Maze:
+        trial = with_tiles(block)
+        return trial.corridor.ground.maze_along(trial.corridor.lanes, trial.ends, Segments.of)
+
     tiles = TileLinks(rooms, chosen)
-    at_channels = _along_channels(ground, block, draft, ends)
+    centres = ground.centres_of(block)
+    channels = (end for end in ends if end.opening is not None)
+    at_channels = along_channels(centres, block.sides * ground.scale(centres), draft.lanes.vertices, channels)
     choice = Choice(rooms, block, draft, ends)
     if request.level:
-        links = tiles.links(block, at_channels)
-
-        def made(is_open: Flags) -> tuple[Graph, int, int]:
-            trial = with_tiles(tiles.applied(choice.block, links.is_open, is_open))
-            maze = maze_along(trial.corridor.ground, trial.corridor.lanes, trial.ends, Segments.of)
-            return maze.graph, maze.start, maze.goals[0]
-
-        is_open = at_level(links, request.level, (start, goal), request.seed, made, "truchet")
-        block = tiles.applied(block, links.is_open, is_open)
+        block = tiles.levelled(block, at_channels, request.level, (start, goal), request.seed, maze_of)
     if request.level or request.edits:
-        choice = with_tiles(
-            edited_maze(block, tiles, at_channels, ground.in_block(request.edits), _FLAT, (start, goal))
-        )
+        block = edited_maze(block, tiles, at_channels, ground.in_block(request.edits), _FLAT, (start, goal))
+        choice = with_tiles(block)
     changed = (choice.block.variant != chosen.variant) & rooms.usable.any(axis=1)
     return choice._replace(tiles_turned=int(changed.sum()))
-
-
-def locator(ground: FormGround, graph: Graph, walls: Callable[[], Segments]) -> Callable[[complex], int]:
-    def locate(point: complex) -> int:
-        thickness = ground.thickness * float(ground.scale(np.array([point]))[0])
-        return cell_at(point, graph.positions, walls(), ground.bounds.outer.box, thickness)
-
-    return locate
-
-
-def maze_along(ground: FormGround, lanes: Network, ends: tuple[End, End], obstacles: Callable[[], Segments]) -> Maze:
-    width = typical_width(ground.flat)
-    if ground.flat.tile_set.traits.corner_cells:
-        return Maze(Graph.of_lanes(lanes), ends[0], ends[1:], width)
-    if ground.flat.tile_set.traits.even_corridors:
-        return Maze(lanes, ends[0], ends[1:], width)
-    walls = cache(lambda: Walls(obstacles()))
-
-    def clearance(points: Points) -> Reals:
-        return walls().distance(points) - ground.thickness / 2 * ground.scale(points)
-
-    return Maze(lanes, ends[0], ends[1:], width, clearance)

@@ -3,19 +3,17 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, cached_property
-from typing import NamedTuple
 
 import numpy as np
 
-from mazeart.maze.clearance import Stops
 from mazeart.maze.design import Design, Neck
 from mazeart.maze.ends import longest_way
-from mazeart.maze.model import End, Maze
+from mazeart.maze.model import Maze
 from mazeart.maze.request import Request
 from mazeart.maze.tiled.corridor import channel, rim_of, walled_in
-from mazeart.maze.tiled.floor import census, region_areas
-from mazeart.maze.tiled.formed.choosing import Choice, chosen_maze, graph_of, locator, maze_along
-from mazeart.maze.tiled.formed.ground import FormGround
+from mazeart.maze.tiled.floor import Floor, Ground, census, tiled_design
+from mazeart.maze.tiled.formed.choosing import Choice, chosen_maze
+from mazeart.maze.tiled.formed.ground import BentFloor, FormGround
 from mazeart.maze.tiled.turning import necks_of_tiles, shared_floor
 from truchet.geometry.forest import components
 from truchet.geometry.network import Network, part_of
@@ -34,52 +32,23 @@ _TILE_REACH = 0.71
 """In its sides: how far from its centre any part of a tile lies."""
 
 
-class Formed(NamedTuple):
-    design: Design
-    flat: Tiling
-    """With the tiles that it has turned."""
-
-
 def _design(
-    ground: FormGround, topology: Callable[[], Topology], lanes: Callable[[], Network], maze: Callable[[], Maze]
+    ground: FormGround, topology: Callable[[], Topology], floor: Callable[[], Floor], maze: Callable[[], Maze]
 ) -> Design:
     """Of a pattern. A maze replaces the parts that it changes."""
     flat = ground.flat
-    tightest = flat.tile_set.narrowest * flat.smallest
-
-    def strands() -> Paths:
-        return topology().strands
-
-    def locate(point: complex) -> End:
-        return End(locator(ground, graph_of(lanes()), lambda: topology().curves.segments)(point))
-
-    def stops(maze: Maze) -> Stops:
-        return Stops(lanes().vertices, (lanes().degrees != 2) | flat.tile_set.traits.corner_cells)
+    unbent = tiled_design(Ground(flat, ground.thickness, ground.bounds), topology, floor, maze)
 
     def figures() -> dict[str, int | None]:
-        centres = ground.form(ground.tube.one_turn(flat)[0].centres + ground.tube.margin)
+        centres = ground.centres_of(ground.tube.one_turn(flat)[0])
         return census(topology(), tiles=int(ground.roll.outline.holds(centres).sum()))
 
-    def crossings() -> int:
-        return int((topology().curves.degrees >= 4).sum()) if flat.tile_set.traits.strands == "curves" else 0
-
-    return Design(
-        walls=strands,
-        unrounded_walls=strands,
-        thickness=ground.thickness,
-        topology=topology,
-        lanes=maze,
-        locate=locate,
-        areas=lambda maze: region_areas(topology(), maze.graph),
-        necks=lambda: [Neck(tightest * ground.least_scale, scale=ground.least_scale)],
-        tightest=tightest,
-        stops_of=stops,
-        box=ground.bounds.outer.box,
+    return replace(
+        unbent,
+        frame=Paths.empty,
+        necks=lambda: [Neck(unbent.tightest * ground.least_scale, scale=ground.least_scale)],
         counts=(ground.tube.columns, ground.tube.period or flat.rows),
         figures=figures,
-        crossings=crossings,
-        is_maze=False,
-        unit=flat.smallest,
     )
 
 
@@ -93,7 +62,8 @@ class _Rolled(Trimmed):
     @cached_property
     def lanes(self) -> Network:
         """One piece in each region. The outline may part a region's lanes, or leave it a sliver that has none."""
-        lanes, regions = self._roll.lanes(self._flat.lanes), self.regions
+        lanes = self._roll.lanes(self._flat.lanes)
+        regions = self.regions
         count, piece = components(len(lanes.vertices), lanes.ends)
         reach = _NEAR * self.tiling.tile_set.polygon.side * self._roll.form.scale(lanes.vertices)
         near = np.flatnonzero(~self.outline.clears(lanes.vertices, reach))
@@ -116,11 +86,14 @@ def pattern(ground: FormGround, flat: Topology) -> Design:
     topology = cache(lambda: _Rolled(ground, flat))
 
     @cache
-    def maze() -> Maze:
-        lanes = topology().lanes
-        return maze_along(ground, lanes, longest_way(graph_of(lanes)), lambda: topology().curves.segments)
+    def floor() -> Floor:
+        return BentFloor.of(ground, topology().lanes, lambda: topology().curves.segments)
 
-    return _design(ground, topology, lambda: topology().lanes, maze)
+    @cache
+    def maze() -> Maze:
+        return ground.maze_along(topology().lanes, longest_way(floor().graph), floor().walls)
+
+    return _design(ground, topology, floor, maze)
 
 
 def _necks(choice: Choice) -> list[Neck]:
@@ -129,11 +102,11 @@ def _necks(choice: Choice) -> list[Neck]:
     ground, block = choice.corridor.ground, choice.block
     inside = choice.rooms.usable.any(axis=1)
     flat_gaps = np.minimum(necks_of_tiles(block, choice.rooms), 2 * choice.rooms.ports.radii.min(axis=1))[inside]
-    scales = ground.form.scale(ground.form(block.centres[inside] + ground.tube.margin))
-    spread = np.exp(
-        ground.form.rate * _TILE_REACH * block.tile_set.polygon.side * 0.5 ** block.level[inside].astype(float)
-    )
-    gaps, most = flat_gaps * scales / spread, (scales * spread).clip(ground.least_scale)
+    scales = ground.form.scale(ground.centres_of(block)[inside])
+    # Within a tile, the scale may be so many times more or less than at its centre.
+    spread = np.exp(ground.form.rate * _TILE_REACH * block.tile_set.polygon.side * block.sides[inside])
+    gaps = flat_gaps * scales / spread
+    most = (scales * spread).clip(ground.least_scale)
     tiles = gaps.argmin(), (gaps - ground.thickness * most).argmin()
     necks = [Neck(float(gaps[tile]), scale=float(most[tile])) for tile in tiles]
     for end in (end for end in choice.ends if end.opening is not None):
@@ -142,12 +115,13 @@ def _necks(choice: Choice) -> list[Neck]:
     return necks
 
 
-def _as_maze(choice: Choice, topology: Callable[[], Topology], rim: Callable[[], Paths]) -> Formed:
+def _as_maze(choice: Choice, topology: Callable[[], Topology], rim: Callable[[], Paths]) -> tuple[Design, Tiling]:
     ground, lanes = choice.corridor.ground, choice.corridor.lanes
-    maze = maze_along(ground, lanes, choice.ends, lambda: Segments.concat([topology().curves.segments, rim().segments]))
+    floor = BentFloor.of(ground, lanes, lambda: topology().curves.segments)
+    maze = ground.maze_along(lanes, choice.ends, lambda: Segments.concat([floor.walls(), rim().segments]))
     tiles = int(choice.rooms.usable.any(axis=1).sum())
     design = replace(
-        _design(ground, topology, lambda: lanes, lambda: maze),
+        _design(ground, topology, lambda: floor, lambda: maze),
         rim=rim,
         areas=lambda maze: shared_floor(topology(), ground.roll.outline, maze),
         by_corners=ground.flat.tile_set.traits.corner_cells,
@@ -156,10 +130,11 @@ def _as_maze(choice: Choice, topology: Callable[[], Topology], rim: Callable[[],
         is_maze=True,
         has_rooms=True,
     )
-    return Formed(design, ground.flat)
+    return design, ground.flat
 
 
-def perfect_maze(ground: FormGround, request: Request) -> Formed:
+def perfect_maze(ground: FormGround, request: Request) -> tuple[Design, Tiling]:
+    """With the flat tiling, as it has turned it."""
     choice = chosen_maze(ground, request, gated=True)
     corridor = choice.corridor
 
@@ -169,14 +144,12 @@ def perfect_maze(ground: FormGround, request: Request) -> Formed:
         for end in (end for end in choice.ends if end.opening is not None):
             unit = ground.flat.smallest * float(ground.scale(np.array([end.opening]))[0])
             area = area.difference(channel(complex(corridor.lanes.vertices[end.cell]), end, unit))
-        outline = Polygons(area)
-        return walled_in(ground.flat, outline, corridor.curve(), outline.box.grown(1))
+        return walled_in(ground.flat, Polygons(area), corridor.curve())
 
     return _as_maze(choice, topology, cache(lambda: rim_of(topology(), framed=False)))
 
 
-def single_line(ground: FormGround, request: Request) -> Formed:
+def single_line(ground: FormGround, request: Request) -> tuple[Design, Tiling]:
     choice = chosen_maze(ground, request, gated=False)
-    outline = ground.roll.outline
-    topology = cache(lambda: walled_in(ground.flat, outline, choice.corridor.curve(), outline.box.grown(1)))
+    topology = cache(lambda: walled_in(ground.flat, ground.roll.outline, choice.corridor.curve()))
     return _as_maze(choice, topology, Paths.empty)

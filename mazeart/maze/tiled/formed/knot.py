@@ -9,10 +9,10 @@ from mazeart.base.errors import InputError
 from mazeart.maze.design import Design
 from mazeart.maze.tiled.floor import Ground, pattern_design
 from mazeart.maze.tiled.formed.ground import FormGround
-from mazeart.maze.tiled.knotted import CROSS, PAIRS, only_these
-from truchet.arrays import Flags, Indices
+from mazeart.maze.tiled.knotted import looping, only_these, spliced, with_room_for_loops
+from truchet.arrays import Flags, Indices, commonest
 from truchet.chance import uniform
-from truchet.geometry.forest import components, spanning_forest
+from truchet.geometry.forest import components
 from truchet.tiling import Tiling
 from truchet.topology import Topology
 
@@ -29,30 +29,22 @@ def _sides(block: Tiling, twist: int) -> Indices:
 
 
 def _inside(ground: FormGround, block: Tiling, sides: Indices) -> Flags:
-    """The largest patch of tiles that have room for a loop round each of their even corners."""
-    centres = block.centres + ground.tube.margin
-    corner = np.where((block.x + block.y) % 2, 0.5 - 0.5j, 0.5 + 0.5j)
-    room = 0.5 + ground.thickness / 2
-    roomy = ground.clears(centres + corner, room) & ground.clears(centres - corner, room)
+    """The largest patch of tiles that have room."""
+    roomy = with_room_for_loops(block, ground.thickness, ground.clears, ground.tube.margin)
     if not roomy.any():
         raise InputError("are too few for a knot between the rim and the hub; use more", "truchet.columns")
     within_tiles = np.column_stack([sides[roomy, :1].repeat(3, axis=1).ravel(), sides[roomy, 1:].ravel()])
     patch = components(sides.size // 2, within_tiles)[1][sides[:, 0]]
-    return np.asarray(roomy & (patch == np.bincount(patch[roomy]).argmax()))
+    return np.asarray(roomy & (patch == commonest(patch[roomy])))
 
 
 def tied(ground: FormGround, block: Tiling, held: Flags, seed: int) -> Design:
     """Of the tube, written out flat. The `held` tiles are changed only if no others will do."""
     sides = _sides(block, ground.tube.twist)
     inside = _inside(ground, block, sides)
-    # Outside, tiles make loops round their even corners, by which the knot's strands turn back.
-    variant = np.where(inside, block.variant, (block.x + block.y + 1) % 2).astype(np.int8)
-    pairs = np.take_along_axis(sides, PAIRS[variant].reshape(-1, 4), axis=1).reshape(-1, 2)
-    count, strand = components(sides.size // 2, pairs)
-    strands = strand[pairs[:, 0]].reshape(-1, 2)
-    costs = uniform(seed, "knot", block.x, block.y) + (variant == CROSS) + 2 * held
-    changed = np.flatnonzero(inside)[spanning_forest(count, strands[inside], costs[inside])]
-    variant[changed] = variant[changed] == 0
+    loose = np.where(inside, block.variant, looping(block.x, block.y))
+    costs = uniform(seed, "knot", block.x, block.y) + 2 * held
+    variant = spliced(loose, sides, inside, costs[inside])
     flat, flags = (ground.with_turn(replace(block, variant=each)).flat for each in (variant, inside.astype(np.int8)))
 
     @cache
