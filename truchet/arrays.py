@@ -36,6 +36,12 @@ def run_offsets(values: NDArray[Any]) -> Indices:
     return np.concatenate([[0], np.flatnonzero(values[1:] != values[:-1]) + 1, [len(values)]])
 
 
+def sorted_set(values: NDArray[Any]) -> NDArray[Any]:
+    """`np.unique`, whose first call imports all of `numpy.ma`."""
+    ordered = np.sort(values, axis=None)
+    return ordered[run_offsets(ordered)[:-1]]
+
+
 def next_in_run(offsets: Indices) -> Indices:
     """For each item the next one of its run, the last leading back to the first."""
     following = np.arange(1, offsets[-1] + 1)

@@ -5,6 +5,7 @@ of segment. Each is drawn at every sixteenth of a pixel that occurs, so an edge 
 thirty-second of a pixel at most, which is less than the tenth that cairo allows itself in a curve.
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -13,13 +14,15 @@ from numpy.lib.stride_tricks import sliding_window_view
 from mazeart.base.colours import BLACK
 from mazeart.drawing.model import Stroke
 from mazeart.render.painter import Pixels, canvas, paint, paint_mask
-from truchet.arrays import Indices, ranges, run_offsets
+from truchet.arrays import Flags, Indices, ranges, run_offsets
 from truchet.geometry.outline import Rectangle
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
 from truchet.records import Record
 
 _PHASES = 16
+_ON_A_SHEET = 64
+"""Shapes. Four, at each phase across, serve a row of tiles."""
 _THINNEST, _LONGEST = 2, 250
 """In pixels. Thinner lines would show where their stamps meet."""
 _FEWEST_COPIES, _MOST_BYTES = 6, 8_000_000
@@ -31,7 +34,10 @@ class Stamps(Record):
     """In pixels. The square `stamps[which[i]]` goes with its top left at `corners[i]`."""
 
     stroke: Stroke
+    shapes: Segments
     stamps: Pixels
+    is_drawn: Flags
+    """Of each sheet of shapes. The first window that needs one draws it, so the threads share that work too."""
     which: Indices
     corners: Indices
 
@@ -55,7 +61,15 @@ class Stamps(Record):
         if len(first) > min(_MOST_BYTES / side**2, len(parts) / _FEWEST_COPIES):
             return None
         shapes = parts[first].placed(1, (phase[first] / _PHASES + reach) @ [1, 1j] - (left + 1j * top)[first])
-        return cls(stroke, _drawn(shapes, stroke.width, side), which, corners)
+        blank = np.zeros((len(shapes), side, side), np.uint8)
+        return cls(stroke, shapes, blank, np.zeros(len(shapes) // _ON_A_SHEET + 1, bool), which, corners)
+
+    def _draw(self, which: Indices) -> None:
+        for sheet in np.flatnonzero(np.bincount(which // _ON_A_SHEET)):
+            if not self.is_drawn[sheet]:
+                own = slice(sheet * _ON_A_SHEET, (sheet + 1) * _ON_A_SHEET)
+                self.stamps[own] = _drawn(self.shapes[own], self.stroke.width, self.stamps.shape[1])
+                self.is_drawn[sheet] = True
 
     def paint(self, context: Any, left: int, top: int, width: int, height: int) -> None:
         side = self.stamps.shape[1]
@@ -65,11 +79,13 @@ class Stamps(Record):
         if not near.any():
             return
         x, y, which = x[near], y[near], self.which[near]
+        self._draw(which)
         cover = np.zeros((height + 2 * side, (width + 2 * side + 3) // 4 * 4), np.uint8)
         squares = sliding_window_view(cover, (side, side), writeable=True)
         for batch in _apart(x // side, y // side):
             place = y[batch], x[batch]
-            squares[place] = np.maximum(squares[place], self.stamps[which[batch]])
+            laid = self.stamps[which[batch]]
+            squares[place] = np.maximum(laid, squares[place], out=laid)
         if clip := self.stroke.clip and self.stroke.clip.box:
             _keep_between(cover, clip.top - top, clip.bottom - top)
             _keep_between(cover.T, clip.left - left, clip.right - left)
@@ -88,7 +104,8 @@ def _keep_between(rows: Pixels, low: float, high: float) -> None:
     """cairo's own clip is twenty times slower than the mask, unless it lies on whole pixels."""
     edges = np.arange(len(rows))
     share = (np.minimum(edges + 1, high) - np.maximum(edges, low)).clip(0, 1)
-    rows[share == 0] = 0
+    rows[: max(math.floor(low), 0)] = 0
+    rows[max(math.ceil(high), 0) :] = 0
     for cut in np.flatnonzero((share > 0) & (share < 1)):
         rows[cut] = np.rint(rows[cut] * share[cut])
 
@@ -97,7 +114,8 @@ def _looks(parts: Segments, phase: Indices) -> Indices:
     """A number that segments share if their chords, sweeps and places in the pixel agree."""
     chord = (parts.end - parts.start + _LONGEST * (1 + 1j)) * 128
     fields = np.rint([chord.real, chord.imag, parts.sweep * 8192]).astype(np.int64)
-    return np.asarray(np.ravel_multi_index((*fields, *phase.T), (1 << 16, 1 << 16, 1 << 16, _PHASES, _PHASES)))
+    across, down = phase.T
+    return np.asarray(np.ravel_multi_index((down, across, *fields), (_PHASES, _PHASES, 1 << 16, 1 << 16, 1 << 16)))
 
 
 def _drawn(shapes: Segments, width: float, side: int) -> Pixels:
@@ -107,4 +125,4 @@ def _drawn(shapes: Segments, width: float, side: int) -> Pixels:
     laid_out = Paths.apart(shapes.placed(1, side * (column + 1j * row)))
     with canvas(across * side, across * side, depth=1) as (context, sheet):
         paint(context, Stroke(laid_out, BLACK, width), laid_out)
-    return sheet.reshape(across, side, across, side).swapaxes(1, 2).reshape(-1, side, side)
+    return sheet.reshape(across, side, across, side).swapaxes(1, 2).reshape(-1, side, side)[: len(shapes)]

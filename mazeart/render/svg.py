@@ -14,7 +14,7 @@ from mazeart.render.binding import svgwrite_module
 from truchet.geometry.box import Box
 
 _SMALL_FILE = 9_000_000
-_NOT_XML = re.compile("[^\t\n\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+_NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def _number(value: float) -> str:

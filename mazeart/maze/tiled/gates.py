@@ -8,7 +8,7 @@ from mazeart.maze.bridges import Bounds
 from mazeart.maze.ends import Gates
 from mazeart.maze.model import End
 from mazeart.maze.visibility import Walls
-from truchet.arrays import Flags, Indices, Points, Reals
+from truchet.arrays import Flags, Indices, Points, Reals, sorted_set
 from truchet.geometry.box import Box
 from truchet.geometry.network import Network
 from truchet.geometry.outline import Outline
@@ -76,7 +76,7 @@ def frame_gates(
     """Of those cells that lie at the frame: the roomy ones of each side, or of the whole. With too few, all."""
     gates = _all_on_frame(tiling.box, curves, cells, places, tiling.tile_set.lane_inset * tiling.smallest)
     roomiest = np.full(len(gates.cells), gates.widths.max(initial=0))
-    for side in np.unique(gates.outward) if on_every_side else ():
+    for side in sorted_set(gates.outward) if on_every_side else ():
         roomiest[gates.outward == side] = gates.widths[gates.outward == side].max()
     roomy = (gates.widths > _ROOMY * roomiest) & _on_a_side(gates)
     return gates.only(roomy if roomy.sum() >= 2 else gates.widths > thickness)
