@@ -1,24 +1,37 @@
 import errno
+import itertools
 import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
+from unittest import mock
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+import shapely
+import shapely.affinity
 from helpers import image, piece, pixels, rasterised, tiled, tool, write
+from hypothesis import given
+from hypothesis import strategies as st
 from PIL import Image
 from pypdf import PdfReader
 from scipy import ndimage
 
 import mazeart
 from mazeart import render
+from mazeart.base.colours import BLACK
 from mazeart.base.formats import extensions
+from mazeart.drawing.model import Fill, Layer
 from mazeart.pipeline.piece import Piece
 from mazeart.preset.loading import bundled
-from mazeart.render import palette, png, stamps, svg
+from mazeart.render import palette, png, stamps, summing, svg
+from mazeart.render.bands import Bands
+from mazeart.render.painter import canvas
+from truchet.geometry.areas import rings_of
+from truchet.geometry.paths import Paths
 
 SMALL = {"size": "A6", "dpi": 100}
 INKSCAPE = "{http://www.inkscape.org/namespaces/inkscape}"
@@ -91,6 +104,51 @@ def test_stamped_lines_are_the_lines_that_cairo_strokes(monkeypatch, sections):
     error = (stamped[..., :3] * stamped[..., 3:] - stroked[..., :3] * stroked[..., 3:]) / 255
     assert np.abs(error).max() < 40
     assert abs(error.mean()) < 0.1
+
+
+def shapes_apart(seed):
+    """Discs, rings and slanting bars in a grid that overhangs a page of 150 × 110 pixels."""
+    chance = np.random.default_rng(seed)
+    shapes = []
+    for x, y in itertools.product(range(0, 180, 30), range(0, 150, 30)):
+        centre = shapely.Point(chance.uniform([x - 1, y - 1], [x + 1, y + 1]))
+        radius = chance.uniform(0.6, 13)
+        bar = shapely.affinity.rotate(centre.buffer(radius * 0.7, cap_style="square"), chance.choice([0, 1, 45, 70]))
+        shapes.append(chance.choice([centre.buffer(radius), centre.buffer(radius) - centre.buffer(radius / 2), bar]))
+    return shapely.MultiPolygon(shapes)
+
+
+@given(st.integers(0, 9999), st.integers(0, 100), st.integers(0, 80))
+def test_summed_cover_is_the_area_that_shapely_finds_in_each_pixel(seed, left, top):
+    area, width, height = shapes_apart(seed), 31, 22
+    with mock.patch.multiple(summing, _FEWEST_STEPS=0, _SPARSEST=1e9, _BATCH=200):
+        summed = summing.Summed.of(Fill(rings_of(area), BLACK), 150 * 110)
+        with canvas(width, height, depth=1) as (context, cover):
+            context.translate(-left, -top)
+            assert summed.painted(context, left, top, width, height)
+    y, x = np.indices(cover.shape) + np.array([top, left])[:, None, None]
+    seen = shapely.clip_by_rect(area, left - 1, top - 1, left + width + 1, top + height + 1)
+    exact = shapely.area(shapely.intersection(shapely.box(x, y, x + 1, y + 1), seen))
+    assert np.abs(cover - 255 * exact).max() < 6
+
+
+@pytest.mark.parametrize("overlapping", [False, True])
+def test_summed_fills_are_what_cairo_fills(monkeypatch, overlapping):
+    drawing = Piece.of(
+        piece(page={"size": "A5", "dpi": 200}, truchet={"tiles": "multiscale", "columns": 9}).preset
+    ).drawing()
+    rings = next(iter(drawing.marks())).paths
+    if overlapping:
+        rings = Paths.concat([rings, rings.placed(1, 3 + 2j)])
+    drawing = replace(drawing, layers=(Layer.of("area", Fill(rings, BLACK)),))
+    outcomes, painted = [], summing.Summed.painted
+    monkeypatch.setattr(summing.Summed, "painted", lambda *given: outcomes.append(painted(*given)) or outcomes[-1])
+    summed = Bands(drawing, coverage=True).draw(300, 700).astype(int)
+    assert outcomes == [not overlapping]
+    monkeypatch.setattr(summing.Summed, "of", lambda fill, pixels: None)
+    error = summed - Bands(drawing, coverage=True).draw(300, 700)
+    assert np.abs(error).max() < 45
+    assert abs(error.mean()) < 0.5
 
 
 def test_png_has_its_size_and_tags():
@@ -238,6 +296,13 @@ def test_without_cairo_svg_works_and_png_says_what_to_install():
     result = python(code + "print([c.run(f'render labyrinth -o a.{k}'.split()) for k in ('svg', 'png', 'pdf')])")
     assert result.stdout.strip() == "[0, 2, 2]"
     assert "libcairo2" in result.stderr
+
+
+def test_the_first_poster_imports_nothing_that_it_does_not_need():
+    code = "import sys, mazeart.__main__ as m; sys.argv[1:] = 'render labyrinth -o a.svg'.split()\n"
+    code += "try: m.main()\n"
+    code += "finally: print({'scipy', 'shapely', 'PIL', 'ssl', 'hashlib'} & set(sys.modules))"
+    assert python(code).stdout == "set()\n"
 
 
 def test_help_imports_nothing_heavy():

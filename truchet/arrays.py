@@ -42,6 +42,12 @@ def sorted_set(values: NDArray[Any]) -> NDArray[Any]:
     return ordered[run_offsets(ordered)[:-1]]
 
 
+def median(values: Reals) -> float:
+    """`np.median`, whose first call imports all of `numpy.ma`."""
+    middle = [(len(values) - 1) // 2, len(values) // 2]
+    return float(np.partition(values, middle)[middle].mean())
+
+
 def next_in_run(offsets: Indices) -> Indices:
     """For each item the next one of its run, the last leading back to the first."""
     following = np.arange(1, offsets[-1] + 1)

@@ -1,7 +1,8 @@
 """Rasterising a drawing one band of rows at a time, so that memory does not grow with the page."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from mazeart.drawing.model import Drawing, Fill, Mark, Placement, Raster, Stroke
 from mazeart.render.binding import cairo_module
 from mazeart.render.painter import Pixels, canvas, paint_each, paint_raster, painted_paths, set_colour
 from mazeart.render.stamps import Stamps
+from mazeart.render.summing import Summed
 from truchet.arrays import Flags, Indices, offsets_of, run_offsets
 from truchet.geometry.paths import Paths
 from truchet.geometry.scan import bridged
@@ -76,18 +78,33 @@ class _Sliced:
         paint_each(context, self._marks, sheaf.paths, np.diff(sheaf.paths.offsets[sheaf.firsts]))
 
 
-def _stamped(mark: Mark) -> Mark | Stamps:
-    return (Stamps.of(mark) if isinstance(mark, Stroke) else None) or mark
+class _Filled(NamedTuple):
+    """A fill that is summed in each window where it can be."""
+
+    summed: Summed
+    sliced: Callable[[], _Sliced]
+
+    def paint(self, context: Any, left: int, top: int, width: int, height: int) -> None:
+        if not self.summed.painted(context, left, top, width, height):
+            self.sliced().paint(context, left, top, width, height)
 
 
-def _joins(item: Mark | Stamps, first: Fill | Stroke, room: int) -> bool:
+def _quickest(mark: Mark, pixels: int) -> Mark | Stamps | _Filled:
+    if isinstance(mark, Stroke):
+        return Stamps.of(mark) or mark
+    if isinstance(mark, Fill) and (summed := Summed.of(mark, pixels)):
+        return _Filled(summed, cache(partial(_Sliced, [mark])))
+    return mark
+
+
+def _joins(item: object, first: Fill | Stroke, room: int) -> bool:
     return isinstance(item, Fill | Stroke) and _Ink.of(item) == _Ink.of(first) and len(item.paths.segments) <= room
 
 
-def _prepared(marks: Iterable[Mark]) -> Iterator[Raster | Stamps | _Sliced]:
+def _prepared(marks: Iterable[Mark], pixels: int) -> Iterator[Raster | Stamps | _Filled | _Sliced]:
     alike: list[Fill | Stroke] = []
     room = _TOGETHER
-    for item in map(_stamped, marks):
+    for item in (_quickest(mark, pixels) for mark in marks):
         if alike and not _joins(item, alike[0], room):
             yield _Sliced(alike)
             alike = []
@@ -110,7 +127,7 @@ class Bands:
         scale = drawing.paper.dpi / INCH
         # Rounding to whole pixels is shared between opposite edges.
         placement = Placement(scale, complex(self.width, self.height) / 2 - drawing.paper.media.centre * scale)
-        self._marks = list(_prepared(map(placement.mark, drawing.marks())))
+        self._marks = list(_prepared(map(placement.mark, drawing.marks()), self.width * self.height))
         self._coverage = coverage
         rows = int(np.clip(_BAND_PIXELS // self.width, 1, 512))
         self.spans = [(top, min(top + rows, self.height)) for top in range(0, self.height, rows)]

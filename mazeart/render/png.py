@@ -5,7 +5,8 @@ import struct
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ from mazeart.render.palette import Indexed
 
 _GREY, _RGB, _PALETTE, _RGBA = 0, 2, 3, 6
 _ADLER = 65521
+_KEPT_BYTES = 16_000_000
 _Draw = Callable[[int, int], list[Pixels]]
 _Spans = list[tuple[int, int]]
 threads = min(os.cpu_count() or 1, 8)
@@ -110,13 +112,17 @@ def _pieces(draw: _Draw, spans: _Spans) -> Iterator[list[_Piece]]:
     def band(top: int, bottom: int) -> list[_Piece]:
         return [_deflated(rows) for rows in draw(top, bottom)]
 
-    with ThreadPoolExecutor(threads) as pool:
-        pending: deque[Future[list[_Piece]]] = deque()
-        for span in spans:
-            pending.append(pool.submit(band, *span))
+    # Once glibc has been given back a block so large, it keeps a band's memory for the next, and does not map it anew.
+    np.empty(_KEPT_BYTES, np.uint8)
+    with ThreadPoolExecutor(max(threads - 1, 1)) as pool:
+        pending: deque[Callable[[], list[_Piece]]] = deque()
+        for number, span in enumerate(spans):
+            # This thread takes its turn too, as only it can use the memory that making the drawing has left free.
+            job = partial(band, *span)
+            pending.append(pool.submit(job).result if number % threads else job)
             if len(pending) > 2 * threads:
-                yield pending.popleft().result()
-        yield from (future.result() for future in pending)
+                yield pending.popleft()()
+        yield from (finish() for finish in pending)
 
 
 def _deflated(rows: Pixels) -> _Piece:

@@ -32,13 +32,13 @@ _STEP = 0.98
 """In pixels: still under one after rounding."""
 _TOLERANCE = 0.03
 """In pixels: how far a step may stray from a tight arc."""
-_SPARSEST = 120
+_SPARSEST = 50
 """Pixels of window to each of outline, beyond which summing them all takes longer than cairo would."""
 _FEWEST_STEPS = 20_000
 """With fewer, numpy's calls cost more than they save."""
 _LONGEST = 128
 """Pixels. Each window steps along the whole of every segment that reaches it."""
-_BATCH = 40_000
+_BATCH = 20_000
 """Steps that are booked at a time: few enough to stay in the processor's cache."""
 _BLOCK = 12
 """Rows. All blocks are added up at once."""
@@ -52,12 +52,12 @@ class _Steps(NamedTuple):
 
 
 class Summed(Record):
-    """A fill, in pixels, as short segments that meet exactly."""
+    """A fill, in pixels, as short segments that meet exactly, in no order."""
 
     colour: Colour
     segments: Segments
-    low: Reals
-    high: Reals
+    middle: _Singles
+    reach: _Singles
 
     @classmethod
     def of(cls, fill: Fill, pixels: int) -> "Summed | None":
@@ -65,17 +65,24 @@ class Summed(Record):
         lengths = fill.paths.segments.lengths
         if not (fill.paths.closed.all() and max(_FEWEST_STEPS, pixels / _SPARSEST) < lengths.sum() < pixels):
             return None
-        short = fill.paths.divided(lengths / _LONGEST)
-        starts = short.segments.start
-        segments = Segments(starts, starts[next_in_run(short.offsets)], short.segments.sweep)
-        return cls(fill.colour, segments, *segments.y_ranges())
+        given = fill.paths.segments
+        joined = Segments(given.start, given.start[next_in_run(fill.paths.offsets)], given.sweep)
+        is_long = lengths > _LONGEST
+        pieces = joined[is_long].divided(np.ceil(lengths[is_long] / _LONGEST).astype(np.int64))
+        segments = Segments.concat([joined[~is_long], pieces])
+        # No point of a segment is further from its chord's middle than half its length.
+        middle = ((segments.start.imag + segments.end.imag) / 2).astype(np.float32)
+        return cls(fill.colour, segments, middle, (segments.lengths / 2).astype(np.float32))
 
     def painted(self, context: Any, left: int, top: int, width: int, height: int) -> bool:
         """False if it has left this window alone."""
-        near = self.segments[np.flatnonzero((self.high > top - 1) & (self.low < top + height))]
-        cover = _cover(near.placed(1, -complex(left, top)), width, height)
+        # With a pixel to spare all round, as a step that is pressed into the window loses its slope.
+        corner = complex(left - 1, top - 1)
+        is_near = np.abs(self.middle - (top + height / 2)) < self.reach + (height / 2 + 2)
+        near = self.segments[np.flatnonzero(is_near)]
+        cover = _cover(near.placed(1, -corner), width + 2, height + 2)
         if cover is not None:
-            paint_mask(context, self.colour, cover, complex(left, top))
+            paint_mask(context, self.colour, cover, corner)
         return cover is not None
 
 
@@ -149,7 +156,7 @@ def _steps(segments: Segments, lengths: Reals, counts: Indices) -> _Steps:
 
 
 def _pressed_into(steps: _Steps, width: int, height: int) -> _Steps:
-    """Moving what is outside onto the window's edge changes nothing inside."""
+    """What is outside counts as if it lay on the window's edge."""
     limits = (width, height, width, height)
     return _Steps(*(values.clip(0, limit) for values, limit in zip(steps, limits, strict=True)))
 
