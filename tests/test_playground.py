@@ -172,6 +172,16 @@ def test_files_are_opened_on_a_phone_and_kept_out_of_the_folder(page, server, do
     assert sorted(server[2].rglob("*")) == before
 
 
+def test_a_use_for_a_file_names_what_must_change_with_it_or_is_greyed(page):
+    page.goto(page.url + "#preset=small.toml&kind=Grid+maze&maze.columns=16&maze.walls=single-line&page.cover=true")
+    expect(page.get_by_role("button", name="Grid maze")).to_have_attribute("aria-pressed", "true")
+    give(page, "Open a file", ROOT / "tests" / "cases" / "logo.svg")
+    expect(page.get_by_role("button", name="Put it at the start")).to_be_disabled()
+    page.get_by_role("button", name="Fill its silhouette (Cover: off)").click()
+    expect(page.locator('[id="maze.mask"]')).to_have_value("logo.svg")
+    assert page.locator(".error").count() == 0
+
+
 def test_port_80_is_named_without_its_number():
     assert ("localhost" in own_hosts(80), "localhost" in own_hosts(8765)) == (True, False)
 

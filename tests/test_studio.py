@@ -73,6 +73,8 @@ def test_only_the_settings_at_fault_are_left_out(page, drawn):
         ("maze.columns = 4", "reveal.text", "HI", "Columns"),
         ('truchet = { maze = "turn", columns = 4 }\nsolution = {}', "truchet.tiles", "bands", "Route: none"),
         ("[maze]", "style.ink", "nvy", "Ink: navy"),
+        ("maze.columns = 5\nstyle.start_text = 'Go'", "page.cover", "true", "Start text: none"),
+        ("maze = { columns = 5, floors = 2 }", "inset.text", "A", "Floors: 1"),
         ('truchet = { maze = "turn", columns = 4 }', "truchet.tiles", "diagonal", "Maze by: doors"),
         ('maze.columns = 6\nedit = [{ at = [0.5, 0.5], do = "open" }]', "maze.columns", "9", "Undo your clicks"),
     ],

@@ -52,7 +52,9 @@ class Bench:
     """One request at a time, for at most so many seconds."""
 
     def __init__(self, shelf: Shelf, seconds: float) -> None:
-        self._shelf, self._seconds, self._turn = shelf, seconds, asyncio.Lock()
+        self._shelf = shelf
+        self._seconds = seconds
+        self._turn = asyncio.Lock()
         self._worker: Worker | None = None
 
     def start(self) -> Any:
@@ -68,11 +70,13 @@ class Bench:
         async with self._turn:
             if await is_unwanted():
                 raise InputError("was superseded")
-            pipe, began = self.start(), time.monotonic()
+            pipe = self.start()
+            began = time.monotonic()
             try:
                 pipe.send((action, request))
                 while not await asyncio.to_thread(pipe.poll, _GLANCE):
-                    if (spent := time.monotonic() - began) > self._seconds or (spent > _GRACE and await is_unwanted()):
+                    spent = time.monotonic() - began
+                    if spent > self._seconds or (spent > _GRACE and await is_unwanted()):
                         raise TimeoutError
                 answer = pipe.recv()
             except (EOFError, OSError) as error:

@@ -8,15 +8,15 @@ from collections.abc import Callable, Iterable
 
 from mazeart.base.toml_text import typed
 from mazeart.pipeline.edits import carried_over
-from mazeart.playground.settings import EDITS, ENDS, KIND, emptied, is_free_text, section_of, value_of
+from mazeart.playground.settings import EDITS, ENDS, KIND, emptied, is_free_text, section_of
 from mazeart.preset.automatic import TilingSettings, fill_of
 from mazeart.preset.loading import Preset
 from mazeart.preset.relevance import idle_keys
+from mazeart.preset.schema import SUBJECTS
 
 Changes = dict[str, str]
 """Dotted keys, with values as `--set` takes them. An empty one is automatic, and a section may be "none"."""
 
-SUBJECTS = ("truchet", "maze", "sudoku")
 _PUT_BY = f"{EDITS} in "
 """Followed by a kind of piece: the page keeps that kind's edits so while it shows another."""
 _FIGURES = ("shape", "mask", "text")
@@ -28,10 +28,6 @@ _RIVALS = (
 )
 _SUBSTANCE = {"reveal": _FIGURES, "inset": ("text", "picture", "size")}
 """An optional section goes when the last of these is cleared."""
-
-
-def subject_of(preset: Preset) -> str:
-    return next(subject for subject in SUBJECTS if getattr(preset, subject))
 
 
 def followed_by(changes: Changes, later: Changes) -> Changes:
@@ -50,12 +46,13 @@ def in_force(changes: Changes, subject: str) -> Changes:
     for key, text in changes.items():
         if key == KIND or key.startswith(_PUT_BY):
             continue
-        section, _, name = ("solution", "", "") if key == ENDS else key.partition(".")
+        section = section_of(key)
+        name = key.partition(".")[2]
         if section in SUBJECTS and section != subject:
             if name in _SHARED and "sudoku" not in (section, subject):
                 kept = followed_by(kept, {f"{subject}.{name}": text})
         elif key == section and text == "none":
-            own = [each for each in kept if section_of(each) == section or (each, section) == (ENDS, "solution")]
+            own = [each for each in kept if section_of(each) == section]
             dormant[section] = {each: kept.pop(each) for each in own}
             kept[key] = text
         else:
@@ -71,7 +68,7 @@ def changed(base: Preset, changes: Changes, subject: str, with_uploads: Callable
     overrides = _as_subject(base, subject)
     for key, text in sorted(changes.items(), key=lambda change: "." in change[0]):
         if key == ENDS:
-            overrides.setdefault("solution.show", list(value_of(base, "solution.show") or ()))
+            overrides.setdefault("solution.show", list(base.value_of("solution.show") or ()))
         elif not text:
             overrides[key] = emptied(key)
         else:
@@ -85,11 +82,11 @@ def changed(base: Preset, changes: Changes, subject: str, with_uploads: Callable
 
 
 def _as_subject(base: Preset, subject: str) -> dict[str, object]:
-    own = subject_of(base)
+    own = base.subject
     if subject == own:
         return {}
     shared = () if "sudoku" in (own, subject) else _SHARED
-    return {own: None, subject: {name: value_of(base, f"{own}.{name}") for name in shared}, EDITS: []}
+    return {own: None, subject: {name: base.value_of(f"{own}.{name}") for name in shared}, EDITS: []}
 
 
 def _imply(overrides: dict[str, object], base: Preset, changes: Changes, subject: str) -> None:
@@ -98,7 +95,7 @@ def _imply(overrides: dict[str, object], base: Preset, changes: Changes, subject
         overrides.setdefault(f"{subject}.rows", None)
     for section, names in _SUBSTANCE.items():
         keys = [f"{section}.{name}" for name in names]
-        if changes.keys() & keys and not any(overrides.get(key, value_of(base, key)) for key in keys):
+        if changes.keys() & keys and not any(overrides.get(key, base.value_of(key)) for key in keys):
             for key in [key for key in overrides if section_of(key) == section]:
                 del overrides[key]
             overrides[section] = None

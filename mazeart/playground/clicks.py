@@ -24,10 +24,15 @@ def tools(piece: Piece) -> list[str]:
     if design is None:
         return []
     if not (isinstance(design, Design) and design.is_ours):
-        return [ENDS] * (design.maze.places.size > 0)
+        return [ENDS] if design.maze.places.size else []
     tiling = piece.preset.truchet
-    can_solve = not tiling or design.is_maze or _takes_a_route(piece)
-    return [ENDS] * can_solve + [TURN] * bool(tiling) + [OPEN, SHUT] * design.is_maze
+    offered = {
+        ENDS: not tiling or design.is_maze or _takes_a_route(piece),
+        TURN: tiling,
+        OPEN: design.is_maze,
+        SHUT: design.is_maze,
+    }
+    return [tool for tool, applies in offered.items() if applies]
 
 
 def _takes_a_route(piece: Piece) -> bool:

@@ -52,7 +52,7 @@ def _page(kind: str, piece: Piece, *, separations: bool = False) -> File:
     if kind == "png" and np.prod(drawing.paper.pixels, dtype=float) > _MOST_MEGAPIXELS * 1e6:
         raise InputError(f"makes over {_MOST_MEGAPIXELS} megapixels; lower it, or use `mazeart render`", "page.dpi")
     saved = _saved(kind, partial(printing.save, piece, drawing, separations=separations))
-    return saved._replace(ending="-plates" * separations + saved.ending)
+    return saved._replace(ending=f"-plates{saved.ending}") if separations else saved
 
 
 def _saved(kind: str, save: Callable[[Path], list[Path]]) -> File:
@@ -71,13 +71,13 @@ def _preset(piece: Piece) -> File:
         return File(".toml", piece.preset.toml().encode())
     names = {key: f"{key.replace('.', '-')}/{path.name}" for key, path in own.items()}
     text = tomli_w.dumps(overridden(parse_toml(piece.preset.toml()), names))
-    files = [(names[key], Path(path).read_bytes()) for key, path in own.items()]
+    files = [(names[key], path.read_bytes()) for key, path in own.items()]
     return File(".zip", _zipped([("preset.toml", text.encode()), *files]))
 
 
 def _plot(kind: str, piece: Piece) -> File:
     saved = _saved(kind, piece.plot().save)
-    return saved._replace(ending="-plot" * (kind == "svg") + saved.ending)
+    return saved._replace(ending=f"-plot{saved.ending}") if kind in extensions("page") else saved
 
 
 def _can_stand(piece: Piece) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from mazeart.base.errors import InputError
 from mazeart.playground.changes import Changes, followed_by, without
-from mazeart.playground.settings import EDITS, VALUE, blamed, full_key, label_of, properties, section_of
+from mazeart.playground.settings import EDITS, VALUE, blamed, full_key, is_free_text, label_of, properties, section_of
 
 Check = Callable[[Changes], object]
 """Raises an InputError if the piece cannot be made."""
@@ -66,7 +66,7 @@ def settled(check: Check, changes: Changes, drawn: Changes | None) -> Settled:
 
 def cures(check: Check, changes: Changes, touched: str) -> list[Changes]:
     """Further changes with which these work. Each has been tried."""
-    found: list[Changes] = []
+    found: dict[str, Changes] = {}  # By label: a value and its default may come to the same.
     queue: deque[tuple[Changes, int]] = deque([({}, 0)])
     seen: list[Changes] = []
     began = time.monotonic()
@@ -77,11 +77,12 @@ def cures(check: Check, changes: Changes, touched: str) -> list[Changes]:
         seen.append(cure)
         try:
             check(followed_by(changes, cure))
-            found += [cure] if cure else []
+            if cure:
+                found.setdefault(label(cure), cure)
         except InputError as error:
             if steps < _MOST_STEPS:
                 queue += [(cure | more, steps + 1) for more in _advice(error, touched)]
-    return found
+    return list(found.values())
 
 
 def advised(message: str, section: str = "") -> Iterator[Changes]:
@@ -95,7 +96,8 @@ def advised(message: str, section: str = "") -> Iterator[Changes]:
 
 def _advice(error: InputError, touched: str) -> Iterator[Changes]:
     """What a message advises, and then what is always worth a try."""
-    key, problem = blamed(error) or touched, error.problem
+    key = blamed(error) or touched
+    problem = error.problem
     if key == EDITS:
         yield {EDITS: "[]"}
         return
@@ -107,7 +109,10 @@ def _advice(error: InputError, touched: str) -> Iterator[Changes]:
         yield {key: bound[1].replace(",", "")}
     if bound := re.search(r"use (?:less than|under|at most) ([\d.]+)mm", problem):
         yield {key: f"{math.floor(100 * _JUST_UNDER * float(bound[1])) / 100:g}mm"}
-    if key != touched and key in _OPTIONAL:
+    if "remove one or the other" in problem:
+        rivals = (name for name in re.findall(r"[a-z]+\.[a-z_]+", problem) if name in properties())
+        yield from ({rival: ""} for rival in rivals if rival != touched)
+    if key in _OPTIONAL and key != section_of(touched):
         yield {key: "none"}
     elif key != touched and key in properties():
         least = properties()[key].get("minimum")
@@ -122,7 +127,8 @@ def label(cure: Changes) -> str:
             return "Undo your clicks"
         if not text:
             usual = properties()[key].get("default")
-            text = "automatic" if usual is None else str(usual).lower()
+            unset = "none" if is_free_text(key) else "automatic"
+            text = str(usual).lower() if usual not in (None, "") else unset
         return f"{label_of(key)}: {({'true': 'on', 'false': 'off'}).get(text, text)}"
 
     return ", ".join(step(key, text) for key, text in cure.items())

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mazeart.base.errors import InputError
 from mazeart.playground.changes import Changes, followed_by
-from mazeart.playground.settings import EDITS, blamed, emptied, properties, section_of, value_of
+from mazeart.playground.settings import EDITS, blamed, emptied, properties, section_of
 from mazeart.preset.automatic import TilingSettings, fill_of
 from mazeart.preset.loading import Preset
 from mazeart.preset.relevance import ink_is_lost
@@ -69,11 +69,11 @@ def adaptation(
 
 
 def _is_set(preset: Preset, key: str) -> bool:
-    return value_of(preset, key) not in (None, emptied(key))
+    return preset.value_of(key) not in (None, emptied(key))
 
 
 def _restyled(old: Preset, kind: Kind) -> Changes:
-    unwanted = _WIDTHS + _PAINTS * (kind.subject == "sudoku")
+    unwanted = _WIDTHS + _PAINTS if kind.subject == "sudoku" else _WIDTHS
     changes = {key: "" for key in unwanted if _is_set(old, key) and section_of(key) not in kind.lacks}
     fill = fill_of(old)
     if kind.subject == "maze" and fill.paints:

@@ -40,7 +40,8 @@ _PORTRAIT_PAGE = {"size": "A3", "margin": "15mm"}
 def opened(shelf: Shelf, name: str, given: Mapping[str, str]) -> dict[str, Any]:
     """`given` has the uploads that stand for files which were missing, by their settings."""
     path = shelf.uploaded(name, "")
-    data, suffix = path.read_bytes(), path.suffix.lower()
+    data = path.read_bytes()
+    suffix = path.suffix.lower()
     if suffix in _FONTS:
         return {"holds": "font"}
     if data.startswith(b"PK\x03\x04"):
@@ -69,7 +70,8 @@ def picture_of(path: Path) -> str:
 
 
 def _picture(shelf: Shelf, path: Path, data: bytes) -> dict[str, Any]:
-    picture, is_drawing = picture_of(path), is_svg(data)
+    picture = picture_of(path)
+    is_drawing = is_svg(data)
     name = _beside(path)
     if is_drawing:
         starts = {
@@ -125,7 +127,8 @@ def _design(
             wanted = _written(raw, key)
             if not is_file or key in found or not isinstance(wanted, str) or not Path(wanted).suffix:
                 raise
-        name, recorded = PureWindowsPath(wanted), raw.get("files", {}).get(key)
+        name = PureWindowsPath(wanted)
+        recorded = raw.get("files", {}).get(key)
         if key in given:
             found[key] = shelf.uploaded(given[key], key)
             if recorded and digest(found[key]) != recorded:

@@ -41,7 +41,8 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
-_USUAL_PORT, _MOST_BYTES = 8765, 200_000
+_USUAL_PORT = 8765
+_MOST_BYTES = 200_000
 _ON_SCREEN = ("preview", "report", "walk", "click", "open", "photograph")
 _ASIDE = ("download", "film", "cures")
 
@@ -110,9 +111,10 @@ def make_app(shelf: Shelf, opening: Callable[[], object], screen: Bench, aside: 
 
     async def answer(request: HttpRequest) -> Response:
         # Another site's page could otherwise reach this one, directly or by rebinding its name.
-        host, name = request.headers.get("host", ""), request.path_params["name"]
+        host = request.headers.get("host", "")
         if host not in own_hosts(port) or request.headers.get("origin", f"http://{host}") != f"http://{host}":
             return PlainTextResponse("The playground answers only its own page.", 403)
+        name = request.path_params["name"]
         if request.method != "POST" and name in _FILES:
             return Response(_FILES[name].read_bytes(), media_type=_TYPES[_FILES[name].suffix], headers=_HEADERS)
         if request.method != "POST" and name == "api/opening":

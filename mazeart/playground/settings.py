@@ -80,16 +80,8 @@ def emptied(key: str) -> object:
     return "" if is_free_text(key) else properties()[key].get("default", {})
 
 
-def value_of(settings: Settings, key: str) -> Any:
-    """None if its section is absent."""
-    value: Any = settings
-    for name in key.split("."):
-        value = getattr(value, name, None)
-    return value
-
-
 def section_of(key: str) -> str:
-    return key.partition(".")[0]
+    return "solution" if key == ENDS else key.partition(".")[0]
 
 
 def blamed(error: InputError) -> str:

@@ -14,6 +14,8 @@ from mazeart.preset.loading import BUNDLED, bundled, find
 UPLOAD = "upload:"
 MOST_UPLOAD, _MOST_STORED = 25_000_000, 500_000_000
 """Bytes: of one file, which a phone's photo fits, and of all."""
+_HASHED = 12
+"""Digits of an upload's hash, which name its folder."""
 _LIMITS = Limits(cells=40_000, hatch=1e6, crossings=40_000, irregular_cells=80_000)
 """What can be drawn while one waits."""
 
@@ -22,7 +24,8 @@ class Shelf:
     """Uploads lie in a temporary folder, and go by a name that holds no path of this machine."""
 
     def __init__(self, folder: Path, uploads: Path, first: str) -> None:
-        self.folder, self._uploads = folder, uploads
+        self.folder = folder
+        self._uploads = uploads
         self.limits = _LIMITS._replace(folders=(folder, BUNDLED, uploads))
         if not self.limits.may_read(path := find(first)):
             raise InputError(
@@ -43,7 +46,7 @@ class Shelf:
         return presets[name]
 
     def uploaded(self, name: str, setting: str) -> Path:
-        known = re.fullmatch(rf"{UPLOAD}([0-9a-f]{{12}})/([^/\\]+)", name)
+        known = re.fullmatch(rf"{UPLOAD}([0-9a-f]{{{_HASHED}}})/([^/\\]+)", name)
         if not known or not exists(path := self._uploads / known[1] / known[2]) or not path.is_file():
             raise InputError("was uploaded before the playground last stopped; open the file again", setting)
         return path
@@ -56,7 +59,7 @@ class Shelf:
         """A file that a design needs, if it is in the folder or was uploaded. A recipe knows its hash."""
         places = [self.folder / name]
         if sha256:
-            places += [path for path in self._uploads.glob("*/*") if path.parent.name == sha256[:12]]
+            places += [path for path in self._uploads.glob("*/*") if path.parent.name == sha256[:_HASHED]]
         present = (path for path in places if self.limits.may_read(path) and exists(path) and path.is_file())
         return next((path for path in present if sha256 in (None, digest(path))), None)
 
@@ -67,7 +70,7 @@ class Shelf:
         if sum(path.stat().st_size for path in self._uploads.glob("*/*")) + len(content) > _MOST_STORED:
             raise InputError(f"uploads have reached {_MOST_STORED / 1e6:g} MB; start the playground again")
         name = re.sub(r"[^\w. -]+", "-", PureWindowsPath(name).name)[-60:].strip(". ") or "file"
-        folder = self._uploads / hashlib.sha256(content).hexdigest()[:12]
+        folder = self._uploads / hashlib.sha256(content).hexdigest()[:_HASHED]
         folder.mkdir(exist_ok=True)
         Guard([]).write(folder / name, content)
         return folder / name
@@ -81,5 +84,5 @@ class Shelf:
 
     def shown(self, text: str) -> str:
         """With uploads by their plain names."""
-        folders = r"(?:[0-9a-f]{12}[/\\]|\.\.[/\\])+"
+        folders = rf"(?:[0-9a-f]{{{_HASHED}}}[/\\]|\.\.[/\\])+"
         return re.sub(rf"({re.escape(str(self._uploads))}[/\\]|{UPLOAD}){folders}", "", text)

@@ -14,12 +14,13 @@ from mazeart.base.errors import InputError, collecting_notes
 from mazeart.drawing.model import Drawing
 from mazeart.pipeline.piece import Piece, reporting
 from mazeart.pipeline.sources import open_source
-from mazeart.playground.changes import SUBJECTS, Changes, changed, followed_by, in_force, subject_of
+from mazeart.playground.changes import Changes, changed, followed_by, in_force
 from mazeart.playground.clicks import route_between
 from mazeart.playground.kinds import KINDS, adaptation
 from mazeart.playground.settings import ENDS, KIND, properties
 from mazeart.playground.shelf import UPLOAD, Shelf
 from mazeart.preset.loading import Preset, load
+from mazeart.preset.schema import SUBJECTS
 from mazeart.subjects.imported.found_ends import AmbiguousEnds
 from mazeart.subjects.restyling import can_restyle
 
@@ -70,13 +71,14 @@ class Workshop:
         """What the latest change of kind brings with it. Changes made since then stand as they are."""
         if KIND not in changes:
             return {}
-        base, earlier = self._base(source, changes), _at_kind(changes)[0]
+        base = self._base(source, changes)
+        earlier, _ = _at_kind(changes)
         subject = _subject(base, changes)
         key = repr((base, earlier, changes[KIND]))
         if key not in self._adaptations:
             self._adaptations[key] = adaptation(
                 changes[KIND],
-                self._preset(base, earlier, subject if getattr(base, subject) else subject_of(base)),
+                self._preset(base, earlier, base.subject),
                 lambda more: self._preset(base, followed_by(earlier, more), subject),
                 lambda more: self._work(source, base, subject, followed_by(earlier, more)),
             )
@@ -142,7 +144,7 @@ class Workshop:
 
 def _subject(base: Preset, changes: Changes) -> str:
     if KIND not in changes:
-        return next((each for each in SUBJECTS if changes.get(each, "none") != "none"), subject_of(base))
+        return next((each for each in SUBJECTS if changes.get(each, "none") != "none"), base.subject)
     if changes[KIND] not in KINDS:
         raise InputError(f"is not known; choose from {', '.join(KINDS)}", KIND)
     return KINDS[changes[KIND]].subject

@@ -5,6 +5,7 @@ import { TABS, buildControls } from "./controls.js";
 import { animate, coverPage, markStart, whenChosen } from "./overlay.js";
 import { clearNotes, note, plotSummary, showPens, showVerdict, warn } from "./reports.js";
 import { asKind, changed, fromAddress, remember, restored, without } from "./state.js";
+import { faultOf } from "./trials.js";
 
 const TOOLS = {
   ends: ["Choose ends", "Click two points to solve between them."],
@@ -12,7 +13,10 @@ const TOOLS = {
   open: ["Open a wall", "Click a wall to open it. A perfect maze stays perfect."],
   shut: ["Shut a passage", "Click a passage to shut it. Another opens if it must."],
 };
-let state = fromAddress(), tab = "Design", tool = "ends", start = null;
+let state = fromAddress();
+let tab = "Design";
+// What a click does, and the first of two ends once it has been clicked.
+let tool = "ends", start = null;
 // The last preview, with its preset's name; the making of the next; and the clicks that wait for it.
 let shown, drawing, clicking = Promise.resolve();
 let working = new AbortController(), curing = new AbortController();
@@ -110,7 +114,13 @@ function explain({ faults, obstacle, lacks_ends: lacksEnds, adapted, warnings, a
   if (lacksEnds) note("hint", "Click where the maze starts, and then where it ends.");
   const others = adapted.filter((label) => label !== "Maze by");
   if (others.length && Object.keys(applied).at(-1) === "kind") note("hint", `Set aside until you go back: ${others.join(", ").toLowerCase()}.`);
-  for (const text of warnings) addCures(note("warning", text), advice[text]);
+  for (const text of warnings) offerAdvice(note("warning", text), advice[text], signal);
+}
+
+async function offerAdvice(offer, advice, signal) {
+  for (const each of advice) {
+    if (!await faultOf(shown, each.changes, signal) && !signal.aborted) addCures(offer, [each]);
+  }
 }
 
 async function offerCures(offer, request, signal) {

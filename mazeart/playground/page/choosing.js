@@ -1,6 +1,7 @@
 // Where a piece comes from: the presets' thumbnails, and files that are dropped or picked.
 import { ask, button, byId, make, opening, post } from "./common.js";
 import { WHOLE, cropper } from "./cropping.js";
+import { triedButton } from "./trials.js";
 
 const MEGABYTES = opening.most_upload / 1e6;
 // A portrait's page takes the shape of its crop. These are millimetres: the art's longer side, and both margins.
@@ -108,8 +109,11 @@ function askUse(title, name, { holds, picture, starts }, shown) {
       else done(next);
     };
     const changesFor = (setting) => ({ [setting]: name, ...(setting.endsWith(".image") && { "picture.crop": `[${crop}]` }) });
-    const others = uses.map(([label, setting]) => button(label, () => done({ changes: changesFor(setting) })));
-    if (!picture) return [make("div", { className: "buttons" }, ...others)];
+    const answering = { shown, signal: closed, take: (changes) => done({ changes }), refuse(problem) { said.textContent = problem; } };
+    const offers = uses.map(([label, setting]) => triedButton(label, setting, () => changesFor(setting), answering));
+    const others = offers.map(({ element }) => element);
+    checkInTurn(offers, closed);
+    if (!picture) return [make("div", { className: "buttons" }, ...others), said];
     const asMaze = { preset: name, changes: {} };
     others.push(button("Solve it: it is a maze", () => tried(asMaze, asMaze)));
 
@@ -141,6 +145,10 @@ function askUse(title, name, { holds, picture, starts }, shown) {
       said,
     ];
   });
+}
+
+async function checkInTurn(offers, closed) {
+  for (const { check } of offers) if (!closed.aborted) await check();
 }
 
 function pageFor(crop, photo) {
