@@ -270,6 +270,10 @@ def test_the_index_works_from_disk_in_a_browser(cli, browser, downloaded, monkey
     expect(page.locator("#solved")).to_be_checked()
     expect(page.locator("#large")).to_be_in_viewport()
     assert all(url.startswith(("file:", "data:", "blob:")) for url in requests)
+    # A download that waits its turn keeps its own piece's name.
+    waiting = "save = (_, name) => { self.saved = name }; byId('downloads').firstChild.click(); step(-1); saving"
+    page.evaluate(waiting)
+    assert page.evaluate("saved") == "a-1_hatch_angle-minus-45_seed-2-solved.svg"
 
 
 def test_the_index_names_changed_files_anew_backs_white_ink_and_says_why_it_is_empty(cli):
