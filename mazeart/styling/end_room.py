@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from mazeart.base.errors import InputError
 from mazeart.base.units import POINT
-from mazeart.maze.tiled.modes import MODES
 from mazeart.preset.schema import Settings
+from mazeart.styling.papers import makes_a_maze
 from truchet.geometry.box import Box
 
 _PICTURE, _WORDS, _ARROW = 0.16, 0.03, 0.03
@@ -41,7 +41,7 @@ class Sizes(NamedTuple):
 
     @classmethod
     def on(cls, trim: Box) -> "Sizes":
-        short = min(trim.width, trim.height)
+        short = trim.shorter_side
         return cls(_PICTURE * short, max(_WORDS * short, SMALLEST_TYPE), _ARROW * short)
 
     def depth(self, wish: Wish, side: str) -> float:
@@ -60,6 +60,11 @@ def wishes_of(settings: Settings) -> tuple[Wish, Wish]:
     return start, Wish("finish", style.finish_picture, style.finish_text.strip())
 
 
+def is_empty_inset(settings: Settings) -> bool:
+    inset = settings.inset
+    return inset is not None and not (inset.text.strip() or inset.picture)
+
+
 def runs_across(trim: Box, settings: Settings) -> bool:
     """Whether automatic ends with pictures go to the left and the right, which leaves the art larger."""
     options = settings.truchet or settings.maze
@@ -70,17 +75,17 @@ def runs_across(trim: Box, settings: Settings) -> bool:
 def leaving_room(room: Box, trim: Box, settings: Settings) -> Box:
     """For the art, less a strip on each side where an end with a picture or words may lie."""
     options = settings.truchet or settings.maze
-    if options is None or (settings.truchet and not MODES[settings.truchet.maze].is_maze):
+    if options is None or not makes_a_maze(settings):
         return room
     sizes = Sizes.on(trim)
     depths = dict.fromkeys(_ALL_SIDES, 0.0)
     is_rectangle = not (options.shape or options.mask or options.text)
     is_one_word = settings.reveal and len((settings.reveal.text or "").splitlines()) == 1
     usuals = ("left", "right") if is_one_word or runs_across(trim, settings) else ("top", "bottom")
+    is_read = bool(settings.maze and settings.maze.file)
     for wish, asked, usual in zip(wishes_of(settings), (options.start, options.end), usuals, strict=True):
         if wish.is_empty:
             continue
-        is_read = bool(settings.maze and settings.maze.file)
         for side in _ALL_SIDES if is_read else _sides(asked or usual, is_rectangle=is_rectangle):
             depths[side] = max(depths[side], sizes.depth(wish, side))
     left, top, right, bottom = depths.values()

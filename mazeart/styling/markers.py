@@ -12,6 +12,7 @@ from mazeart.base.colours import Colour
 from mazeart.drawing.model import Fill, Layer, Mark, Role
 from mazeart.maze.design import Design
 from mazeart.maze.model import DOORSTEP, End, Maze
+from mazeart.styling.end_room import is_empty_inset
 from mazeart.styling.papers import paper_of, runs_to_the_edge
 from mazeart.styling.styler import Styler
 from truchet.geometry.outline import Outline, Polygons
@@ -83,15 +84,16 @@ def faces_clearing(styler: Styler, end: End) -> bool:
     clearing = styler.scene.clearing
     if clearing is None or end.opening is None:
         return False
-    step = styler.scene.unit / 4 * styler.scale_at(np.array([end.opening])).item()
+    scale = styler.scale_at(np.array([end.opening])).item()
+    step = styler.scene.unit / 4 * scale
     at_door, beyond = clearing.distance(end.opening + end.outward * np.array([0, step]))
-    return bool(beyond > at_door > -_BESIDE_CLEARING * styler.scale_at(np.array([end.opening])).item())
+    return bool(beyond > at_door > -_BESIDE_CLEARING * scale)
 
 
 def heart_of_clearing(styler: Styler, end: End) -> complex | None:
     """Its middle, if this end leads into a clearing with nothing in it."""
-    inset = styler.settings.inset
-    if not faces_clearing(styler, end) or (inset and (inset.text.strip() or inset.picture)):
+    settings = styler.settings
+    if not faces_clearing(styler, end) or (settings.inset and not is_empty_inset(settings)):
         return None
     middle = _clearing_by(styler, end).area.centroid
     return complex(middle.x, middle.y)
@@ -176,7 +178,7 @@ def _has_room_outside(styler: Styler, maze: Maze, end: End, size: float) -> bool
     corners = far + end.outward * size * np.array([1j, -1j])
     placement = styler.scene.placement
     trim = paper_of(styler.settings.page).trim
-    on_paper = trim.grown(-_OFF_THE_EDGE * min(trim.width, trim.height)).holds(placement.points(corners)).all()
+    on_paper = trim.grown(-_OFF_THE_EDGE * trim.shorter_side).holds(placement.points(corners)).all()
     return bool(on_paper and np.abs(maze.places - far).min() > 0.7 * length)
 
 
@@ -191,7 +193,7 @@ def marker_layer(styler: Styler, start: Marker, finishes: list[Marker], colours:
         Fill(start.outline(starts=True), colours[0], solid=True),
         Fill(Paths.concat(each.outline(starts=False) for each in finishes), colours[1], solid=True),
     ]
-    side = max(styler.scene.extent.width, styler.scene.extent.height)
+    side = styler.scene.extent.longer_side
     # With no frame to have a gap in it, only the marks tell where the ends are.
     least = (_AMPLE if runs_to_the_edge(styler.settings) else _HARD_TO_FIND) * side
     for some, colour in zip(([start], finishes), colours, strict=True):

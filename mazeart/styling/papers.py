@@ -15,10 +15,10 @@ from truchet.geometry.box import Box
 
 def runs_to_the_edge(settings: Settings) -> bool:
     """Whether it is a maze that covers the page, and so must lie whole inside the trim. A pattern can be cropped."""
-    return settings.page.cover and _is_maze(settings)
+    return settings.page.cover and makes_a_maze(settings)
 
 
-def _is_maze(settings: Settings) -> bool:
+def makes_a_maze(settings: Settings) -> bool:
     return bool(settings.maze or (settings.truchet and TilingSettings.of(settings).mode.is_maze))
 
 
@@ -39,7 +39,7 @@ def area_of(settings: Settings, trim: Box) -> Box:
     if page.cover or (settings.truchet and settings.truchet.wrap):
         other = "page.cover" if page.cover else "truchet.wrap"
         raise InputError(f"does not go with {other}, which takes the whole page; remove one or the other", "page.area")
-    if is_cropped(page) and (settings.sudoku or _is_maze(settings)):
+    if is_cropped(page) and (settings.sudoku or makes_a_maze(settings)):
         raise InputError("would crop the puzzle, and so spoil it; keep to shares from 0 to 1", "page.area")
     return Box(left * trim.width, top * trim.height, right * trim.width, bottom * trim.height)
 

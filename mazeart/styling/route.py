@@ -48,6 +48,8 @@ _CALM = 80
 """The same, for the slow narrowing towards a neck, which the eye should not catch."""
 _AT_A_NECK = 0.68
 """Of the room there, what a bold route takes. Beside its wide stretches, it would otherwise seem to touch the walls."""
+_NEARLY_EVEN = 0.8
+"""An automatic width is fine already, and keeps this share of itself over any long stretch."""
 _HAIRLINE_NECK = 0.05
 """Of the least tile. No long stretch is thinned further than this for the sake of a neck."""
 _IN_A_HUB, _DOT = 0.36, 0.55
@@ -346,9 +348,11 @@ class Route:
         """Shares that only fall as far as the tightest place, and only rise after it."""
         if self._corridors.figure:  # A route that paints one must fill its cells.
             return np.ones(())
-        least = min(self._least, _HAIRLINE_NECK * self._styler.scene.unit) / self._outer
-        fullest = _FULLEST if self._options.width is None else _AT_A_NECK
-        along = np.where(room < 1, fullest * room, 1).clip(least).ravel()
+        if self._options.width is None:
+            least = _NEARLY_EVEN
+        else:
+            least = min(self._least, _HAIRLINE_NECK * self._styler.scene.unit) / self._outer
+        along = np.where(room < 1, _AT_A_NECK * room, 1).clip(least).ravel()
         one_waist = np.maximum(np.minimum.accumulate(along), _least_to_come(along))
         return _gently(line, one_waist, _CALM * self.width)
 

@@ -7,11 +7,16 @@ import numpy as np
 from mazeart.base.blending import differences
 from mazeart.base.colours import BLACK, WHITE, Colour, parse_palette, ramp
 from mazeart.preset.relevance import ink_is_lost
-from mazeart.preset.schema import Style
+from mazeart.preset.schema import Gradient, Style
 from mazeart.styling.contrast import standing_out
+from truchet import fields
 from truchet.records import Value
 
 _RAMP_STEPS = 256
+
+
+def gradient_of(asked: Gradient, *, wraps: bool = False) -> fields.Gradient:
+    return fields.Gradient(asked.gradient, asked.start, asked.end, asked.angle, asked.centre, asked.scale, wraps)
 
 
 def _ink(style: Style) -> Colour:

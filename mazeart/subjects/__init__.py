@@ -2,9 +2,6 @@
 
 from functools import partial
 
-from mazeart.base.errors import InputError
-from mazeart.preset.automatic import fill_of
-from mazeart.preset.colouring import STROKES
 from mazeart.preset.schema import Settings
 from mazeart.styling.scene import Scene
 from mazeart.subjects.request import check_request, sized_for_edits, sized_for_level
@@ -22,20 +19,10 @@ def scene_of(settings: Settings, tiling: Tiling | None = None) -> Scene:
 
 def _scene_of(settings: Settings, tiling: Tiling | None) -> Scene:
     if settings.truchet and settings.reveal and not (tiling or settings.truchet.form):
-        from mazeart.subjects.tiling.scene import with_levels_for_reveal
+        from mazeart.subjects.tiling.counts import with_levels_for_reveal
 
         settings = with_levels_for_reveal(settings)
     settings = sized_for_level(sized_for_edits(settings), tiling)
-    made = settings.truchet or (settings.maze and not settings.maze.file)
-    for section in ("inset", "reveal"):
-        if getattr(settings, section) and not made:
-            raise InputError("needs a tiling or a generated maze; remove it", section)
-    image = made and getattr(settings.truchet or settings.maze, "image", None)
-    for setting, kind in (("stroke", STROKES[settings.style.stroke]), ("fill", fill_of(settings, tiling))):
-        if kind.by_picture and not image and not settings.sudoku:
-            raise InputError(
-                "needs a picture to take its colours from; set truchet.image or maze.image", f"style.{setting}"
-            )
     # Each is imported on use, as a poster's time is mostly start-up.
     if settings.truchet and settings.truchet.form:
         from mazeart.subjects.tiling.forms.scene import form_scene

@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from msgspec import structs
 
 from mazeart.base.errors import InputError, blaming, silenced
 from mazeart.drawing.lettering import CAP_HEIGHT, SEMIBOLD, font_name, open_font
@@ -18,6 +17,7 @@ from mazeart.readers.clip_art import picture_path
 from mazeart.styling.scene import Scene, Words
 from mazeart.styling.sheet import Sheet
 from mazeart.subjects.figures import bundled_shape
+from mazeart.subjects.request import section_of, with_options
 from truchet.arrays import as_pairs
 from truchet.geometry.areas import as_lines
 from truchet.geometry.box import Box
@@ -53,9 +53,8 @@ def roomiest(outline: Outline) -> complex:
     box = outline.box
     radius = shapely.maximum_inscribed_circle(outline.area, box.width / 1000).length
     core = outline.area.buffer(-0.97 * radius)
-    return complex(
-        *shapely.get_coordinates(core.centroid if core.contains(core.centroid) else core.point_on_surface())[0]
-    )
+    middle = core.centroid if core.contains(core.centroid) else core.point_on_surface()
+    return complex(middle.x, middle.y)
 
 
 def _largest(shape: Any, room: Any, centre: complex) -> float:
@@ -78,11 +77,13 @@ def best_fit(shape: Any, room: Any) -> tuple[float, complex]:
     return float(scales[best]), complex(centres[best])
 
 
-def with_clearing(bounds: Bounds, inset: Inset | None, sheet: Sheet, placement: Placement, rim: float) -> Bounds:
+def with_clearing(bounds: Bounds, sheet: Sheet, placement: Placement, rim: float) -> Bounds:
     """`rim` is what should be left of the art all round it."""
+    inset = sheet.settings.inset
     if inset is None:
         return bounds
-    shape, centre = bundled_shape(inset.shape), roomiest(bounds.outer)
+    shape = bundled_shape(inset.shape)
+    centre = roomiest(bounds.outer)
     unit = shape.placed(1 / shape.box.width, -roomiest(shape) / shape.box.width)
     usual = _USUAL * _largest(unit.area, bounds.outer.area, centre)
     most = _largest(unit.area, bounds.outer.area.buffer(-rim), centre)
@@ -132,15 +133,16 @@ def with_room(build: Callable[[Settings], Scene], settings: Settings, *, fixed: 
     try:
         return build(settings)
     except _NoRoom as error:
-        section = "truchet" if settings.truchet else "maze"
+        section = section_of(settings)
         options = getattr(settings, section)
         if fixed or (settings.truchet and settings.truchet.layout):
             raise InputError("has no room among so few tiles; lay out more, or remove it", "inset") from None
         given = {name: count for name in ("columns", "rows") if (count := getattr(options, name))}
-        counts, finer = given or {"columns": error.across}, error.finer
+        counts = given or {"columns": error.across}
+        finer = error.finer
     while True:
         counts = {name: math.ceil(count * finer) for name, count in counts.items()}
-        raised = structs.replace(settings, **{section: structs.replace(options, **counts)})
+        raised = with_options(settings, **counts)
         try:
             with silenced() if given else nullcontext():
                 scene = build(raised)
@@ -181,8 +183,6 @@ def inscribed(scene: Scene, inset: Inset | None, bounds: Bounds | None) -> Scene
     scene = replace(scene, clearing=bounds.clearing)
     if not (inset.text.strip() or inset.picture):
         return scene
-    import shapely
-
     if inset.text and inset.picture:
         raise InputError("cannot be used together with text; remove one of them", "inset.picture")
     room = _bare_room(scene, bounds.clearing)
@@ -194,6 +194,13 @@ def inscribed(scene: Scene, inset: Inset | None, bounds: Bounds | None) -> Scene
         with blaming(setting="inset.picture"):
             logo = open_emblem(picture_path(inset.picture))
         return replace(scene, emblem=logo.placed(*best_fit(logo.hull, room)))
+    return replace(scene, words=_words(inset, room))
+
+
+def _words(inset: Inset, room: Any) -> tuple[Words, ...]:
+    """Its lines, centred, and as large as fits."""
+    import shapely
+
     texts = [line.strip() for line in inset.text.strip().splitlines()]
     font = font_name(inset.font, inset.font_weight, SEMIBOLD)
     with blaming(setting="inset.font"):
@@ -209,7 +216,5 @@ def inscribed(scene: Scene, inset: Inset | None, bounds: Bounds | None) -> Scene
     if not corners:
         raise InputError("has no letters that can be drawn; change it, or its font", "inset.text")
     size, centre = best_fit(shapely.multipoints(as_pairs(np.concatenate(corners))).convex_hull, room)
-    return replace(
-        scene,
-        words=tuple(Words(t, centre + a * size, size, font) for t, a in zip(texts, anchors.tolist(), strict=True)),
-    )
+    places = (centre + anchors * size).tolist()
+    return tuple(Words(text, place, size, font) for text, place in zip(texts, places, strict=True))

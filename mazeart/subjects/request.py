@@ -1,6 +1,6 @@
-"""What a preset asks of its maze's tree: a difficulty, and edits."""
+"""What a preset asks of any tiling or generated maze, such as a difficulty and edits, and whether it can have that."""
 
-import msgspec
+from msgspec import structs
 
 from mazeart.base.errors import InputError
 from mazeart.maze.choice.edits import TURN, Edit
@@ -10,7 +10,8 @@ from mazeart.maze.grid.grids import GRIDS
 from mazeart.maze.request import Request
 from mazeart.maze.tiled.edits import NO_WALLS
 from mazeart.maze.tiled.modes import MODES
-from mazeart.preset.automatic import TilingSettings
+from mazeart.preset.automatic import TilingSettings, fill_of
+from mazeart.preset.colouring import STROKES
 from mazeart.preset.schema import Settings
 from truchet import Tiling
 from truchet.geometry.outline import Outline
@@ -22,37 +23,54 @@ _IN_A_SHAPE, _IN_A_MASK = 1.7, 2.6
 """How many times the columns of a rectangle a figure needs to be known."""
 
 
+def section_of(settings: Settings) -> str:
+    return "truchet" if settings.truchet else "maze"
+
+
+def with_options(settings: Settings, **changes: object) -> Settings:
+    """With these changed in its [truchet] or its [maze]."""
+    section = section_of(settings)
+    return structs.replace(settings, **{section: structs.replace(getattr(settings, section), **changes)})
+
+
 def check_request(settings: Settings, tiling: Tiling | None) -> None:
     options = settings.truchet or settings.maze
     is_made = options is not None and not (settings.maze and settings.maze.file)
+    for section in ("edit", "inset", "reveal"):
+        if getattr(settings, section) and not is_made:
+            raise InputError("needs a tiling or a generated maze; remove it", section)
+    has_image = is_made and options is not None and options.image
+    for setting, kind in (("stroke", STROKES[settings.style.stroke]), ("fill", fill_of(settings, tiling))):
+        if kind.by_picture and not has_image and not settings.sudoku:
+            problem = "needs a picture to take its colours from; set truchet.image or maze.image"
+            raise InputError(problem, f"style.{setting}")
     tiled = TilingSettings.of(settings, tiling) if settings.truchet else None
-    mode = tiled.mode if tiled else None
-    if settings.edit and not is_made:
-        raise InputError("needs a tiling or a generated maze; remove it", "edit")
+    _check_edits(settings, tiled)
+    if options and options.difficulty:
+        _check_difficulty(settings, tiled)
+
+
+def _check_edits(settings: Settings, tiled: TilingSettings | None) -> None:
     if len(settings.edit) > _MOST_EDITS:
         raise InputError(f"has {len(settings.edit):,} entries, and the limit is {_MOST_EDITS:,}; use a layout", "edit")
     for number, edit in enumerate(settings.edit, 1):
-        if edit.do != TURN and mode and not mode.is_maze:
+        if edit.do != TURN and tiled and not tiled.mode.is_maze:
             raise InputError(NO_WALLS, f"edit[{number}]")
-    if options is None or options.difficulty is None:
-        return
+
+
+def _check_difficulty(settings: Settings, tiled: TilingSettings | None) -> None:
+    mode = tiled.mode if tiled else None
+    cannot_turn = tiled and MODES["turn"].obstacle(tiled.tile_set)
     obstacles = (
-        (not is_made, "cannot change a maze that is read from a file; remove it"),
-        (
-            tiled and not _can_turn(tiled),
-            'needs tiles that can make a perfect maze, such as "arc" or "hex"',
-        ),
+        (settings.maze and settings.maze.file, "cannot change a maze that is read from a file; remove it"),
+        (cannot_turn, 'needs tiles that can make a perfect maze, such as "arc" or "hex"'),
         (mode and not (mode.turns and mode.is_maze), 'needs a maze with just one route; set truchet.maze = "turn"'),
         (settings.reveal, "would move the route that paints the [reveal]; remove one or the other"),
         (settings.maze and settings.maze.braid, "would be undone by the short cuts of maze.braid; remove one of them"),
     )
     for applies, problem in obstacles:
         if applies:
-            raise InputError(problem, "truchet.difficulty" if settings.truchet else "maze.difficulty")
-
-
-def _can_turn(tiled: TilingSettings) -> bool:
-    return not MODES["turn"].obstacle(tiled.tile_set)
+            raise InputError(problem, f"{section_of(settings)}.difficulty")
 
 
 def _level_of(settings: Settings) -> Level | None:
@@ -65,19 +83,19 @@ def sized_for_level(settings: Settings, tiling: Tiling | None) -> Settings:
     options, level = settings.truchet or settings.maze, _level_of(settings)
     if options is None or level is None or level.size == 1:
         return settings
-    is_given = (
-        options.columns or options.rows or (settings.truchet and (settings.truchet.layout or settings.truchet.form))
-    )
-    if is_given or options.text or options.image:
+    has_own_size = settings.truchet and (settings.truchet.layout or settings.truchet.form)
+    if has_own_size or options.columns or options.rows or options.text or options.image:
         return settings
     if settings.truchet:
         tile_set = TilingSettings.of(settings, tiling).tile_set
         columns = max(tile_set.traits.columns * level.size, tile_set.fewest_columns)
     else:
         columns = _USUAL_CELLS * level.size
-    finer = _IN_A_MASK if options.mask else _IN_A_SHAPE if options.shape or settings.inset else 1
-    sized = msgspec.structs.replace(options, columns=round(columns * finer))
-    return msgspec.structs.replace(settings, **{"truchet" if settings.truchet else "maze": sized})
+    if options.mask:
+        columns *= _IN_A_MASK
+    elif options.shape or settings.inset:
+        columns *= _IN_A_SHAPE
+    return with_options(settings, columns=round(columns))
 
 
 def sized_for_edits(settings: Settings) -> Settings:
@@ -93,8 +111,7 @@ def sized_for_edits(settings: Settings) -> Settings:
     columns, rows = counts
     if not follows_page or options.columns not in (None, columns) or options.rows not in (None, rows):
         return settings
-    sized = msgspec.structs.replace(options, columns=columns, rows=rows)
-    return msgspec.structs.replace(settings, **{"truchet" if settings.truchet else "maze": sized})
+    return with_options(settings, columns=columns, rows=rows)
 
 
 def request_of(
@@ -105,7 +122,7 @@ def request_of(
 
 def _edits_of(settings: Settings, counts: tuple[int, int]) -> tuple[Edit, ...]:
     """The art has so many columns and rows. An edit that was made on others would land on something else."""
-    section = "truchet" if settings.truchet else "maze"
+    section = section_of(settings)
     for number, edit in enumerate(settings.edit, 1):
         if edit.counts not in (None, counts):
             assert edit.counts is not None

@@ -9,6 +9,7 @@ import numpy as np
 
 from mazeart.base.errors import InputError, log
 from mazeart.maze.design import Design
+from mazeart.maze.ends import CORNER_TO_CORNER
 from mazeart.maze.fineness import coarsen, count_is_automatic, unsuitable
 from mazeart.maze.reveal.words import Word
 from mazeart.preset.schema import Page, Reveal, Settings
@@ -101,7 +102,7 @@ class Hidden(NamedTuple):
         centre = Box.around(np.concatenate([part.outline.box.corners for part in self.parts])).centre
         centred = [part.outline.placed(1, -centre) for part in self.parts]
         hull = shapely.GeometryCollection([part.area for part in centred]).convex_hull
-        margin = _MARGIN * min(host.box.width, host.box.height)
+        margin = _MARGIN * host.box.shorter_side
         room = host.area.buffer(-margin)
         scale, place = (0.0, 0j) if room.is_empty else best_fit(hull, room)
         makes_way = bool(scale and clearing and self._is_spoiled(centred[0].placed(scale, place), clearing))
@@ -154,9 +155,12 @@ class Hidden(NamedTuple):
         by_leads = _OUTWEIGHS * lead * width**2 / self.outline.area.area
         return min(max(by_strokes, by_leads), 2 * by_strokes)
 
-    def check(self, across: float, count: int, setting: str) -> None:
-        """The art is `across` cells wide, which the `count` of that setting gave."""
-        stroke = self.stroke * across
+    def _stroke_in_cells(self, cell_side: float) -> float:
+        return self.stroke * (self.host.box.width / cell_side)
+
+    def check(self, cell_side: float, count: int, setting: str) -> None:
+        """That its strokes have cells enough. The art has the `count` of that setting."""
+        stroke = self._stroke_in_cells(cell_side)
         if stroke >= _FINE:
             return
         factor = (_FINE + 1) / stroke
@@ -173,13 +177,13 @@ class Hidden(NamedTuple):
             return ", or a smaller [inset], or none"
         return ", or a line break in the text" if is_long else ""
 
-    def judged(self, scene: Scene, settings: Settings, across: float, setting: str) -> Scene:
+    def judged(self, scene: Scene, settings: Settings, cell_side: float, setting: str) -> Scene:
         """With shares that count the whole figure, once it is known to show, and to be fit for a pencil."""
         self._check_plain(scene)
         if self.on_art < _PLAIN:
             log.warning("%s lies only %.0f%% on the maze; give it wider margins", self.figure.name, 100 * self.on_art)
         if is_on_paper(settings.page) and _corridor_mm(scene) < _EASY_MM:
-            self._coarsen_for_pencil(_corridor_mm(scene), across)
+            self._coarsen_for_pencil(_corridor_mm(scene), cell_side)
             if settings.style.line_width is None:
                 scene = _with_thinner_walls(scene)
             self._check_pencil(_corridor_mm(scene), settings.page, setting)
@@ -196,8 +200,8 @@ class Hidden(NamedTuple):
             problem = f"is faint: the route covers {covered:.0%} of it, and is {inside:.0%} inside it"
             unsuitable(f"{problem}; use more columns, or nearer ends", self.figure.name)
 
-    def _coarsen_for_pencil(self, width: float, across: float) -> None:
-        coarsest = _ENOUGH / (self.stroke * across)
+    def _coarsen_for_pencil(self, width: float, cell_side: float) -> None:
+        coarsest = _ENOUGH / self._stroke_in_cells(cell_side)
         wanted = _LEAD_MM if width < _LEAD_MM else _EASY_MM
         if width / coarsest > wanted:
             coarsen(max(coarsest, 0.95 * width / _EASY_MM))
@@ -213,10 +217,10 @@ class Hidden(NamedTuple):
         log.warning("%s %s%s", self.figure.name, problem, self._other_means)
 
     @property
-    def usual_ends(self) -> tuple[str, str] | None:
+    def usual_ends(self) -> tuple[str, str]:
         """A word is read from left to right, and its route walks every second line backwards."""
         if not self.figure.lines or len(self.parts) > 1:
-            return None
+            return CORNER_TO_CORNER
         if self.beside_clearing:
             side = "top" if self.outline.box.centre.imag < self.host.box.centre.imag else "bottom"
             return f"{side}-left", f"{side}-right"

@@ -22,7 +22,9 @@ def reasoning_of(settings: Settings) -> Reasoning:
 
 
 def sudoku_scene(settings: Settings) -> Scene:
-    sheet, found, asked = Sheet(settings), reasoning_of(settings), settings.style.line_width
+    sheet = Sheet(settings)
+    found = reasoning_of(settings)
+    asked = settings.style.line_width
     line = f"{100 * sudoku.LINE_WIDTH}%" if asked is None else asked
     placement = sheet.place(sudoku.GRID, line, share=1.5)
     if not 0 < (width := sheet.in_units(line, placement)) <= _WIDEST_LINE:

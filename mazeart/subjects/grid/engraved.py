@@ -19,9 +19,9 @@ from mazeart.maze.grid.single_line import half_way, loop_round
 from mazeart.maze.grid.swelling import Bare, Widths, swollen
 from mazeart.maze.model import End
 from mazeart.preset.colouring import STROKES
-from mazeart.preset.schema import Settings
+from mazeart.preset.schema import Maze
 from mazeart.styling.scene import Scene
-from mazeart.subjects.grid.irregular import shading_of
+from mazeart.subjects.grid.counts import shading_of
 from mazeart.subjects.grid.scene import GridFit, grid_scene
 from truchet.arrays import Flags, Points, Reals
 from truchet.geometry.paths import Paths
@@ -60,11 +60,12 @@ class _Drawn(NamedTuple):
     """The points of the outer wall."""
 
 
-def engraved_scene(settings: Settings, fit: GridFit, carved: Carved, design: Design, tones: "Tones | None") -> Scene:
-    assert settings.maze is not None
+def engraved_scene(options: Maze, fit: GridFit, carved: Carved, design: Design, tones: "Tones | None") -> Scene:
+    settings = fit.sheet.settings
+    kind = GRIDS[options.grid]
     if fit.style.one_line:
-        drawn = _in_one_line(carved, design, GRIDS[settings.maze.grid])
-    elif GRIDS[settings.maze.grid].flows:
+        drawn = _in_one_line(carved, design, kind)
+    elif kind.flows:
         drawn = _flowing(carved, design, tones)
     else:
         drawn = _Drawn(design, _ways(carved), carved.grid.sides.vertices[on_rim(carved.grid)])
@@ -83,16 +84,15 @@ def engraved_scene(settings: Settings, fit: GridFit, carved: Carved, design: Des
         route_room=lambda maze: 0,
     )
     is_automatic = settings.style.line_width is None
-    swells = tones is not None and SHADINGS[shading_of(settings.maze)].swells
+    swells = tones is not None and SHADINGS[shading_of(options)].swells
     fitted = None
     if tones and fit.style.draws_passages:
         ways = _centre_lines(carved)
         ways = ways.divided(ways.segments.lengths / _WEIGHED)
-        fitted = _fitted(
-            settings, fit, ways, Bare(walls, walls.starts).room_along(ways) * _MEASURED, drawn.frame, tones
-        )
+        between_walls = Bare(walls, walls.starts).room_along(ways) * _MEASURED
+        fitted = _fitted(fit, ways, between_walls, drawn.frame, tones, swells=swells)
     elif swells or (is_automatic and (tones or fit.style.one_line)):
-        fitted = _fitted(settings, fit, walls, room, drawn.frame, tones)
+        fitted = _fitted(fit, walls, room, drawn.frame, tones, swells=swells)
     elif is_automatic:
         fullest = neck * (_FULLEST_PASSAGE if fit.style.draws_passages else _FULLEST)
         fit = fit._replace(line_width=min(fit.line_width, fullest))
@@ -102,7 +102,7 @@ def engraved_scene(settings: Settings, fit: GridFit, carved: Carved, design: Des
         fit = fit._replace(line_width=fitted.widest)
     if fitted and fit.style.draws_passages:
         design = replace(design, spacing=fitted.widest + fitted.leaves)  # However wide, two never come nearer.
-    scene = grid_scene(settings, fit, design, tones)
+    scene = grid_scene(fit, design, tones)
     lines = replace(
         scene.lines[0],
         weight=fitted.shares if fitted else None,
@@ -155,17 +155,16 @@ def _in_one_line(carved: Carved, design: Design, kind: GridKind) -> _Drawn:
     return _Drawn(lined, ways, grid.centres[:0])
 
 
-def _fitted(
-    settings: Settings, fit: GridFit, inked: Paths, room: Reals, frame: Points, tones: "Tones | None"
-) -> Widths:
+def _fitted(fit: GridFit, inked: Paths, room: Reals, frame: Points, tones: "Tones | None", *, swells: bool) -> Widths:
     """Each line as wide as its tone asks and its room allows."""
-    assert settings.maze is not None
+    settings = fit.sheet.settings
     pixels = _SURE_PIXELS * INCH / settings.page.dpi / fit.placement.scale
     if pixels > _COARSEST:
         pixels = 0
     hairline, gap = max(pixels, _HAIRLINE), max(pixels, _GAP)
-    points, is_automatic = inked.points()[0], settings.style.line_width is None
-    if tones and SHADINGS[shading_of(settings.maze)].swells:
+    points = inked.points()[0]
+    is_automatic = settings.style.line_width is None
+    if tones and swells:
         raster, darkness = tones.for_engraving
         if STROKES[settings.style.stroke].by_picture:
             darkness = _IN_COLOUR + (1 - _IN_COLOUR) * darkness

@@ -4,14 +4,13 @@ import math
 import string
 from dataclasses import replace
 
-import msgspec
 import numpy as np
 
 from mazeart.base.errors import InputError
 from mazeart.base.limits import limits
 from mazeart.drawing.lettering import SEMIBOLD
 from mazeart.maze.grid.carving import BoundedGrid, Carved, carve
-from mazeart.maze.grid.grids import GRIDS, Grid
+from mazeart.maze.grid.grids import Grid
 from mazeart.maze.grid.storeys import placed_stairs, side_by_side, storeys
 from mazeart.maze.grid.wall_styles import WALL_STYLES
 from mazeart.maze.grid.woven import WOVEN_CORRIDOR
@@ -24,8 +23,6 @@ from truchet.geometry.box import Box
 from truchet.geometry.outline import Outline
 from truchet.geometry.paths import Paths
 
-_CELLS = 500
-"""In all, when the counts are automatic: few enough for bridges and signs to be read."""
 _FEWEST = 6
 _BETWEEN, _HEADING = 1.5, 1.3
 """In cells: the gap between floors, and the room above each for its number."""
@@ -34,13 +31,6 @@ _LIGHTEST = 0.15
 _ROUND_A_STAIR = (0.75, 1.25)
 """In cells: as far as that weight holds, and where the picture's own is back."""
 _ARROW = np.array([-0.2j, 0.2 + 0.06j, -0.2 + 0.06j])
-
-
-def check_storeys(settings: schema.Settings, options: schema.Maze) -> None:
-    if options.weave and options.grid != "square":
-        raise InputError('needs passages that cross squarely; use grid = "square"', "maze.weave")
-    if settings.inset and options.floors > 1:
-        raise InputError("would repeat the [inset] on every floor; remove one or the other", "maze.floors")
 
 
 def wall_thickness(options: schema.Maze) -> float:
@@ -66,22 +56,12 @@ def room_of_one(options: schema.Maze, room: Box) -> Box:
     return Box(0, 0, room.width / across, room.height * across / options.floors)
 
 
-def for_one_floor(options: schema.Maze, room: Box, *, shaped: bool) -> schema.Maze:
-    """With automatic columns, for a floor that has that room."""
-    if options.columns or options.rows or options.text:
-        return options
-    kind = GRIDS[options.grid]
-    slenderness = 1 if kind.round else room.width / room.height
-    if shaped:
-        slenderness = 2  # A shape fills about half its box.
-    width = math.sqrt(_CELLS / options.floors * slenderness)
-    columns = max(3, round(width / (1 if kind.round else kind.pitch.real)))
-    return msgspec.structs.replace(options, columns=columns)
-
-
-def laid_out(settings: schema.Settings, one: BoundedGrid, fit: GridFit) -> tuple[BoundedGrid, GridFit]:
+def laid_out(one: BoundedGrid, fit: GridFit) -> tuple[BoundedGrid, GridFit]:
+    settings = fit.sheet.settings
     assert settings.maze is not None
-    floors, box, across = settings.maze.floors, one.grid.box, _floors_across(settings.maze, fit.sheet.room)
+    floors = settings.maze.floors
+    box = one.grid.box
+    across = _floors_across(settings.maze, fit.sheet.room)
     if (count := floors * len(one.grid.centres)) > limits().cells:
         raise InputError(f"{count:,} cells are more than the limit of {limits().cells:,}; use fewer", "maze.floors")
     if floors > 1 and len(one.grid.centres) < _FEWEST:
@@ -93,7 +73,7 @@ def laid_out(settings: schema.Settings, one: BoundedGrid, fit: GridFit) -> tuple
     shifts = along * math.ceil(box.width + _BETWEEN) + 1j * down * math.ceil(box.height + _HEADING + 0.5)
     whole = side_by_side(one, shifts) if floors > 1 else one
     extent = whole.grid.box._replace(top=box.top - _HEADING * (floors > 1))
-    return whole, fitted(settings, fit.sheet, extent, one.grid.corridor, one.grid.tightest or 1)
+    return whole, fitted(fit.sheet, extent, one.grid.corridor, one.grid.tightest or 1)
 
 
 def carved_storeys(options: schema.Maze, one: BoundedGrid, whole: BoundedGrid, seed: int) -> Carved:

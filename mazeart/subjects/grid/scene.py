@@ -59,9 +59,11 @@ def checked_sheet(settings: Settings) -> Sheet:
     return sheet
 
 
-def fitted(settings: Settings, sheet: Sheet, extent: Box, corridor: float, neck: float = 1) -> GridFit:
+def fitted(sheet: Sheet, extent: Box, corridor: float, neck: float = 1) -> GridFit:
+    settings = sheet.settings
     assert settings.maze is not None
-    style, asked = WALL_STYLES[settings.maze.walls], settings.style.line_width
+    style = WALL_STYLES[settings.maze.walls]
+    asked = settings.style.line_width
     if settings.maze.image and not settings.maze.file:
         corridor = min(corridor, neck)
         style = replace(style, weighted=True, share=_DARKEST_PASSAGE if style.draws_passages else _DARKEST)
@@ -75,13 +77,12 @@ def fitted(settings: Settings, sheet: Sheet, extent: Box, corridor: float, neck:
         placement = sheet.place(extent)
     if not 0 < (width := sheet.in_units(line, placement)) < _WIDEST * corridor:
         most = _WIDEST * corridor * placement.scale
-        raise InputError(
-            f"must be above 0 and below {most:.3g}mm, or the maze could not be followed", "style.line_width"
-        )
+        problem = f"must be above 0 and below {most:.3g}mm, or the maze could not be followed"
+        raise InputError(problem, "style.line_width")
     return GridFit(sheet, extent, placement, style, width)
 
 
-def grid_scene(settings: Settings, fit: GridFit, corridors: Design, tones: "Tones | None" = None) -> Scene:
+def grid_scene(fit: GridFit, corridors: Design, tones: "Tones | None" = None) -> Scene:
     def floor() -> Paths:
         network, cells = corridors.areas(corridors.maze)
         edges, right = within_walls(corridors, network, np.minimum(cells, 0), rounded=fit.style.rounded)

@@ -41,10 +41,10 @@ def file_scene(settings: Settings) -> Scene:
 
 def text_scene(settings: Settings, text: TextMaze) -> Scene:
     assert settings.maze is not None
-    fit = fitted(settings, checked_sheet(settings), Box(0, 0, *text.floor.shape[::-1]), 1)
+    fit = fitted(checked_sheet(settings), Box(0, 0, *text.floor.shape[::-1]), 1)
     asked = settings.maze.start or settings.maze.end
     corridors = _design(text, fit, end_requests(settings.maze, fit.placement, ("farthest",) * 2) if asked else None)
-    return replace(grid_scene(settings, fit, corridors), solid=partial(_solid_cells, text.floor))
+    return replace(grid_scene(fit, corridors), solid=partial(_solid_cells, text.floor))
 
 
 def _solid_cells(floor: Flags) -> Paths:

@@ -9,13 +9,14 @@ from mazeart.drawing.model import Placement
 from mazeart.preset.automatic import TilingSettings
 from mazeart.styling.inked import SAFE_SHARE
 from mazeart.styling.sheet import Sheet
-from mazeart.subjects.tiling.choice import darkest_share
 from mazeart.subjects.widths import SHUTTING
 from truchet import Tiling
 from truchet.geometry.box import Box
 
 FRAME_OUTSET = 0.4
 """Round bare fills the frame lies outside, overlapping just enough to leave no seam. In frame widths."""
+LOBE = 1 / 6
+"""How far a multiscale tile's lobes stand out."""
 
 
 class Fit(NamedTuple):
@@ -31,6 +32,11 @@ class Fit(NamedTuple):
     flush: bool
     """Whether lines are cut off at the border."""
 
+    @property
+    def span(self) -> float:
+        """Between the middles of a ribbon's outermost lines."""
+        return self.thickness - self.line_width
+
 
 def fitted(tiled: TilingSettings, sheet: Sheet, tiling: Tiling, widest: float, shape: Box | None) -> Fit:
     """No automatic width is more than `widest` of the smallest tile."""
@@ -41,8 +47,9 @@ def fitted(tiled: TilingSettings, sheet: Sheet, tiling: Tiling, widest: float, s
     given = style.ribbon if tiled.lines > 1 and not banded else style.line_width
     whole = f"{100 * min(_automatic_share(tiled), widest):f}%" if given is None else given
     lined = sheet.length(whole, 1) > 0
-    frame = whole if lined else "8%" if not tiled.mode.is_maze else "30%" if tiled.traits.divides else "14%"
-    pad = frame if framed else 0.0 if flush or tiled.options.wrap else whole
+    frame = whole if lined else _frame_round_fills(tiled)
+    spilling = 0.0 if flush or tiled.options.wrap else whole
+    pad = frame if framed else spilling
     placement = sheet.place(extent, pad, tiling.smallest, 0.5 if lined else 0.5 + FRAME_OUTSET)
 
     if sheet.to_the_edge and framed and not (tiled.options.frame or tiled.mode.one_stroke):
@@ -64,13 +71,25 @@ def fitted(tiled: TilingSettings, sheet: Sheet, tiling: Tiling, widest: float, s
     return Fit(extent, placement, line, in_tiles(whole), frame_width, flush)
 
 
+def _frame_round_fills(tiled: TilingSettings) -> Length:
+    """A maze's is a wall, and as heavy as the others."""
+    if not tiled.mode.is_maze:
+        return "8%"
+    return "30%" if tiled.traits.divides else "14%"
+
+
+def darkest_share(tiled: TilingSettings) -> float:
+    """The width of a portrait's line, in smallest tiles: over half of their area, and of their narrowest corridor."""
+    return 0.2 if tiled.depth % 2 or not tiled.mode.is_maze else 0.11
+
+
 def _extent(tiled: TilingSettings, tiling: Tiling) -> Box:
     box = tiling.tile_set.box(tiling.columns, tiling.rows)
     if tiled.options.wrap:
         return box._replace(right=tiling.columns)
     if tiled.mode.one_stroke:  # It turns back half a tile beyond the border, and may have a rim beyond that.
         return box.grown(1 if tiled.inked or tiled.framed else 0.5)
-    return tiling.box if tiled.framed else box.grown(tiled.lobed / 6)
+    return tiling.box if tiled.framed else box.grown(LOBE * tiled.lobed)
 
 
 def _automatic_share(tiled: TilingSettings) -> float:

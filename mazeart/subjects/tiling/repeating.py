@@ -38,9 +38,9 @@ def motions_of(tiled: TilingSettings, size: Size) -> tuple[Motion, ...]:
 
 
 def _suits(tiled: TilingSettings, size: Size) -> bool:
-    (columns, rows), tile_set = size, tiled.tile_set
-    chequered = tile_set.alternating and not tile_set.overhang
-    chequered &= not tiled.traits.band_lines
+    columns, rows = size
+    tile_set = tiled.tile_set
+    chequered = tile_set.alternating and not (tile_set.overhang or tiled.traits.band_lines)
     across, down = (2, 2) if chequered and (tiled.inked or tiled.interlaced) else tile_set.period
     if tiled.options.wrap and (columns % across or rows % down):
         return False
@@ -54,7 +54,8 @@ def _suits(tiled: TilingSettings, size: Size) -> bool:
         if motion.turn.imag and columns != rows:
             return False
         middle = np.array([complex(columns // 2 + 0.5, rows // 2 + 0.5)])
-        on_axes += [motion] * bool(moved(middle) == middle)
+        if moved(middle) == middle:
+            on_axes.append(motion)
     return not on_axes or len(own_images(tile_set, on_axes)) > 0
 
 
@@ -69,33 +70,38 @@ def repeatable(tiled: TilingSettings, size: Size, sheet: Sheet) -> Size:
     options = tiled.options
     if not options.wrap and options.symmetry == "none":
         return size
-    setting, laid = "truchet.wrap" if options.wrap else "truchet.symmetry", options.layout is not None
+    able = [each for each in _counts_near(size) if _suits(tiled, each)]
+    if not able:
+        clash = "a two-colour fill" if tiled.inked else "these tiles"
+        problem = f"cannot reflect over and under with {'truchet.wrap' if options.wrap else clash}"
+        raise InputError(f'{problem}; use "half-turn", or truchet.interlace = false', "truchet.symmetry")
+    given_columns, given_rows = (options.columns, options.rows) if options.layout is None else size
+    allowed = [
+        each for each in able if (not given_columns or each[0] == size[0]) and (not given_rows or each[1] == size[1])
+    ]
+    for each in allowed:
+        if not options.wrap or _fills(tiled, each, sheet):
+            return each
+    best = (allowed or able)[0]
+    problem = "needs whole tiles to fill the page exactly" if allowed else f"cannot repeat {size[0]} × {size[1]} tiles"
+    cure = f"columns = {best[0]} and rows = {best[1]}"
+    if options.wrap and not _fills(tiled, best, sheet):
+        width = sheet.paper.trim.width
+        cure += f' with page.size = "{width:g}x{round(width * period(tiled, best).height / best[0], 2):g}mm"'
+    raise InputError(f"{problem}; use {cure}", "truchet.wrap" if options.wrap else "truchet.symmetry")
+
+
+def _counts_near(size: Size) -> list[Size]:
+    """The nearest first, and of those as near, the one with fewer rows. Squares are among them, for a quarter-turn."""
     steps = range(-_SOUGHT, _SOUGHT + 1)
     near = [(size[0] + across, size[1] + down) for across, down in itertools.product(steps, steps)]
     near += [(count + step, count + step) for count in size for step in (0, 1)]
-    near = sorted((each for each in near if min(each) > 0), key=lambda each: math.dist(each, size) + 0.01 * each[1])
-    if not (able := [each for each in near if _suits(tiled, each)]):
-        clash = "truchet.wrap" if options.wrap else "a two-colour fill" if tiled.inked else "these tiles"
-        problem = f'cannot reflect over and under with {clash}; use "half-turn", or truchet.interlace = false'
-        raise InputError(problem, "truchet.symmetry")
-    free = not (laid or options.columns), not (laid or options.rows)
-    allowed = [
-        each for each in able if all(f or mine == given for f, mine, given in zip(free, each, size, strict=True))
-    ]
-    if chosen := next((each for each in allowed if not options.wrap or _fills(tiled, each, sheet)), None):
-        return chosen
-    best, width = (allowed or able)[0], sheet.paper.trim.width
-    cure, problem = f"columns = {best[0]} and rows = {best[1]}", f"cannot repeat {size[0]} × {size[1]} tiles"
-    if options.wrap and not _fills(tiled, best, sheet):
-        cure += f' with page.size = "{width:g}x{round(width * period(tiled, best).height / best[0], 2):g}mm"'
-    raise InputError(f"{'needs whole tiles to fill the page exactly' if allowed else problem}; use {cure}", setting)
+    return sorted((each for each in near if min(each) > 0), key=lambda each: math.dist(each, size) + 0.01 * each[1])
 
 
-def check_shape(tiled: TilingSettings, size: Size, bounds: Bounds | None) -> None:
-    for motion in motions_of(tiled, size) if bounds else ():
-        assert bounds is not None
-        shares, box = (np.arange(99) + 0.5) / 99, period(tiled, size)
-        points = (shares * box.width + 1j * box.height * shares[:, None]).ravel()
+def check_shape(tiled: TilingSettings, size: Size, bounds: Bounds) -> None:
+    for motion in motions_of(tiled, size):
+        points = period(tiled, size).samples(99)
         if (bounds.outline.holds(points) != bounds.outline.holds(motion(points))).mean() > _LOPSIDED:
             raise InputError("is one that the shape or the inset lacks; change one of them", "truchet.symmetry")
 

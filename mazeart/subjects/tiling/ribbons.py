@@ -10,6 +10,7 @@ import numpy as np
 from mazeart.drawing import linework
 from mazeart.preset.automatic import TilingSettings
 from mazeart.styling.scene import Lines, Partition, Scene
+from mazeart.styling.styler import Styler
 from mazeart.subjects.tiling.repeating import merged_paths
 from truchet import Tiling
 from truchet.arrays import Indices, Points, Reals
@@ -27,9 +28,12 @@ _SPECK = 2
 _HAIR = 1e-6
 
 
-def stacked(scene: Scene, tiled: TilingSettings, shown: Tiling, motions: tuple[Motion, ...], casing: float) -> Scene:
+def stacked(scene: Scene, tiled: TilingSettings, shown: Tiling, motions: tuple[Motion, ...]) -> Scene:
     """`shown` is the scene's tiling, amid its copies if it wraps."""
+    if tiled.lines == 1:
+        return scene
     ribbons, *frame = scene.lines
+    casing = Styler(scene, tiled.settings).casing
     if tiled.traits.band_lines:
         return _banded(scene, tiled, shown, motions, _gap(tiled, ribbons, casing))
     if not _overlap(tiled, ribbons, shown):
@@ -55,7 +59,7 @@ def stacked(scene: Scene, tiled: TilingSettings, shown: Tiling, motions: tuple[M
 
 def _overlap(tiled: TilingSettings, ribbons: Lines, tiling: Tiling) -> bool:
     """A maze's ribbons leave its corridors open, and those that are told not to interlace are meant to cross."""
-    if ribbons.count == 1 or tiled.mode.is_maze or tiled.options.interlace is False:
+    if tiled.mode.is_maze or tiled.options.interlace is False:
         return False
     tile_set = tiling.tile_set
     if ribbons.span + ribbons.width > tile_set.narrowest * tiling.smallest or tile_set.traits.misfit:

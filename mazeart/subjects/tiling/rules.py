@@ -12,14 +12,15 @@ from truchet.tiling import EMPTY
 
 
 def check_combination(tiled: TilingSettings) -> None:
-    settings, options, tile_set, mode, traits = tiled.settings, tiled.options, tiled.tile_set, tiled.mode, tiled.traits
-    style, fill, name, obstacle = settings.style, tiled.fill, tile_set.name, mode.obstacle(tile_set)
+    settings, options, style = tiled.settings, tiled.options, tiled.settings.style
+    tile_set, traits, name = tiled.tile_set, tiled.traits, tiled.tile_set.name
+    fill, stroke = tiled.fill, tiled.stroke
+    mode = tiled.mode
+    obstacle = mode.obstacle(tile_set)
     lobed = tiled.lobed
-    stroke = tiled.stroke
-    repeats = "truchet.wrap" if options.wrap else "truchet.symmetry" * (options.symmetry != "none")
     banded = traits.band_lines > 0
     misfit, why = traits.misfit or ("", "")
-    repeats = repeats or "truchet.repeats" * bool(options.form and options.repeats > 1)
+    repeats = next(iter(_repeating(tiled)), "")
     rules = (
         *(_form_rules(tiled) if options.form else ()),
         (misfit and options.maze != "none", f"truchet.motifs.{misfit}", f"cannot be a maze: {why}"),
@@ -66,6 +67,17 @@ def check_combination(tiled: TilingSettings) -> None:
             raise InputError(problem, setting)
 
 
+def _repeating(tiled: TilingSettings) -> list[str]:
+    """The settings that make it repeat."""
+    options = tiled.options
+    settings = {
+        "truchet.wrap": options.wrap,
+        "truchet.symmetry": options.symmetry != "none",
+        "truchet.repeats": options.form and options.repeats > 1,
+    }
+    return [name for name, given in settings.items() if given]
+
+
 def _form_rules(tiled: TilingSettings) -> tuple[tuple[object, str, str], ...]:
     options = tiled.options
     assert options.form is not None
@@ -103,12 +115,7 @@ def _form_rules(tiled: TilingSettings) -> tuple[tuple[object, str, str], ...]:
 def way_to_a_maze(tiled: TilingSettings) -> str:
     """What to change in a pattern, naming only modes that its tiles and its form can take."""
     options = tiled.options
-    repeating = {
-        "truchet.wrap": options.wrap,
-        "truchet.symmetry": options.symmetry != "none",
-        "truchet.repeats": options.form and options.repeats > 1,
-    }
-    unwanted = [name for name, given in repeating.items() if given]
+    unwanted = _repeating(tiled)
     has_corridors = not (tiled.traits.band_lines or tiled.traits.misfit)
     modes = {
         name: mode
@@ -117,7 +124,8 @@ def way_to_a_maze(tiled: TilingSettings) -> str:
     }
     if options.empty:
         modes = {name: mode for name, mode in modes.items() if not mode.turns}
-        unwanted += [] if modes else ["truchet.empty"]
+        if not modes:
+            unwanted.append("truchet.empty")
     if modes:
         change = "set truchet.maze to " + " or ".join(f'"{name}"' for name in modes)
     else:
@@ -129,7 +137,7 @@ def check_tiling(tiled: TilingSettings, tiling: Tiling, fit: Fit) -> None:
     """The checks that need the tiles, or the widths."""
     mode, fill = tiled.mode, tiled.fill
     line, thickness, scale = fit.line_width, fit.thickness, fit.placement.scale
-    thick = "style.ribbon" if tiled.lines > 1 else "style.line_width"
+    thick = _thickness_setting(tiled)
     if mode.turns and (tiling.variant == EMPTY).any():
         raise InputError(
             f'"{tiled.options.maze}" cannot have empty tiles; remove them, or use maze = "doors"', "truchet.maze"
@@ -142,7 +150,7 @@ def check_tiling(tiled: TilingSettings, tiling: Tiling, fit: Fit) -> None:
             f"makes the ribbon's lines merge; use under {most:.2f}mm, or widen the ribbon", "style.line_width"
         )
     if tiled.traits.band_lines:
-        if thickness - line >= (widest := tiling.tile_set.polygon.side) - 1e-4:
+        if fit.span >= (widest := tiling.tile_set.polygon.side) - 1e-4:
             raise InputError(f"is wider than a tile's side; use less than {widest * scale:.2f}mm", thick)
     elif tiled.lines > 1:
         curves = [motif.curves[motif.curves.curved].radii.min(initial=0.5) for motif in tiling.tile_set.motifs]
@@ -152,7 +160,9 @@ def check_tiling(tiled: TilingSettings, tiling: Tiling, fit: Fit) -> None:
 
 def check_room(tiled: TilingSettings, fit: Fit, tightest: float) -> None:
     if tiled.mode.is_maze and not tiled.automatic_width and fit.thickness >= SHUTTING * tightest:
-        setting = "style.ribbon" if tiled.lines > 1 else "style.line_width"
-        raise InputError(
-            f"would close the corridors; use less than {SHUTTING * tightest * fit.placement.scale:.2f}mm", setting
-        )
+        most = SHUTTING * tightest * fit.placement.scale
+        raise InputError(f"would close the corridors; use less than {most:.2f}mm", _thickness_setting(tiled))
+
+
+def _thickness_setting(tiled: TilingSettings) -> str:
+    return "style.ribbon" if tiled.lines > 1 else "style.line_width"

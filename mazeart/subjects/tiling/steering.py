@@ -23,6 +23,12 @@ _INKED = 0.44
 """In a portrait, the tone from which a tile is kept."""
 _HIGHLIGHT = 0.2
 """In a portrait, paler tones are all the palest motif, among which a darker one would be a speck."""
+_PALEST, _RANGE = 0.175, 0.65
+"""The least of a multiscale tile that can be ink, and how much more can."""
+_CHOOSY = 0.06
+"""A motif whose figure is so far from what is wanted has about a third of its chance."""
+_UNEVEN = 0.2
+"""A tile whose quarters differ by so much in tone turns to the darkest."""
 _DETAIL = 0.35
 """How much a tile's unevenness counts as darkness, so that it divides for an eye in a pale face."""
 
@@ -64,9 +70,10 @@ def _by_size(tiled: TilingSettings, size: tuple[int, int], tones: Tones, seed: i
 
 def _by_bend(tiled: TilingSettings, size: tuple[int, int], tones: Tones, seed: int, edge: Edge) -> Tiling:
     """The inked corner turns to the darkest quarter; where all are alike, chance keeps its say."""
-    tiling, corners = chosen_tiling(tiled, size, seed, edge), np.array([-1 + 1j, -1 - 1j, 1 - 1j, 1 + 1j]) / 4
+    tiling = chosen_tiling(tiled, size, seed, edge)
+    corners = np.array([-1 + 1j, -1 - 1j, 1 - 1j, 1 + 1j]) / 4
     quarters = np.column_stack([tones.at(tiling.centres + corner, 0.5) for corner in corners])
-    turned = (np.ptp(quarters, axis=1) > 0.2) & (tiling.variant != EMPTY)
+    turned = (np.ptp(quarters, axis=1) > _UNEVEN) & (tiling.variant != EMPTY)
     variant = np.where(turned, quarters.argmax(axis=1), tiling.variant).astype(np.int8)
     return replace(tiling, variant=variant, bend=np.round(2 * tones.at(tiling.centres, 1) - 1, 2))
 
@@ -90,7 +97,7 @@ def _by_depth(tiled: TilingSettings, size: tuple[int, int], tones: Tones, seed: 
     So a tile also divides when the next level suits its tone better.
     """
     options = tiled.options
-    last, base = options.levels - 1, field(options.split, "split")
+    base = field(options.split, "split")
     asked = weights_of(tiled)
     if options.bias is not None or isinstance(asked, list):
         raise InputError("chooses the motifs itself; remove bias, or give weights as a table by motif", "truchet.image")
@@ -103,17 +110,18 @@ def _by_depth(tiled: TilingSettings, size: tuple[int, int], tones: Tones, seed: 
         tone = tones.at(sites.centres, sites.side)
         if options.portrait:
             tone = ((tone - _HIGHLIGHT) / (1 - _HIGHLIGHT)).clip(0)
-        ink = 0.175 + 0.65 * tone
+        ink = _PALEST + _RANGE * tone
         return 1 - ink if level_of(sites) % 2 else ink
 
     def split(sites: Sites) -> Reals:
-        left, keen = last - level_of(sites), read(base, sites)
+        left = tiled.depth - level_of(sites)
+        keen = read(base, sites)
         unsuited = figure_wanted(sites) > (0.5 if left == 1 else 0.42)
         busy = tones.detail(sites.centres, sites.side) * (0.2 + keen) > (0.2 if left == 1 else 0.035)
         return np.asarray(unsuited | busy | (left > 2) * (keen > 0), float)
 
     def weight(name: str, chance: Field) -> Field:
-        return lambda sites: read(chance, sites) * np.exp(-(((figure_wanted(sites) - _FIGURE[name]) / 0.06) ** 2))
+        return lambda sites: read(chance, sites) * np.exp(-(((figure_wanted(sites) - _FIGURE[name]) / _CHOOSY) ** 2))
 
     weights = {name: weight(name, chance) for name, chance in chances.items()}
     empty = field(options.empty, "empty")
@@ -123,7 +131,7 @@ def _by_depth(tiled: TilingSettings, size: tuple[int, int], tones: Tones, seed: 
         seed=seed,
         weights=weights,
         empty=empty,
-        levels=last + 1,
+        levels=options.levels,
         split=edge(split),
         most_tiles=most_tiles(tiled.tile_set),
     )

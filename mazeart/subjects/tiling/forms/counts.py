@@ -66,9 +66,8 @@ def _columns(tiled: TilingSettings, sheet: Sheet, step: int) -> int:
         usual *= _OF_MIXED_SIZES
     if tiled.mode.is_maze:
         radius = room_round_poles(tiled, sheet)
-        round_the_hub = (
-            2 * math.pi * _MAZE_HUB * radius / (least_tile(tiled, sheet) * (2**tiled.depth if options.rows else 1))
-        )
+        tile_at_hub = least_tile(tiled, sheet) * (2**tiled.depth if options.rows else 1)
+        round_the_hub = 2 * math.pi * _MAZE_HUB * radius / tile_at_hub
         size = LEVELS[options.difficulty].size if options.difficulty else 1
         usual = max(min(round_the_hub, _MOST_IN_A_MAZE * usual) * size, _FEWEST_IN_A_MAZE * usual)
     return step * math.ceil(max(usual, _FEWEST) / step)

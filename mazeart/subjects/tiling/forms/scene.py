@@ -25,7 +25,7 @@ from mazeart.preset.automatic import TilingSettings
 from mazeart.preset.schema import Settings
 from mazeart.styling.scene import Lines, Paintwork, Partition, Scene
 from mazeart.styling.sheet import Sheet
-from mazeart.subjects.ends import end_requests, long_enough, off_the_gaps
+from mazeart.subjects.ends import end_requests, long_enough, well_placed
 from mazeart.subjects.inset import crosses_a_gap, inscribed
 from mazeart.subjects.request import request_of
 from mazeart.subjects.tiling.choice import chosen_tiling, most_tiles
@@ -33,9 +33,9 @@ from mazeart.subjects.tiling.drawn import painted, warn_of_drawings
 from mazeart.subjects.tiling.fit import Fit, fitted
 from mazeart.subjects.tiling.forms.counts import tube_of
 from mazeart.subjects.tiling.forms.plan import Plan, plan_of
+from mazeart.subjects.tiling.parts import partition, tiling_lines
 from mazeart.subjects.tiling.ribbons import stacked
 from mazeart.subjects.tiling.rules import check_combination, check_room, check_tiling
-from mazeart.subjects.tiling.scene import partition, tiling_lines
 from mazeart.subjects.widths import never_shut
 from truchet import Tiling, TilingError
 from truchet.arrays import Indices, Points, Reals
@@ -50,6 +50,7 @@ _RIM_TO_HUB = ("top", "centre")
 _RING = 0.3
 """In tiles at the hub: the width of its ring, unless the lines that end under it are wider."""
 _OF_A_NECK = 0.45
+"""The most of one that an automatic line takes, where tiles stop dividing."""
 _ROUNDNESS = 2e-4
 """In widths of an outline: how far the arcs that are drawn for it may be from its straight sides."""
 
@@ -130,9 +131,9 @@ def _fit(tiled: TilingSettings, sheet: Sheet, plan: Plan, flat: Tiling, widest: 
     return fit
 
 
-def _request(tiled: TilingSettings, tube: Tube, plan: Plan, fit: Fit, seed: int) -> Request:
+def _request(tiled: TilingSettings, sheet: Sheet, tube: Tube, plan: Plan, fit: Fit, seed: int) -> Request:
     ends = end_requests(tiled.options, fit.placement, _RIM_TO_HUB)
-    ends = off_the_gaps(ends, tiled.settings, fit.placement)
+    ends = well_placed(ends, sheet, fit.placement, anywhere=False)
     return request_of(tiled.settings, seed, ends, None, (tube.columns, tube.period or plan.rows))
 
 
@@ -160,7 +161,8 @@ def _scene(ground: FormGround, fit: Fit, design: Design, lines: tuple[Lines, ...
 
 def _folded(ground: FormGround, points: Points) -> Points:
     """Into one wedge, there and back, so that a ramp is as symmetric as the tiles and has no seam."""
-    tube, (pole, *others) = ground.tube, ground.form.poles
+    tube = ground.tube
+    pole, *others = ground.form.poles
     if others or not (tube.repeats > 1 or tube.is_mirrored):
         return points
     spokes = 1j * (points - pole)
@@ -190,7 +192,7 @@ def _maze(
     fit = _fit(tiled, sheet, plan, flat, widest)
     ground = FormGround(tube, flat, plan.form, plan.bounds, fit.thickness, plan.finest)
     build = designs.single_line if tiled.mode.one_stroke else designs.perfect_maze
-    design, flat = build(ground, _request(tiled, tube, plan, fit, seed))
+    design, flat = build(ground, _request(tiled, sheet, tube, plan, fit, seed))
     check_room(tiled, fit, design.tightest)
     ground = replace(ground, flat=flat)
 
@@ -200,8 +202,9 @@ def _maze(
         return np.split(linework.piece_ranks(Paths.concat([walls, design.rim()]), design.unit / 16), [len(walls)])
 
     along_rim = float(ground.scale(plan.bounds.outer.nearest(np.array(plan.form.poles))).min())
-    span = fit.thickness - fit.line_width
-    lines = [Lines("strand", design.walls, fit.line_width, count=tiled.lines, span=span, pieces=lambda: pieces()[0])]
+    lines = [
+        Lines("strand", design.walls, fit.line_width, count=tiled.lines, span=fit.span, pieces=lambda: pieces()[0])
+    ]
     if not tiled.mode.one_stroke:
         lines.append(Lines("frame", design.rim, fit.line_width, pieces=lambda: pieces()[1], most_scale=along_rim))
     elif fit.frame_width:
@@ -219,7 +222,7 @@ def _pattern(tiled: TilingSettings, sheet: Sheet, tube: Tube, plan: Plan) -> Pat
     seed = tiled.settings.seed
     block = _tiles(tiled, tube, plan, seed)
     fit = _fit(tiled, sheet, plan, block, np.inf)
-    request = _request(tiled, tube, plan, fit, seed)
+    request = _request(tiled, sheet, tube, plan, fit, seed)
     still = FormGround(tube, block, plan.form, plan.bounds, fit.thickness, plan.finest)
     # A tile's reflection turns with it.
     images = [motion.about(block.columns / 2) for motion in SYMMETRIES["mirror"] if tube.is_mirrored]
@@ -229,7 +232,7 @@ def _pattern(tiled: TilingSettings, sheet: Sheet, tube: Tube, plan: Plan) -> Pat
         design = tied(still, edited, edited.variant != block.variant, seed)
     else:
         design = plain(Ground(tube.written_out(edited, plan.rows), fit.thickness), request)
-    flat = _flat_scene(tiled, sheet, tube, fit, design)
+    flat = _flat_scene(tiled, tube, fit, design)
     tiling = design.topology().tiling
 
     def at_depth(depth: float) -> Scene:
@@ -245,7 +248,7 @@ def _in_shares(tube: Tube, block: Tiling, flat: tuple[float, float]) -> tuple[fl
     return place.real / block.box.width, place.imag / block.box.height
 
 
-def _flat_scene(tiled: TilingSettings, sheet: Sheet, tube: Tube, fit: Fit, design: Design) -> Scene:
+def _flat_scene(tiled: TilingSettings, tube: Tube, fit: Fit, design: Design) -> Scene:
     topology = design.topology()
     tiling = topology.tiling
     unframed = fit._replace(frame_width=0, flush=False)
@@ -261,16 +264,13 @@ def _flat_scene(tiled: TilingSettings, sheet: Sheet, tube: Tube, fit: Fit, desig
         regions=cache(lambda: partition(topology, tiled.settings.seed, tube.motions, loose=False)),
         folded=tube.folded,
     )
-    if tiled.lines == 1:
-        return scene
-    style = tiled.settings.style
-    casing = sheet.in_units(style.casing_width, fit.placement, tiling.smallest) if style.casing else 0
-    return stacked(scene, tiled, tiling, tube.motions, casing)
+    return stacked(scene, tiled, tiling, tube.motions)
 
 
 def _rolled(tiled: TilingSettings, plan: Plan, fit: Fit, flat: Scene, ground: FormGround) -> Scene:
     assert isinstance(flat.corridors, Design)
-    roll, (strands,) = ground.roll, flat.lines
+    roll = ground.roll
+    (strands,) = flat.lines
     design = designs.pattern(ground, flat.corridors.topology())
 
     def drawn() -> Lines:
