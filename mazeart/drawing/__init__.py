@@ -1,1 +1,1 @@
-"""Pages, lettering, and the layers that show each subject."""
+"""Marks, layers and pages, and lettering. It knows no subject."""

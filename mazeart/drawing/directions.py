@@ -27,8 +27,8 @@ def runs(text: str) -> list[Run]:
         return [Run(0, len(text), False)]
     from bidi import algorithm
 
-    level, state = int(reads_backwards(text)), algorithm.get_empty_storage()
-    state |= {"base_level": level, "base_dir": "LR"[level]}
+    level = int(reads_backwards(text))
+    state = algorithm.get_empty_storage() | {"base_level": level, "base_dir": "LR"[level]}
     known = (each if unicodedata.bidirectional(each) else "x" for each in text.translate(_AS_EMBEDDINGS))
     algorithm.get_embedding_levels("".join(known), state)
     for place, letter in enumerate(state["chars"]):
@@ -51,8 +51,12 @@ def _pair_brackets(letters: list[dict[str, Any]], base: str) -> None:
     ways = [{"L": "L", "R": "R", "EN": "R", "AN": "R"}.get(letter["type"]) for letter in letters]
     opened = []
     for place, letter in enumerate(letters):
-        if (kind := unicodedata.category(letter["ch"])) == "Ps":
+        kind = unicodedata.category(letter["ch"])
+        if kind == "Ps":
             opened.append(place)
-        elif kind == "Pe" and opened and (inside := set(ways[(first := opened.pop()) : place]) - {None}):
+        if kind != "Pe" or not opened:
+            continue
+        first = opened.pop()
+        if inside := set(ways[first:place]) - {None}:
             before = next(filter(None, reversed(ways[:first])), base)
             letters[first]["type"] = letter["type"] = base if base in inside else before

@@ -136,7 +136,9 @@ class Font:
             raise InputError(f"is longer than {_MOST_LETTERS} letters; shorten it")
         if not text:
             return Paths.empty(), 0
-        parts, x, codes = [], 0.0, [ord(letter) for letter in text]
+        codes = [ord(letter) for letter in text]
+        parts = []
+        x = 0.0
         for first, count, backwards in runs(text):
             buffer = uharfbuzz.Buffer()
             buffer.add_codepoints(codes, first, count)
@@ -212,14 +214,21 @@ def is_unspaced(text: str) -> bool:
 
 def wrapped_lines(text: str, width: float, font: str = REGULAR) -> list[str]:
     """Lines at most `width` ems long, but for a word that is longer."""
-    lines, used = [""], 0.0
+    lines = [""]
+    used = 0.0
     text = re.sub(r"[ \t\r\n]+", " ", text)
     # Japanese for children has spaces between its phrases, and then breaks only there.
     phrases = re.findall(_PHRASE, text) if is_unspaced(text) and " " in text else []
     phrased = phrases and all(len(phrase) < _LONGEST_PHRASE * width for _, phrase in phrases)
     for space, word in phrases if phrased else re.findall(_WORD, text):
         gap, length = text_width(space, font), text_width(word, font)
-        if lines[-1] and used + gap + length > width:
-            lines.append("")
-        lines[-1], used = (lines[-1] + space + word, used + gap + length) if lines[-1] else (word, length)
+        if not lines[-1]:
+            lines[-1] = word
+            used = length
+        elif used + gap + length > width:
+            lines.append(word)
+            used = length
+        else:
+            lines[-1] += space + word
+            used = used + gap + length
     return lines

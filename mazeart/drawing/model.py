@@ -153,13 +153,16 @@ class Drawing(Record):
     @property
     def segment_count(self) -> int:
         """As painted: a tapering segment has four sides."""
-        drawn = (mark for mark in self.marks() if not isinstance(mark, Raster))
-        return sum(len(m.paths.segments) * (4 if isinstance(m, Stroke) and m.taper is not None else 1) for m in drawn)
+        count = 0
+        for mark in self.marks():
+            if not isinstance(mark, Raster):
+                tapers = isinstance(mark, Stroke) and mark.taper is not None
+                count += len(mark.paths.segments) * (4 if tapers else 1)
+        return count
 
     def within(self, pixels: int) -> "Drawing":
         """At the resolution that makes its longer side so many pixels."""
-        media = self.paper.media
-        return replace(self, paper=replace(self.paper, dpi=pixels * INCH / max(media.width, media.height)))
+        return replace(self, paper=replace(self.paper, dpi=pixels * INCH / self.paper.media.longer_side))
 
 
 class Placement(Value):

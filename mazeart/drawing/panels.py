@@ -10,6 +10,10 @@ from truchet.geometry.box import Box
 
 Panel = tuple[Sequence[Layer], str, str]
 """Layers, a title and a line of small print."""
+_GAPS, _TITLES = 30, 16
+"""So many gaps would span the page's shorter side, and so many sizes of a title its slot's."""
+_WORDS = 0.16
+"""About the height of a panel's words, in its widths."""
 
 
 def slots(room: Box, count: int, shape: float, gap: float) -> list[Box]:
@@ -27,10 +31,11 @@ def slots(room: Box, count: int, shape: float, gap: float) -> list[Box]:
 
 def side_by_side(panels: Sequence[Panel], art: Box, page: Box, ink: Colour) -> tuple[Layer, ...]:
     """Each panel's `art` in a slot of the page, with its words under it."""
-    gap, layers = min(page.width, page.height) / 30, []
-    boxes = slots(page.grown(-gap), len(panels), art.height / art.width + 0.16, gap)
+    gap = page.shorter_side / _GAPS
+    layers = []
+    boxes = slots(page.grown(-gap), len(panels), art.height / art.width + _WORDS, gap)
     for (content, title, small_print), slot in zip(panels, boxes, strict=True):
-        size = min(slot.width, slot.height) / 16
+        size = slot.shorter_side / _TITLES
         placement = Placement.fitting(art, slot._replace(bottom=slot.bottom - 2.6 * size))
         foot = complex(slot.centre.real, placement.box(art).bottom)
         layers += [placement.layer(replace(layer, name=f"{title} {layer.name}")) for layer in content]

@@ -10,8 +10,9 @@ from functools import cached_property
 import numpy as np
 
 from mazeart.base.errors import InputError
+from mazeart.drawing.linework import at_both_ends, divided_taper
 from mazeart.drawing.model import Fill, Lettering, Mark, Placement, Raster, Stroke
-from truchet.arrays import Points, Reals, as_pairs, offsets_of, ranges
+from truchet.arrays import Points, Reals, as_pairs, offsets_of
 from truchet.geometry.bending import Map, bent, bent_paths
 from truchet.geometry.box import Box
 from truchet.geometry.outline import Curves
@@ -44,12 +45,11 @@ class Warp(Record):
 
     @cached_property
     def _samples(self) -> Points:
-        shares = (np.arange(_SAMPLES) + 0.5) / _SAMPLES
-        return np.asarray(self.box.origin + shares * self.box.width + 1j * self.box.height * shares[:, None]).ravel()
+        return self.box.samples(_SAMPLES)
 
     @property
     def longest(self) -> float:
-        return 4 * max(self.box.width, self.box.height) / _SAMPLES
+        return 4 * self.box.longer_side / _SAMPLES
 
     def _slopes(self, points: Points) -> tuple[Points, Points]:
         """A small step d becomes a·d + b·conj(d). These are a and b."""
@@ -65,9 +65,6 @@ class Warp(Record):
     @cached_property
     def least_scale(self) -> float:
         return float(self.scale(self._samples).min())
-
-    def back(self, point: complex) -> complex:
-        return complex(self.points_back(np.array([point]))[0])
 
     def points_back(self, points: Points) -> Points:
         """By Newton's method, from the nearest samples."""
@@ -110,7 +107,7 @@ class Warped(Placement, kw_only=True):
         return complex(self.points(np.array([point]))[0])
 
     def back(self, point: complex) -> complex:
-        return super().back(self.warp.back(point))
+        return complex(self.points_back(np.array([point]))[0])
 
     def points_back(self, points: Points) -> Points:
         return super().points_back(self.warp.points_back(points))
@@ -141,12 +138,9 @@ class Warped(Placement, kw_only=True):
         placed = replace(stroke, paths=paths, width=stroke.width * self.scale, clip=clip, taper=None)
         if self.has_even_lines and stroke.taper is None:
             return placed
-        pieces = flat.segments.divided(counts)
-        shares = np.column_stack([self.warp.scale(pieces.start), self.warp.scale(pieces.end)])
+        shares = at_both_ends(flat.segments.divided(counts), self.warp.scale)
         if stroke.taper is not None:
-            along = (ranges(0, counts)[:, None] + np.array([0, 1])) / counts.repeat(counts)[:, None]
-            first, last = stroke.taper.repeat(counts, axis=0).T
-            shares *= first[:, None] + (last - first)[:, None] * along
+            shares *= divided_taper(stroke.taper, counts)
         most = float(shares.max())
         is_even = shares.min() > (1 - _EVEN) * most
         return replace(placed, width=placed.width * most, taper=None if is_even else shares / most)

@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mazeart.base.errors import InputError
-from mazeart.drawing.model import Drawing, Layer, Mark, Raster, Role, Stroke
+from mazeart.drawing.model import Drawing, Layer, Raster, Role, Stroke
 from mazeart.motion import sprites
-from mazeart.motion.shot import Moving, Shot
+from mazeart.motion.shot import LINE_ROLES, Moving, Shot
+from mazeart.motion.sprites import Sprite
 from mazeart.motion.tracks import Track, inked_lines, under_bridges
 from mazeart.plot.ordering import ordered
 from mazeart.render.frames import Frame, as_weights, mixed, painted
@@ -32,9 +33,6 @@ _ENTRANCE = 0.04
 """The share of its stage in which a pen or a bead comes, and goes."""
 _SKETCH = 0.0011
 """Of the film's longer side: the width of the lines round shapes that have none, until their colour comes."""
-_LINE_ROLES = (Role.STRANDS, Role.WALLS, Role.PASSAGES)
-Sprite = Callable[[complex, float], Sequence[Mark]]
-"""What is drawn at the moving point, given how far it has come into view."""
 
 
 class _Stage(Value):
@@ -86,11 +84,9 @@ def _first_passing(shot: Shot, track: Track, width: float) -> Reals:
     from scipy.ndimage import minimum_filter
 
     across, down = shot.size
-    column = np.rint(track.points.real).astype(np.intp).clip(0, across - 1)
-    row = np.rint(track.points.imag).astype(np.intp).clip(0, down - 1)
-    passing = np.full((down, across), np.inf)
-    np.minimum.at(passing, (row, column), track.travelled)
-    return np.asarray(minimum_filter(passing, 2 * round(width / 2) + 1).ravel())
+    passing = np.full(down * across, np.inf)
+    np.minimum.at(passing, shot.pixels_at(track.points), track.travelled)
+    return np.asarray(minimum_filter(passing.reshape(down, across), 2 * round(width / 2) + 1).ravel())
 
 
 def _meeting(shot: Shot) -> float:
@@ -174,12 +170,13 @@ class _Step(NamedTuple):
 def draw(shot: Shot) -> Moving:
     """The lines, then the colour, then any words, then any route."""
     still, styler = shot.still, shot.styler
-    pen = sprites.pen(styler.colours.on_paper(styler.colours.ink), styler.colours.paper, max(shot.size))
+    ink = styler.colours.on_paper(styler.colours.ink)
+    pen = sprites.pen(ink, styler.colours.paper, max(shot.size))
     lines = inked_lines(styler) if shot.scene.corridors else Paths.empty()
     sketch: list[Layer] = []
     if len(lines) and not (shot.scene.passages or is_lined(styler)):
         width = max(_SKETCH * max(shot.size), 1) / shot.pixels_per_unit
-        outlines = Layer.of("sketch", Stroke(lines, styler.colours.on_paper(styler.colours.ink), width))
+        outlines = Layer.of("sketch", Stroke(lines, ink, width))
         sketch = [shot.scene.placement.layer(outlines)]
 
     def by_pen(paths: Paths, meeting: float = 0) -> Callable[[Frame, Frame], _Stage]:
@@ -190,11 +187,11 @@ def draw(shot: Shot) -> Moving:
         return shot.from_page(Paths.concat(mark.paths for mark in marks if not isinstance(mark, Raster)))
 
     words = [Role.INSET, Role.CAPTION]
-    washed = [role for role in Role if role not in (*_LINE_ROLES, *words, Role.ROUTE)]
+    washed = [role for role in Role if role not in (*LINE_ROLES, *words, Role.ROUTE)]
     if len(lines):
-        first = _Step(_LINE_ROLES, _LINES, by_pen(ordered(shot.from_scene(lines)), _meeting(shot)))
+        first = _Step(LINE_ROLES, _LINES, by_pen(ordered(shot.from_scene(lines)), _meeting(shot)))
     else:  # A sudoku is all marks of its own.
-        roles = [*_LINE_ROLES, Role.OTHER]
+        roles = [*LINE_ROLES, Role.OTHER]
         first = _Step(roles, _LINES, by_pen(outlines_of(roles), _meeting(shot)))
     steps = [
         first,

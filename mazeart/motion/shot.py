@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from mazeart.base.colours import BLACK, Colour
 from mazeart.base.units import INCH
-from mazeart.drawing.model import Drawing, Layer, Mark, Paper, Placement
+from mazeart.drawing.model import Drawing, Layer, Mark, Paper, Placement, Role
 from mazeart.drawing.warping import Warped
 from mazeart.preset.schema import Motion
 from mazeart.render.frames import Frame, frame_of
@@ -26,6 +26,7 @@ from truchet.records import Value
 
 Moving = Callable[[float], Frame]
 """The frame at each moment, from 0 to 1."""
+LINE_ROLES = (Role.STRANDS, Role.WALLS, Role.PASSAGES)
 
 
 class Solved(NamedTuple):
@@ -109,7 +110,7 @@ class Shot(Value):
     def from_scene(self, paths: Paths) -> Paths:
         return self.from_page(self.scene.placement(paths))
 
-    def point(self, points: Points) -> Points:
+    def points(self, points: Points) -> Points:
         """From the scene's units."""
         return self.from_page.points(self.scene.placement.points(points))
 
@@ -119,13 +120,25 @@ class Shot(Value):
 
     def in_units(self, places: Points) -> Points:
         """From pixels to the scene's units, unless a warp bends it."""
-        return np.asarray((places - self.point(np.zeros(1, complex))) / self.pixels_per_unit)
+        return np.asarray((places - self.points(np.zeros(1, complex))) / self.pixels_per_unit)
 
     def places(self, which: Indices | None = None) -> Points:
         """Of pixels, which are numbered row by row."""
         width, height = self.size
         y, x = np.divmod(np.arange(width * height) if which is None else which, width)
         return np.asarray(x + 1j * y)
+
+    def pixels_at(self, places: Points) -> Indices:
+        """The numbers of the nearest."""
+        width, height = self.size
+        column = np.rint(places.real).astype(np.intp).clip(0, width - 1)
+        row = np.rint(places.imag).astype(np.intp).clip(0, height - 1)
+        return np.asarray(row * width + column)
+
+    @property
+    def bare(self) -> Frame:
+        """One pixel of the background."""
+        return self.frame(self.still, []).ravel()[:1]
 
     def frame(self, drawing: Drawing, layers: Iterable[Layer] | None = None) -> Frame:
         """Of a drawing, or of these layers on its page."""

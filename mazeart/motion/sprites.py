@@ -9,6 +9,8 @@ from mazeart.drawing.model import Fill, Mark, Stroke
 from truchet.arrays import Points
 from truchet.geometry.paths import Paths
 
+Sprite = Callable[[complex, float], Sequence[Mark]]
+"""What is drawn at the moving point, given how far it has come into view."""
 _LEAST_BEAD = 0.006
 """Of the film's longer side: its radius on the finest route, where it must still catch the eye."""
 _HALO, _HALO_RINGS = 3.4, 10
@@ -20,7 +22,7 @@ _BARREL = np.array([0, 0.2 - 0.05j, 0.97 - 0.05j, 1 - 0.03j, 1 + 0.03j, 0.97 + 0
 _BAND = np.array([0.24 - 0.05j, 0.88 - 0.05j, 0.88 + 0.05j, 0.24 + 0.05j])
 
 
-def bead(colour: Colour, width: float, side: int) -> Callable[[complex, float], Sequence[Mark]]:
+def bead(colour: Colour, width: float, side: int) -> Sprite:
     """A glowing dot for the head of a route so wide."""
 
     def marks(tip: complex, presence: float) -> list[Mark]:
@@ -35,7 +37,7 @@ def bead(colour: Colour, width: float, side: int) -> Callable[[complex, float], 
     return marks
 
 
-def pen(ink: Colour, paper: Colour, side: int) -> Callable[[complex, float], Sequence[Mark]]:
+def pen(ink: Colour, paper: Colour, side: int) -> Sprite:
     def marks(tip: complex, presence: float) -> list[Mark]:
         length = _PEN_LENGTH * side
 

@@ -77,7 +77,7 @@ def inked_lines(styler: Styler) -> Paths:
     if scene.passages:
         graph = styler.corridors.maze.graph
         return under_bridges(styler, passages(graph, np.arange(len(graph.ends))))
-    seen = (lines.drawn() if lines.drawn else lines for lines in scene.lines)
+    seen = (lines.as_seen() for lines in scene.lines)
     return Paths.concat(in_place(styler, lines, stroke(styler, lines, lines.paths())).paths for lines in seen)
 
 

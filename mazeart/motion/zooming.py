@@ -9,12 +9,11 @@ so that the tiles melt into their mean colour and do not sparkle.
 import math
 from dataclasses import replace
 
-import msgspec
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from mazeart.base.colours import BLACK, WHITE, Colour
+from mazeart.base.colours import BLACK, CLEAR, WHITE, Colour
 from mazeart.base.units import INCH
 from mazeart.drawing.model import Drawing, Fill, Layer, Paper, Placement, Role
 from mazeart.motion.shot import Fall, Moving, Shot
@@ -38,7 +37,6 @@ _MOST_PIXELS = 24_000_000
 _BORDER = 1
 """In tiles: how much is drawn round the strip. No copy has larger pixels, but for the last."""
 _NOTHING = np.zeros(1, np.uint32)
-_CLEAR = Colour(0, 0, 0, 0)
 
 
 def against_zoom(shot: Shot) -> str:
@@ -81,11 +79,11 @@ def zoom(shot: Shot) -> Moving:
     fixed = [fall.scene.placement.layer(Layer.of("frame", *marks))]
     fixed += [layer for layer in shot.still.layers if layer.role in (Role.INSET, Role.CAPTION)]
     ground = shot.frame(shot.still, fixed)
-    top = shot.frame(replace(shot.still, background=_CLEAR), fixed).ravel()[pixels]
+    top = shot.frame(replace(shot.still, background=CLEAR), fixed).ravel()[pixels]
     rim = np.flatnonzero((cover[pixels] < 255) | (top > 0))
     top = top[rim]
     within, hidden = as_weights(cover[pixels[rim]] / 255), as_weights((top >> 24) / 255)
-    bare = shot.frame(shot.still, []).ravel()[:1]
+    bare = shot.bare
     doublings = (2 * np.pi * fall.window.height / fall.form.turn).real / math.log(2)
     repeats = max(round(shot.motion.seconds / _SECONDS_TO_DOUBLE / doublings), 1)
 
@@ -106,9 +104,8 @@ def zoom(shot: Shot) -> Moving:
 
 def _with_ramp_in(flat: Styler, colour: Colour) -> list[Layer]:
     """The layers, with one colour wherever the ramp would be."""
-    style = msgspec.structs.replace(flat.style, palette=(colour.hex, colour.hex))
     own = styled(flat)
-    plain = styled(replace(flat, settings=msgspec.structs.replace(flat.settings, style=style)))
+    plain = styled(flat.in_style(palette=(colour.hex, colour.hex)))
     return [*(plain if flat.fill.by_ramp else own).floor, *(plain if flat.stroke.by_ramp else own).walls]
 
 

@@ -92,8 +92,8 @@ def _counts(preset: Preset) -> tuple[int, int] | None:
     """Columns and rows, where they may follow from the page."""
     from mazeart.preset.automatic import TilingSettings
     from mazeart.styling.sheet import Sheet
-    from mazeart.subjects.grid.generated import grid_counts
-    from mazeart.subjects.tiling.choice import grid_size
+    from mazeart.subjects.grid.counts import grid_counts
+    from mazeart.subjects.tiling.counts import grid_size
 
     tiling, maze = preset.truchet, preset.maze
     if preset.reveal:

@@ -31,7 +31,9 @@ def _shades(ink: Colour, background: Colour, count: int) -> NDArray[np.uint8]:
 
 class Indexed:
     def __init__(self, bands: Bands, ink: Colour, drawing: Drawing, specks: list[Fill]) -> None:
-        self.bands, media, scale = bands, drawing.paper.media, drawing.paper.dpi / INCH
+        self.bands = bands
+        media = drawing.paper.media
+        scale = drawing.paper.dpi / INCH
         accents = list(dict.fromkeys(speck.colour for speck in specks))
         levels = 256 - _ACCENT_SHADES * len(accents)
         ramps = (_shades(accent, drawing.background, _ACCENT_SHADES) for accent in accents)
@@ -42,23 +44,20 @@ class Indexed:
 
     @classmethod
     def of(cls, drawing: Drawing) -> "Indexed | None":
-        marks, (width, height) = list(drawing.marks()), drawing.paper.pixels
-        inks = [None if isinstance(mark, Raster) else mark.colour for mark in marks]
-        if not inks or inks[0] is None or not all(ink and ink.opaque for ink in inks):
+        marks = [mark for mark in drawing.marks() if not isinstance(mark, Raster) and mark.colour.opaque]
+        if not marks or len(marks) < len(list(drawing.marks())):
             return None
-        others, largest = (
-            [m for m, ink in zip(marks, inks, strict=True) if ink != inks[0]],
-            _LARGEST_SPECK * drawing.paper.media.height,
-        )
-        specks = [
-            m
-            for m in others[:_MOST_ACCENTS]
-            if isinstance(m, Fill) and max(m.paths.bounds.width, m.paths.bounds.height) < largest
-        ]
-        if others and (len(specks) < len(others) or width * height < _FEWEST_PIXELS or not drawing.background.opaque):
+        ink = marks[0].colour
+        others = [mark for mark in marks if mark.colour != ink]
+        width, height = drawing.paper.pixels
+        if others and (len(others) > _MOST_ACCENTS or width * height < _FEWEST_PIXELS or not drawing.background.opaque):
             return None
-        plain = replace(drawing, layers=(Layer("ink", tuple(mark for mark in marks if mark not in specks)),))
-        return cls(Bands(plain, coverage=True), inks[0], drawing, specks)
+        largest = _LARGEST_SPECK * drawing.paper.media.height
+        specks = [mark for mark in others if isinstance(mark, Fill) and mark.paths.bounds.longer_side < largest]
+        if len(specks) < len(others):
+            return None
+        plain = replace(drawing, layers=(Layer("ink", tuple(mark for mark in marks if mark.colour == ink)),))
+        return cls(Bands(plain, coverage=True), ink, drawing, specks)
 
     def draw(self, top: int, bottom: int) -> Pixels:
         rows = self.bands.draw(top, bottom)
@@ -66,12 +65,8 @@ class Indexed:
             return rows
         rows = np.frombuffer(bytearray(rows.tobytes()).translate(self._level), np.uint8).reshape(rows.shape)
         for box in self._boxes:
-            left, right, high, low = (
-                max(int(box.left), 0),
-                min(int(box.right), self.bands.width),
-                max(int(box.top), top),
-                min(int(box.bottom), bottom),
-            )
+            left, right = max(int(box.left), 0), min(int(box.right), self.bands.width)
+            high, low = max(int(box.top), top), min(int(box.bottom), bottom)
             if high < low and left < right:
                 pixels = self._coloured.window(left, high, right - left, low - high).reshape(-1, 4)[:, BYTE_ORDER[:3]]
                 seen, which = np.unique(pixels, axis=0, return_inverse=True)

@@ -35,7 +35,8 @@ def write_pdf(
     `bare` leaves out the metadata and the transparency groups, as print-on-demand services ask, and writes
     greys as greys. `finish` may rework the pages before they are written.
     """
-    papers, metadata = [], {"/Creator": "mazeart"}
+    papers = []
+    metadata = {"/Creator": "mazeart"}
     with scratch_folder() as folder:
         scratch = Path(folder, "pages.pdf")
         with _surface(scratch) as surface:
@@ -72,7 +73,8 @@ def in_one_ink(stream: Any, resources: Any) -> None:
 @contextmanager
 def _surface(path: Path) -> Iterator[Any]:
     """cairo gets a name, since cairocffi writes to an open file through a callback that prints its errors."""
-    cairo, ending = cairo_module(), b""
+    cairo = cairo_module()
+    ending = b""
     with suppress(OSError):  # Raised again below, in words: cairocffi gives only a number.
         surface = cairo.PDFSurface(str(path), 1, 1)
         try:

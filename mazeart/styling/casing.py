@@ -15,6 +15,8 @@ _DAYLIGHT = 0.09
 """With no casing to part them, how far a lower line stops short of an upper one, in tiles or cells."""
 ROUTE_CASING = 0.2
 """The widest that a route's casing is, as a share of the route, which must keep its own colour."""
+_CHORDS = 40.0
+"""To half a turn of an arc that is to be outlined."""
 _HAIR = 1e-3
 """So little that it cannot be seen, and enough that two areas do not touch."""
 
@@ -46,12 +48,10 @@ def beneath_bridges(styler: Styler, layer: Layer) -> Layer:
 def cased(styler: Styler, strokes: list[Stroke], widest: float = np.inf) -> list[Mark]:
     """The casing of strokes that are alike but for their colours. It goes beneath them."""
     strokes = [each for each in strokes if len(each.paths)]
-    if not (styler.style.casing and styler.casing and strokes):
+    colour = styler.casing_colour
+    if not (colour and styler.casing and strokes):
         return []
-    colour, casing = (
-        Colour.parse(styler.style.casing),
-        min(styler.casing, widest if styler.medium.overpaints else float(styler.inked(widest))),
-    )
+    casing = min(styler.casing, widest if styler.medium.overpaints else float(styler.inked(widest)))
     if styler.medium.overpaints and styler.colours.ink.opaque and all(each.colour.opaque for each in strokes):
         return [_wider(styler, each, 2 * casing, colour) for each in strokes]
     return [Stroke(_outline(strokes, casing / 2), colour, casing, "butt", strokes[0].clip)]
@@ -75,18 +75,17 @@ def _outline(strokes: list[Stroke], beyond: float) -> Paths:
     def area(stroke: Stroke) -> object:
         if stroke.taper is not None:
             return as_area(stroke.tapered(), _HAIR).buffer(beyond)
-        cap, join = "flat" if stroke.cap == "butt" else stroke.cap, "mitre" if stroke.cap == "square" else "round"
-        lines = as_lines(
-            stroke.paths.divided(40.0 * stroke.paths.segments.curved * np.abs(stroke.paths.segments.sweep) / np.pi),
-            _HAIR,
-        )
-        return shapely.union_all(
-            shapely.buffer(lines, stroke.width / 2 + beyond, quad_segs=16, cap_style=cap, join_style=join)
-        )
+        cap = "flat" if stroke.cap == "butt" else stroke.cap
+        join = "mitre" if stroke.cap == "square" else "round"
+        segments = stroke.paths.segments
+        lines = as_lines(stroke.paths.divided(_CHORDS * segments.curved * np.abs(segments.sweep) / np.pi), _HAIR)
+        areas = shapely.buffer(lines, stroke.width / 2 + beyond, quad_segs=16, cap_style=cap, join_style=join)
+        return shapely.union_all(areas)
 
     rings = rings_of(shapely.union_all([area(each) for each in strokes]))
     ends = Paths.concat(each.paths[~each.paths.closed] for each in strokes if each.cap == "butt")
     if not len(ends):
         return rings
-    tips, sides = KDTree(as_pairs(np.append(ends.starts, ends.ends))), rings.segments
-    return rings.subset(tips.query(as_pairs(sides.at(0.5)))[0] > beyond / 2)
+    tips = KDTree(as_pairs(np.append(ends.starts, ends.ends)))
+    from_a_tip, _ = tips.query(as_pairs(rings.segments.at(0.5)))
+    return rings.subset(from_a_tip > beyond / 2)

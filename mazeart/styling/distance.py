@@ -9,6 +9,7 @@ from functools import partial
 
 import numpy as np
 
+from mazeart.drawing.linework import shares_along
 from mazeart.maze.design import Design
 from mazeart.maze.graph import Graph
 from mazeart.styling.areas import on_walls, within_walls
@@ -75,8 +76,7 @@ def facet_size(styler: Styler) -> float | None:
     if by_cells and graph.costs[passages].max() <= _UNSEEN * step:
         return None
     pace = _whole_lines(styler).lengths.sum() / graph.costs[passages].sum()
-    extent = styler.scene.extent
-    return float(min(max(step * pace, max(extent.width, extent.height) / _MOST_ACROSS), 1))
+    return float(min(max(step * pace, styler.scene.extent.longer_side / _MOST_ACROSS), 1))
 
 
 def _whole_lines(styler: Styler) -> Paths:
@@ -92,11 +92,8 @@ def _centre_lines(styler: Styler, size: float) -> tuple[Paths, Reals]:
     passages = _level(graph, distances)
     lines = _whole_lines(styler)
     lines = lines.divided(lines.segments.lengths / size)
-    lengths, owner = lines.segments.lengths, lines.owner
-    before = np.cumsum(lengths) - lengths
-    share = (before - before[lines.offsets[owner]] + lengths / 2) / lines.lengths[owner].clip(1e-12)
-    first, last = distances[graph.ends[passages[owner]]].T
-    return lines, first + (last - first) * share
+    first, last = distances[graph.ends[passages[lines.owner]]].T
+    return lines, first + (last - first) * shares_along(lines)
 
 
 def lines_by_distance(styler: Styler, size: float) -> tuple[Paths, Indices]:
@@ -132,7 +129,7 @@ def _barriers(styler: Styler, design: Design, reached: Flags, size: float) -> tu
     counts = np.ceil(network.segments.lengths / size).clip(1).astype(np.int64)
     network = divided(network, counts)
     floor = np.append(reached, False)[cells.reshape(-1, 2)[owners(counts)]]
-    drawn = Paths.concat(lines.paths() for lines in styler.scene.lines)
+    drawn = styler.scene.line_paths()
     walled = on_walls(network, drawn, design.unit, rounded=styler.scene.rounded) & floor.any(axis=1)
     outline = outlines_by_label(network, np.where(floor, 0, -1).ravel())[0]
     return network.only(walled | (floor[:, 0] != floor[:, 1])), outline

@@ -16,6 +16,7 @@ from mazeart.drawing.model import Fill, Layer, Mark, Placement, Raster, Role, St
 from mazeart.maze.model import End, Maze
 from mazeart.readers.clip_art import picture_path
 from mazeart.styling.end_room import SMALLEST_TYPE, Sizes, Wish, wishes_of
+from mazeart.styling.layers import emblem_marks
 from mazeart.styling.markers import faces_clearing, heart_of_clearing, marker_of
 from mazeart.styling.sheet import Sheet
 from mazeart.styling.styler import Styler
@@ -51,7 +52,7 @@ class _Ground:
         self._page = page
         self._air = _AIR * sizes.type
         self._near = _NEAR * sizes.type
-        self._reach = max(page.width, page.height) / 2
+        self._reach = page.longer_side / 2
         self._around = around
         self._ink = [self._sampled(mark) for layer in layers for mark in layer.marks if not isinstance(mark, Raster)]
         self.taken: list[Box] = []
@@ -70,7 +71,7 @@ class _Ground:
         if size.real > page.width or size.imag > page.height:
             return None
         half = size / 2
-        touching = half + complex(spot.beside.width, spot.beside.height) / 2
+        touching = half + spot.beside.size / 2
         steps = np.linspace(-1, 1, _TRIES)
         offsets = (steps * (touching.real + self._near) + 1j * steps[:, None] * (touching.imag + self._near)).ravel()
         on_page = Box.around(np.array([page.origin + half, complex(page.right, page.bottom) - half]))
@@ -97,7 +98,7 @@ class _Ground:
             if len(near):
                 clear &= KDTree(near / spans).query(as_pairs(centres) / spans, p=np.inf, distance_upper_bound=1)[0] > 1
         for box in self.taken:
-            clear &= _gaps(centres - box.centre, half + complex(box.width, box.height) / 2) >= self._air
+            clear &= _gaps(centres - box.centre, half + box.size / 2) >= self._air
         return clear
 
 
@@ -147,8 +148,7 @@ class EndPictures:
         assert wish.picture is not None
         with blaming(setting=wish.setting):
             emblem = open_emblem(picture_path(wish.picture))
-        shape = _size_of(emblem.box)
-        usual = shape * self._sizes.picture / max(shape.real, shape.imag)
+        usual = emblem.box.size * self._sizes.picture / emblem.box.longer_side
         for share in _PICTURE_SHARES:
             box = ground.place_for(share * usual, spot)
             if box is None:
@@ -166,7 +166,7 @@ class EndPictures:
             own = _bounds_of(self._lines(wish.text, styler))
         sizes = (share * self._sizes.type for share in _TYPE_SHARES)
         for size in (size for size in sizes if size >= SMALLEST_TYPE):
-            if box := ground.place_for(size * _size_of(own), spot):
+            if box := ground.place_for(size * own.size, spot):
                 self._words.append((wish.text, Placement.fitting(own, box)))
                 self.boxes.append(box)
                 return True
@@ -199,12 +199,7 @@ class EndPictures:
 
     def picture(self, name: str, styler: Styler) -> list[Mark]:
         """That of the start or the finish, if it has one."""
-        if name not in self._pictures:
-            return []
-        plot, ink, overpaints = styler.settings.plot, styler.lettering_colour, styler.medium.overpaints
-        if plot.cut or (not overpaints and len(plot.pens or ()) == 1):
-            return [self._pictures[name].in_one_ink(ink)]
-        return self._pictures[name].marks(ink, styler.colours.paper, overpaints=overpaints)
+        return emblem_marks(styler, self._pictures[name]) if name in self._pictures else []
 
     def _marks(self, styler: Styler) -> Iterator[Mark]:
         for name in self._pictures:
@@ -215,10 +210,6 @@ class EndPictures:
 
 def _bounds_of(layer: Layer) -> Box:
     return Paths.concat(mark.paths for mark in layer.marks if not isinstance(mark, Raster)).bounds
-
-
-def _size_of(box: Box) -> complex:
-    return complex(box.width, box.height)
 
 
 def _cure(wish: Wish) -> str:

@@ -63,7 +63,8 @@ def shaded(styler: Styler, maze: Maze, labels: Indices, colours: Sequence[Colour
 
         return _mosaic(styler, name, parted, (maze, labels.tobytes()), colours, seam=styler.seam)
     assert scene.photo is not None
-    pixels, painted = scene.photo.pixels().copy(), scene.photo.labels(maze, labels)
+    pixels = scene.photo.pixels().copy()
+    painted = scene.photo.labels(maze, labels)
     for label, colour in enumerate(colours):
         mine = painted == label
         pixels[mine] = pixels[mine] // 2 + np.array(colour[:3], np.uint8) // 2
@@ -149,7 +150,7 @@ def _by_place(styler: Styler) -> list[Mark]:
     scene = styler.scene
     if not len(_ink(styler)):
         return []
-    size = max(scene.extent.width, scene.extent.height) / ACROSS
+    size = scene.extent.longer_side / ACROSS
     if styler.fill.by_picture:
         size = min(size, max(scene.unit, size) / 2)
     mesh, walls, inked, middles = styler.once("facets", partial(_facets, styler, size), size)

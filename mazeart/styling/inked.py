@@ -12,9 +12,10 @@ from mazeart.styling.lines import outset_of, stroke, width_of
 from mazeart.styling.scene import Lines
 from mazeart.styling.styler import Medium, Styler
 from truchet.arrays import Points, Reals
+from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
 
-NO_INK = Medium(widest=0)
+_NO_INK = Medium(widest=0)
 SAFE_SHARE = 0.6
 """Ink that takes this share of the tightest gap leaves it plain to see, even at a ribbon's corners."""
 _MITRE = np.sqrt(2)
@@ -29,7 +30,9 @@ _FINEST, _COARSEST = 0.04, 0.4
 class Clearance:
     def __init__(self, styler: Styler) -> None:
         assert isinstance(styler.scene.corridors, Design)
-        self._styler, self._scene, self._corridors = styler, styler.scene, styler.scene.corridors
+        self._styler = styler
+        self._scene = styler.scene
+        self._corridors = styler.scene.corridors
 
     def reach(self, *, frame: bool = False, scale: float = 1) -> float:
         """How far the ink may spread from the middle of a wall, or of the frame, where tiles have that `scale`."""
@@ -57,13 +60,7 @@ class Clearance:
         """What the necks leave. It is quick, and `narrowest` is never less."""
         necks = self._corridors.necks()
         if self._scene.passages:
-            # Here the ink is the way, and it fails by running into the next one.
-            width = self._scene.passages if self._styler.casing else float(self._styler.inked(self._scene.passages))
-            weight, graph = self._scene.lines[0].weight, self._corridors.maze.graph
-            thinnest = (
-                float(self._styler.inked(self._scene.passages * weight(graph.positions).min())) if weight else width
-            )
-            return thinnest if width + 2 * self._styler.casing < self._corridors.spacing else 0
+            return self._thinnest_passage()
         if leaves := min((lines.leaves for lines in self._scene.lines), default=0):
             between_thinnest = necks[0].gap - float(self._styler.inked(0))
             is_one_width = self._styler.medium.is_one_width
@@ -73,13 +70,25 @@ class Clearance:
             for neck in necks
         )
 
+    def _thinnest_passage(self) -> float:
+        """Here the ink is the way, and it fails by running into the next one."""
+        styler, passages = self._styler, self._scene.passages
+        width = passages if styler.casing else float(styler.inked(passages))
+        if width + 2 * styler.casing >= self._corridors.spacing:
+            return 0
+        if weight := self._scene.lines[0].weight:
+            return float(styler.inked(passages * weight(self._corridors.maze.graph.positions).min()))
+        return width
+
     @cached_property
     def narrowest(self) -> float:
         """The tightest place that must be passed; 0 or less if it is shut."""
-        corridors, plain = self._corridors, all(lines.count == 1 and not lines.weight for lines in self._scene.lines)
+        corridors = self._corridors
+        plain = all(lines.count == 1 and not lines.weight for lines in self._scene.lines)
         if self._scene.passages or (corridors.necks_are_exact and plain):
             return self.at_least
-        neck, spacing = corridors.necks()[0], self._spacing()
+        neck = corridors.necks()[0]
+        spacing = self._spacing()
         if neck.within:
             found = tightest_in_tree(self.walls, self._stops().points, neck.within, spacing)
             # A shut way proves nothing here: it may be a short cut through a wall, for a corridor that leaves the box.
@@ -97,12 +106,14 @@ class Clearance:
 
     def _measured(self, spacing: float) -> float:
         doorways = self._doorways()
-        (starts, start_reach), (ends, end_reach) = self._on_walls(doorways.start), self._on_walls(doorways.end)
+        starts, start_reach = self._on_walls(doorways.start)
+        ends, end_reach = self._on_walls(doorways.end)
+        openings = Segments.lines(starts, ends)
+        between_posts = openings.lengths - start_reach - end_reach
         real = starts != ends  # Two openings side by side may have no post between them.
-        openings, start_reach, end_reach = Segments.lines(starts, ends)[real], start_reach[real], end_reach[real]
-        inside = tightest(self.walls, self._stops(), openings, spacing, self.at_least)
+        inside = tightest(self.walls, self._stops(), openings[real], spacing, self.at_least)
         # Openings that run together, or round a corner, may be taken to end at the wrong walls.
-        return max(self.at_least, min([inside, *(openings.lengths - start_reach - end_reach)]))
+        return max(self.at_least, min([inside, *between_posts[real]]))
 
     def _stops(self) -> Stops:
         """A lane may end close beside a wall, and so between a ribbon's lines. Such a stop is moved out."""
@@ -115,7 +126,9 @@ class Clearance:
 
     def _on_walls(self, posts: Points) -> tuple[Points, Reals]:
         """Where each post is drawn, which rounding may have moved, and how far its ink reaches."""
-        places, reaches, (segments, _) = [], [], self.walls
+        segments = self.walls.segments
+        places = []
+        reaches = []
         for post in posts.tolist():
             near = self.walls.only(np.abs(segments.start - post) < segments.lengths + 1)
             fine, reach = near.divided(np.full(len(near.segments), 8))
@@ -131,12 +144,11 @@ class Clearance:
     @cached_property
     def bare(self) -> float:
         """The narrowest place, were the walls mere lines."""
-        lines = tuple(replace(each, count=1, span=0, weight=None, outset=0) for each in self._scene.lines)
         if self._scene.passages:
             return self._corridors.spacing
-        return Clearance(
-            Styler(replace(self._scene, lines=lines, widest_casing=0), self._styler.settings, NO_INK)
-        ).narrowest
+        lines = tuple(replace(each, count=1, span=0, weight=None, outset=0) for each in self._scene.lines)
+        scene = replace(self._scene, lines=lines, widest_casing=0)
+        return Clearance(Styler(scene, self._styler.settings, _NO_INK)).narrowest
 
     def room_for_ink(self) -> float:
         """A width for all the ink along a wall, casing included, that leaves the tightest place plain to see."""
@@ -157,16 +169,19 @@ class Clearance:
             segments = drawn.paths.divided(segments.lengths / (_FRAME_STEP * self._scene.unit)).segments
         shares = np.ones((len(segments), 2)) if drawn.taper is None else drawn.taper
         if lines.count > 1:
-            # The channels between a ribbon's lines are no corridors, so each end gets a bar across it.
-            open_ends = paths[~paths.closed]
-            tips = Segments.concat(
-                [open_ends.segments[open_ends.offsets[:-1]].flipped(), open_ends.segments[open_ends.offsets[1:] - 1]]
-            )
-            tips = tips[~lines.border.meets_aslant(tips.end, np.full(len(tips), 1 + 1j))] if lines.border else tips
-            across = 0.5j * lines.span * np.exp(1j * tips.heading(1)) * self._styler.scale_at(tips.end)
-            segments = Segments.concat([segments, Segments.lines(tips.end - across, tips.end + across)])
-            shares = np.vstack(
-                [shares, np.ones((len(tips), 2)) * (lines.weight(tips.end)[:, None] if lines.weight else 1)]
-            )
+            bars, weights = self._bars(lines, paths)
+            segments = Segments.concat([segments, bars])
+            shares = np.vstack([shares, np.column_stack([weights, weights])])
         scales = self._styler.scales(segments).clip(max=lines.most_scale)
         return InkedWalls(segments, self._styler.inked(shares * scales * drawn.width) / 2 + self._casing(scales))
+
+    def _bars(self, ribbons: Lines, paths: Paths) -> tuple[Segments, Reals]:
+        """One across each open end, with its weight: the channels between a ribbon's lines are no corridors."""
+        strands = paths[~paths.closed]
+        firsts, lasts = strands.segments[strands.offsets[:-1]], strands.segments[strands.offsets[1:] - 1]
+        tips = Segments.concat([firsts.flipped(), lasts])
+        if ribbons.border:
+            tips = tips[~ribbons.border.meets_aslant(tips.end, np.full(len(tips), 1 + 1j))]
+        across = 0.5j * ribbons.span * np.exp(1j * tips.heading(1)) * self._styler.scale_at(tips.end)
+        weights = ribbons.weight(tips.end) if ribbons.weight else np.ones(len(tips))
+        return Segments.lines(tips.end - across, tips.end + across), weights

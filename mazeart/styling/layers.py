@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -20,8 +20,11 @@ from mazeart.styling.paintwork import paintwork_marks
 from mazeart.styling.papers import runs_to_the_edge
 from mazeart.styling.passages import passage_marks
 from mazeart.styling.route import route_colour
+from mazeart.styling.scene import Signs, Words
 from mazeart.styling.styler import Styler
-from mazeart.styling.surround import with_surround
+
+if TYPE_CHECKING:
+    from mazeart.drawing.emblem import Emblem
 
 
 class Styled(NamedTuple):
@@ -44,6 +47,8 @@ def styled(styler: Styler) -> Styled:
     lines = line_marks(styler)
     has_outer_wall = not scene.one_stroke or (scene.tiling and styler.fill.inks)
     if runs_to_the_edge(styler.settings) and styler.medium.overpaints and has_outer_wall:
+        from mazeart.styling.surround import with_surround
+
         lines = with_surround(styler, fills, lines)
     walls = Layer.of(scene.lines_name, *lines, role=role)
     return Styled([Layer.of("fill", *fills, role=Role.FLOOR)], [walls, *_inscription(styler)])
@@ -53,28 +58,33 @@ def _inscription(styler: Styler) -> list[Layer]:
     scene, inset = styler.scene, styler.settings.inset
     if not (scene.words or scene.emblem):
         return []
-    colour = Colour.parse(inset.colour) if inset and inset.colour else styler.lettering_colour
-    words = (lettering(text, anchor, size, colour, font=font) for text, anchor, size, font in scene.words)
-    return [Layer.of("inset", *words, *_emblem(styler, colour), role=Role.INSET)]
+    asked = Colour.parse(inset.colour) if inset and inset.colour else None
+    marks = _lettered(scene.words, asked or styler.lettering_colour)
+    if scene.emblem:
+        marks += [scene.emblem.in_one_ink(asked)] if asked else emblem_marks(styler, scene.emblem)
+    return [Layer.of("inset", *marks, role=Role.INSET)]
 
 
-def _emblem(styler: Styler, colour: Colour) -> Sequence[Mark]:
-    emblem, inset, plot = styler.scene.emblem, styler.settings.inset, styler.settings.plot
-    if emblem is None:
-        return []
-    one_pen = not styler.medium.overpaints and len(plot.pens or ()) == 1
-    if (inset and inset.colour) or plot.cut or one_pen:
-        return [emblem.in_one_ink(colour)]
-    return emblem.marks(colour, styler.colours.paper, overpaints=styler.medium.overpaints)
+def _lettered(words: Sequence[Words], colour: Colour) -> list[Mark]:
+    return [lettering(text, anchor, size, colour, font=font) for text, anchor, size, font in words]
+
+
+def emblem_marks(styler: Styler, emblem: "Emblem") -> list[Mark]:
+    """In its own colours, unless it is cut or has just one pen."""
+    ink = styler.lettering_colour
+    if styler.settings.plot.cut or len(styler.pens) == 1:
+        return [emblem.in_one_ink(ink)]
+    return emblem.marks(ink, styler.colours.paper, overpaints=styler.medium.overpaints)
 
 
 def _digits(styler: Styler) -> list[Layer]:
     from mazeart.styling import sudoku
 
     assert styler.scene.digits is not None
-    (puzzle, answer, width), ink, solution = styler.scene.digits, styler.colours.ink, styler.settings.solution
+    puzzle, answer, width = styler.scene.digits
+    ink = styler.colours.ink
     layers = [sudoku.grid(ink, width, doubled=not styler.medium.overpaints), sudoku.clues(puzzle, ink)]
-    if solution:
+    if solution := styler.settings.solution:
         layers.append(sudoku.answers(puzzle, answer or "", route_colour(solution.colour, [styler.colours.paper], ink)))
     return layers
 
@@ -87,19 +97,20 @@ def overlaid(styler: Styler, layers: Sequence[Layer], floor: Sequence[Layer]) ->
             strokes = [mark for mark in layer.marks if isinstance(mark, Stroke)]
             widest = ROUTE_CASING * max((each.width for each in strokes), default=0)
             layers[place] = replace(layer, marks=(*cased(styler, strokes, widest), *layer.marks))
-    if not (signs := styler.scene.signs):
-        return layers
+    return [*layers, _signs(styler, styler.scene.signs, floor)] if styler.scene.signs else layers
+
+
+def _signs(styler: Styler, signs: Signs, floor: Sequence[Layer]) -> Layer:
+    """In a colour that shows on whatever they stand on."""
     on_ink = styler.scene.passages and styler.medium.overpaints
     colours = styler.colours
     passages = colours.ink if styler.stroke.in_ink and not styler.fill.paints else colours.palette[0]
     colour = styler.legible_on(passages if on_ink else colours.paper)
     if styler.fill.paints and styler.medium.overpaints:
         places = np.array([words.anchor for words in signs.words])
-        colour = standing_out(
-            colour, grounds_at(places, colours.paper, floor, colour), [colours.paper, *shades(colour)]
-        )
-    words = (lettering(text, anchor, size, colour, font=font) for text, anchor, size, font in signs.words)
-    return [*layers, Layer.of("stairs", *words, Fill(signs.shapes, colour, solid=True), role=Role.SIGNS)]
+        grounds = grounds_at(places, colours.paper, floor, colour)
+        colour = standing_out(colour, grounds, [colours.paper, *shades(colour)])
+    return Layer.of("stairs", *_lettered(signs.words, colour), Fill(signs.shapes, colour, solid=True), role=Role.SIGNS)
 
 
 def markers(styler: Styler, maze: Maze, floor: Sequence[Layer]) -> list[Layer]:
@@ -107,10 +118,8 @@ def markers(styler: Styler, maze: Maze, floor: Sequence[Layer]) -> list[Layer]:
     if not style.markers:
         return []
     start, finishes = markers_of(styler, maze)
-    if not styler.medium.overpaints and (style.start_colour, style.finish_colour) == (
-        usual.start_colour,
-        usual.finish_colour,
-    ):
+    are_usual = style.start_colour == usual.start_colour and style.finish_colour == usual.finish_colour
+    if are_usual and not styler.medium.overpaints:
         ink = styler.legible_on(styler.colours.paper)  # Two small marks are not worth two changes of pen.
         return [marker_layer(styler, start, finishes, (ink, ink))]
 

@@ -10,15 +10,14 @@ import numpy as np
 from mazeart.base.colours import BLACK, Colour
 from mazeart.drawing import linework
 from mazeart.drawing.model import Mark, Stroke
-from mazeart.maze.clearance import InkedWalls
 from mazeart.styling.casing import cased, clearing
 from mazeart.styling.paints import ACROSS, BY_PLACE, along_palette, for_mixed_pens
 from mazeart.styling.scene import Lines
 from mazeart.styling.styler import Styler
 from truchet.arrays import Flags, Points, Reals, next_in_run
+from truchet.crossings import Crossings
 from truchet.geometry.cutting import lines_inside
 from truchet.geometry.paths import Paths
-from truchet.geometry.segments import Segments
 from truchet.geometry.shaping import offset, straightened
 
 _HAIRLINE = 1e-3
@@ -88,7 +87,7 @@ def _parts(styler: Styler, colour_count: int) -> _Parts:
     for own in styler.scene.lines:
         if not width_of(styler, own):
             continue
-        lines = own.drawn() if own.drawn else own
+        lines = own.as_seen()
         for number, paths in _by_colour(styler, lines, colour_count):
             drawn = stroke(styler, lines, paths)
             strokes.append(_Part(lines, drawn, number))
@@ -118,12 +117,11 @@ def in_place(styler: Styler, lines: Lines, drawn: Stroke) -> Stroke:
 def _caps(drawn: Stroke, lines: Lines, paths: Paths) -> Stroke:
     """Strands are cut square at crossings, but rounded where they just stop."""
     tips = np.append(paths.starts[~paths.closed], paths.ends[~paths.closed])
-    tips = (
-        tips[lines.border.clears(tips, np.full(len(tips), _HAIRLINE))]
-        if lines.border and lines.count == 1
-        else tips[:0]
-    )
-    return replace(drawn, paths=Paths.apart(Segments.lines(tips, tips + _HAIRLINE / 10)), cap="round", taper=None)
+    if lines.border and lines.count == 1:
+        tips = tips[lines.border.clears(tips, np.full(len(tips), _HAIRLINE))]
+    else:
+        tips = tips[:0]
+    return replace(drawn, paths=linework.specks(tips), cap="round", taper=None)
 
 
 def _tucks(styler: Styler, lines: Lines) -> bool:
@@ -163,8 +161,8 @@ def varied(styler: Styler, name: str, drawn: Stroke, stretches: Reals | None = N
 
 def _in_steps(styler: Styler, drawn: Stroke) -> Stroke:
     """With segments so short that each can have one colour."""
-    paths, extent = drawn.paths, styler.scene.extent
-    step: Reals | float = max(extent.width, extent.height) / ACROSS
+    paths = drawn.paths
+    step: Reals | float = styler.scene.extent.longer_side / ACROSS
     if not styler.stroke.by_place:
         step = np.maximum(paths.lengths / _STRETCHES, drawn.width / 3)[paths.owner]
     if styler.stroke.by_picture:
@@ -173,7 +171,7 @@ def _in_steps(styler: Styler, drawn: Stroke) -> Stroke:
     fine = replace(drawn, paths=paths.divided(counts))
     if drawn.taper is None:
         return fine
-    taper = InkedWalls(paths.segments, drawn.taper).divided(counts).reach
+    taper = linework.divided_taper(drawn.taper, counts)
     return replace(fine, taper=taper, cap="round")  # Butt ends that only met would show a seam.
 
 
@@ -181,16 +179,16 @@ def _lapped(paths: Paths, own: Flags) -> Paths:
     """With one segment more at the end of each stretch, since butt ends that only met would show a seam."""
     following = next_in_run(paths.offsets)
     last = paths.offsets[1:][~paths.closed] - 1
-    following[last], more = last, own.copy()
+    following[last] = last
+    more = own.copy()
     more[following[own]] = True
     return paths.subset(more)
 
 
 def _shares_along(paths: Paths, stretches: Reals | None) -> Reals:
     """Of each segment's middle. A loop goes there and back, so that it has no join."""
-    lengths, owner = paths.segments.lengths, paths.owner
-    before = np.cumsum(lengths) - lengths
-    share = (before - before[paths.offsets[owner]] + lengths / 2) / paths.lengths[owner]
+    share = linework.shares_along(paths)
+    owner = paths.owner
     if stretches is not None:
         begin, finish = stretches[owner].T
         return np.asarray(1 - np.abs((begin + (finish - begin) * share) % 2 - 1))
@@ -214,7 +212,8 @@ def _by_colour(styler: Styler, lines: Lines, count: int) -> Iterator[tuple[int, 
 
 def stroke(styler: Styler, lines: Lines, paths: Paths, colour: Colour = BLACK) -> Stroke:
     """Some of the paths of `lines`, as they are drawn."""
-    border, clipped = lines.border, lines.flush and styler.medium.overpaints
+    border = lines.border
+    clipped = lines.flush and styler.medium.overpaints
     if border and (clipped or lines.count > 1):
         paths = linework.run_on(paths, border, lines.span + lines.width)
     if lines.count > 1:
@@ -222,13 +221,7 @@ def stroke(styler: Styler, lines: Lines, paths: Paths, colour: Colour = BLACK) -
         paths = linework.ribbons(paths, lines.count, span)
         paths = lines_inside(paths, border) if border and not clipped else paths
     if lines.crossings:
-        half = lines.width / 2 + styler.casing if styler.casing else float(styler.inked(lines.width)) / 2
-        clear = clearing(styler, lines.span + 2 * (half - styler.casing))
-        paths = lines.crossings().dipped(
-            paths,
-            clear + half * (lines.cap != "butt"),
-            half * (lines.cap == "butt") * (-1 if _tucks(styler, lines) else 1),
-        )
+        paths = _dipped(styler, lines, paths, lines.crossings())
     drawn = Stroke(paths, colour, width_of(styler, lines), lines.cap, border if clipped else None)
     if lines.weight and not lines.leaves:
         return weighted(drawn, for_mixed_pens(styler, lines.weight))
@@ -236,19 +229,23 @@ def stroke(styler: Styler, lines: Lines, paths: Paths, colour: Colour = BLACK) -
     if lines.weight and not styler.medium.is_one_width:
         return weighted(drawn, lines.weight, weighings=0)
     paths = straightened(paths)
-    return replace(
-        drawn, paths=offset(paths, -outset_of(styler, lines)) if paths and outset_of(styler, lines) else paths
-    )
+    if len(paths) and (outset := outset_of(styler, lines)):
+        paths = offset(paths, -outset)
+    return replace(drawn, paths=paths)
+
+
+def _dipped(styler: Styler, lines: Lines, paths: Paths, crossings: Crossings) -> Paths:
+    """With a gap wherever they go under."""
+    half = lines.width / 2 + styler.casing if styler.casing else float(styler.inked(lines.width)) / 2
+    clear = clearing(styler, lines.span + 2 * (half - styler.casing))
+    if lines.cap != "butt":  # The cap reaches beyond the cut.
+        return crossings.dipped(paths, clear + half, 0)
+    return crossings.dipped(paths, clear, -half if _tucks(styler, lines) else half)
 
 
 def weighted(drawn: Stroke, weight: Callable[[Points], Reals], weighings: float = _WEIGHINGS) -> Stroke:
     paths = drawn.paths.divided(drawn.paths.segments.lengths * weighings)
-    return replace(
-        drawn,
-        paths=paths,
-        cap="round",
-        taper=np.column_stack([weight(ends) for ends in (paths.segments.start, paths.segments.end)]),
-    )
+    return replace(drawn, paths=paths, cap="round", taper=linework.at_both_ends(paths.segments, weight))
 
 
 def outset_of(styler: Styler, lines: Lines) -> float:

@@ -1,4 +1,4 @@
-"""What is drawn over a maze: what a solver or the verifier saw."""
+"""A maze's passages as lines, and what a solver leaves on them."""
 
 import numpy as np
 
@@ -7,11 +7,21 @@ from mazeart.drawing.model import Fill, Layer, Mark, Stroke
 from mazeart.maze.graph import Graph
 from mazeart.maze.model import Maze
 from mazeart.solvers.trace import Trace
-from truchet.arrays import Indices, Points
+from truchet.arrays import Flags, Indices, Points
 from truchet.geometry.network import FINE, Network
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
 from truchet.geometry.shaping import straightened
+
+
+def level_passages(graph: Graph) -> Indices:
+    """All but the stairs, which come last."""
+    return np.arange(len(graph.ends) - graph.stairs)
+
+
+def lone_cells(graph: Graph) -> Flags:
+    """Those that have no passage on the level, and so lie on no line."""
+    return np.asarray(np.bincount(graph.ends[level_passages(graph)].ravel(), minlength=len(graph)) == 0)
 
 
 def passages(graph: Graph, which: Indices) -> Paths:

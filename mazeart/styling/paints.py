@@ -7,9 +7,10 @@ import numpy as np
 from mazeart.base.blending import blend, differences, nearest
 from mazeart.base.colours import Colour
 from mazeart.drawing.mixture import Mixture
+from mazeart.styling.scheme import gradient_of
 from mazeart.styling.styler import Styler
 from truchet.arrays import Indices, Points, Reals
-from truchet.fields import Gradient, Sites
+from truchet.fields import Sites
 
 Painting = tuple[list[Colour], Indices]
 """Colours, and which of them each thing has."""
@@ -25,25 +26,21 @@ def along_palette(styler: Styler, shares: Reals) -> Painting:
 
 def for_pens(styler: Styler, painting: Painting) -> Painting:
     """Colours that will share a pen are one, so that it does not lift between them."""
-    if styler.medium.overpaints or not styler.settings.plot.pens:
+    if not styler.pens:
         return painting
-    pens = [Colour.parse(name) for name in styler.settings.plot.pens]
-    return pens, nearest(painting[0], pens)[painting[1]]
+    colours, which = painting
+    return styler.pens, nearest(colours, styler.pens)[which]
 
 
 def by_ramp(styler: Styler, points: Points) -> Painting:
-    ramp = styler.style.ramp
-    wraps = bool(styler.settings.truchet and styler.settings.truchet.wrap)
-    field = Gradient(ramp.gradient, ramp.start, ramp.end, ramp.angle, ramp.centre, ramp.scale, wraps)
-    return along_palette(
-        styler, field(Sites(styler.scene.folded(points), 1, styler.scene.extent, styler.settings.seed))
-    )
+    settings, scene = styler.settings, styler.scene
+    ramp = gradient_of(styler.style.ramp, wraps=bool(settings.truchet and settings.truchet.wrap))
+    return along_palette(styler, ramp(Sites(scene.folded(points), 1, scene.extent, settings.seed)))
 
 
 def mixes_pens(styler: Styler) -> bool:
-    plot = styler.settings.plot
     in_colour = styler.fill.by_picture or styler.stroke.by_picture
-    return in_colour and not (styler.medium.overpaints or plot.cut) and len(plot.pens or ()) > 1
+    return in_colour and len(styler.pens) > 1 and not styler.settings.plot.cut
 
 
 def for_mixed_pens(styler: Styler, weight: Callable[[Points], Reals]) -> Callable[[Points], Reals]:
@@ -55,21 +52,18 @@ def for_mixed_pens(styler: Styler, weight: Callable[[Points], Reals]) -> Callabl
 
 def by_picture(styler: Styler, points: Points) -> Painting:
     if mixes_pens(styler):  # That is done once the strokes are known, as it depends on how close they lie.
-        pens = [Colour.parse(name) for name in styler.settings.plot.pens or ()]
-        strongest = pens[int(differences(pens, styler.colours.paper).argmax())]
+        strongest = styler.pens[int(differences(styler.pens, styler.colours.paper).argmax())]
         return [Mixture(*strongest[:3], 255)], np.zeros(len(points), np.int64)
     from PIL import Image
 
-    assert styler.scene.picture is not None
+    def as_image(places: Points) -> Image.Image:
+        assert styler.scene.picture is not None
+        return Image.fromarray(np.rint(styler.scene.picture(places, styler.colours.paper)[None]).astype(np.uint8))
+
     count = _PICTURE_COLOURS if styler.medium.overpaints else _PICTURE_PENS
     # The colours are chosen from the whole picture, so that all that is painted from it agrees.
-    box, shares = styler.scene.extent, (np.arange(ACROSS) + 0.5) / ACROSS
-    picture, paper = styler.scene.picture, styler.colours.paper
-    whole = picture((box.origin + shares * box.width + 1j * box.height * shares[:, None]).ravel(), paper)
-    palette = Image.fromarray(np.rint(whole[None]).astype(np.uint8)).quantize(count)
-    found = Image.fromarray(np.rint(picture(points, paper)[None]).astype(np.uint8)).quantize(
-        palette=palette, dither=Image.Dither.NONE
-    )
+    palette = as_image(styler.scene.extent.samples(ACROSS)).quantize(count)
+    found = as_image(points).quantize(palette=palette, dither=Image.Dither.NONE)
     colours = [Colour(*row) for row in np.reshape(palette.getpalette() or [], (-1, 3)).tolist()]
     return for_pens(styler, (colours, np.asarray(found, np.int64)[0]))
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mazeart.base.colours import BLACK, Colour
+from mazeart.drawing.linework import specks
 from mazeart.drawing.model import Fill, Mark, Stroke
 from mazeart.styling import overlays
 from mazeart.styling.casing import cased, clearing
@@ -18,8 +19,6 @@ from mazeart.styling.styler import Styler
 from truchet.arrays import Indices, Points
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
-
-_SPECK = 1e-4
 
 
 def _cell_colours(styler: Styler) -> tuple[list[Colour], Indices]:
@@ -64,8 +63,7 @@ def _shapes(styler: Styler, colour: Indices, count: int) -> list[_Shapes]:
     """For each of so many colours, given that of each cell."""
     maze, width = styler.corridors.maze, styler.scene.passages
     graph = maze.graph
-    level = np.flatnonzero(~graph.is_stair(np.arange(len(graph.ends))))
-    alone = np.bincount(graph.ends[level].ravel(), minlength=len(graph)) == 0
+    alone = overlays.lone_cells(graph)
     lines_of = _lines_by_colour(styler, colour)
     shapes = []
     for number in range(count):
@@ -96,7 +94,7 @@ def _strokes(styler: Styler, lines: Paths, lone: Points) -> tuple[Stroke, Stroke
         spots = np.append(spots, np.unique(np.append(lines.starts, lines.ends)))
         lines = bridges.dipped(lines, clearing(styler, width if styler.casing else float(styler.inked(width))))
     drawn = Stroke(lines, BLACK, width, "butt" if bridges else "round")
-    dots = Stroke(Paths.apart(Segments.lines(spots, spots + _SPECK)), BLACK, width)
+    dots = Stroke(specks(spots), BLACK, width)
     if weight and len(lines):
         drawn = weighted(drawn, for_mixed_pens(styler, weight))
     if weight and len(spots):

@@ -4,7 +4,7 @@ It is as wide as its tightest place allows. One that is wider, to be seen or bec
 towards its necks, and does not swell between them. Only at a hairline neck does it narrow for a moment.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -12,6 +12,7 @@ import numpy as np
 
 from mazeart.base.colours import BLACK, WHITE, Colour
 from mazeart.base.errors import log
+from mazeart.drawing.linework import at_both_ends
 from mazeart.drawing.model import Fill, Layer, Role, Stroke
 from mazeart.maze.centring import Surroundings
 from mazeart.maze.design import Design
@@ -308,7 +309,7 @@ class Route:
             return self._to_scale(line, colour)
         if near is not None:
             fine = line.divided(line.segments.lengths / near.fineness)
-            room = _at_both_ends(fine.segments, near.room) * 2 / self._outer
+            room = at_both_ends(fine.segments, near.room) * 2 / self._outer
             if (room >= 1).all():
                 return even
             shares = (room * _FULLEST).clip(_FINEST, 1)
@@ -316,7 +317,7 @@ class Route:
         if clearance is None:
             return even
         fine = line.divided(np.minimum(line.segments.lengths / (0.5 * self.width), 12))
-        shares = _at_both_ends(fine.segments, clearance) * _BESIDE_A_PICTURES_WALL / self.width
+        shares = at_both_ends(fine.segments, clearance) * _BESIDE_A_PICTURES_WALL / self.width
         return self._tapered(fine, shares.clip(_FINEST_ON_A_PICTURE, 1), colour)
 
     def _to_scale(self, line: Paths, colour: Colour) -> Stroke:
@@ -330,9 +331,9 @@ class Route:
         else:
             line = line.divided(2 * line.segments.lengths / thinnest)
             scales = self._styler.scales(line.segments)
-            room = 2 * _FULLEST * _at_both_ends(line.segments, clearance) / self._outer
+            room = 2 * _FULLEST * at_both_ends(line.segments, clearance) / self._outer
             shares = _gently(line, room.clip(_FINEST * scales, scales), _GENTLEST * self.width)
-        swelling = _at_both_ends(line.segments, self._swelling)
+        swelling = at_both_ends(line.segments, self._swelling)
         return Stroke(line, colour, self.width, taper=np.maximum(shares, swelling))
 
     def _swelling(self, points: Points) -> Reals:
@@ -385,10 +386,6 @@ def _gently(line: Paths, shares: Reals, run: float) -> Reals:
 
 def _least_to_come(values: Reals) -> Reals:
     return np.minimum.accumulate(values[::-1])[::-1]
-
-
-def _at_both_ends(segments: Segments, read: Callable[[Points], Reals]) -> Reals:
-    return np.column_stack([read(segments.start), read(segments.end)])
 
 
 def _reversed(line: Paths) -> Paths:

@@ -65,6 +65,9 @@ class Lines(Value):
     most_scale: float = 1
     """If not, they thicken with it only so far."""
 
+    def as_seen(self) -> "Lines":
+        return self.drawn() if self.drawn else self
+
 
 class Paintwork(NamedTuple):
     """What drawn motifs show in colours of their own."""
@@ -162,3 +165,7 @@ class Scene(Record, kw_only=True):
     digits: Digits | None = None
     sources: tuple[Path, ...] = ()
     """Files that it was read from, beyond those that its settings name."""
+
+    def line_paths(self) -> Paths:
+        """The middles of all its lines, frames included."""
+        return Paths.concat(lines.paths() for lines in self.lines)

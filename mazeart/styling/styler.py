@@ -6,10 +6,12 @@ from functools import cached_property
 from typing import Any, TypeVar, cast
 
 import numpy as np
+from msgspec import structs
 
 from mazeart.base.blending import differences
 from mazeart.base.colours import Colour
 from mazeart.base.units import INCH, Length, millimetres
+from mazeart.drawing.linework import at_both_ends
 from mazeart.drawing.model import Stroke
 from mazeart.maze.corridors import Corridors
 from mazeart.preset.automatic import fill_of, stroke_of
@@ -73,6 +75,9 @@ class Styler(Value):
         """For something that is itself kept. It would otherwise hold its own keeper, and be freed late."""
         return replace(self, kept={})
 
+    def in_style(self, **changes: object) -> "Styler":
+        return replace(self, settings=structs.replace(self.settings, style=structs.replace(self.style, **changes)))
+
     @property
     def style(self) -> Style:
         return self.settings.style
@@ -108,10 +113,19 @@ class Styler(Value):
         # In print it is only the edge of a wider line, and so may be finer than any line can.
         return width if self.medium.overpaints else float(self.inked(width))
 
+    @property
+    def casing_colour(self) -> Colour | None:
+        return Colour.parse(self.style.casing) if self.style.casing else None
+
+    @property
+    def pens(self) -> list[Colour]:
+        """Those that the preset names, if it is being plotted."""
+        return [] if self.medium.overpaints else [Colour.parse(name) for name in self.settings.plot.pens or ()]
+
     def legible_on(self, ground: Colour) -> Colour:
         """For marks that usually have the ink's colour, or on ink the paper's. A casing's may show better."""
         usual = self.colours.ink if ground == self.colours.paper else self.colours.paper
-        choices = [usual, Colour.parse(self.style.casing)] if self.style.casing else [usual]
+        choices = [usual, self.casing_colour] if self.casing_colour else [usual]
         return choices[int(differences(choices, ground).argmax())]
 
     @property
@@ -138,7 +152,7 @@ class Styler(Value):
     def scales(self, segments: Segments) -> Reals:
         """The scene's local scale at the start and at the end of each."""
         scale = self.scene.local_scale
-        return np.column_stack([scale(segments.start), scale(segments.end)]) if scale else np.ones(())
+        return at_both_ends(segments, scale) if scale else np.ones(())
 
     def to_scale(self, stroke: Stroke, most: float = 1) -> Stroke:
         """Thinned where the tiles shrink. A pen's line is not, unless it is one of several side by side."""

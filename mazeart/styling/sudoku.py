@@ -39,38 +39,32 @@ def grid(ink: Colour, width: float = LINE_WIDTH, *, doubled: bool = False) -> La
     bold = Stroke(Paths.concat([Paths.rectangle(GRID), rules(3, 6)]), ink, 3 * width, "square")
     if doubled:
         frames = (Paths.rectangle(GRID.grown(by)) for by in (0, width))
-        bold = Stroke(
-            Paths.concat([*frames, rules(*(at + by * width / 2 for at in (3, 6) for by in (-1, 1)))]), ink, width
-        )
+        pairs = rules(*(at + side * width / 2 for at in (3, 6) for side in (-1, 1)))
+        bold = Stroke(Paths.concat([*frames, pairs]), ink, width)
     return Layer.of("grid", Stroke(rules(1, 2, 4, 5, 7, 8), ink, width, "butt"), bold)
 
 
 def clues(puzzle: str, ink: Colour) -> Layer:
-    return Layer.of(
-        "clues", *(_written(d, _centre(cell), DIGIT_SIZE, ink, SEMIBOLD) for cell, d in enumerate(puzzle) if d != "0")
-    )
+    given = ((cell, digit) for cell, digit in enumerate(puzzle) if digit != "0")
+    return Layer.of("clues", *(_written(digit, _centre(cell), DIGIT_SIZE, ink, SEMIBOLD) for cell, digit in given))
 
 
 def answers(puzzle: str, digits: Iterable[object], colour: Colour = _FOUND) -> Layer:
     """The digits that are no clues. It is the puzzle's route, and like a maze's has a layer of its own."""
     found = ((cell, digit) for cell, digit in enumerate(digits) if puzzle[cell] == "0" and str(digit) != "0")
-    return Layer.of(
-        "route", *(_written(digit, _centre(cell), DIGIT_SIZE, colour) for cell, digit in found), role=Role.ROUTE
-    )
+    marks = (_written(digit, _centre(cell), DIGIT_SIZE, colour) for cell, digit in found)
+    return Layer.of("route", *marks, role=Role.ROUTE)
 
 
 def coordinates() -> Layer:
     across = (_written(letter, complex(x + 0.5, -0.35), 0.38, _PENCIL) for x, letter in enumerate(LETTERS))
-    return Layer.of(
-        "coordinates", *across, *(_written(y + 1, complex(-0.33, y + 0.5), 0.38, _PENCIL) for y in range(9))
-    )
+    down = (_written(y + 1, complex(-0.33, y + 0.5), 0.38, _PENCIL) for y in range(9))
+    return Layer.of("coordinates", *across, *down)
 
 
 def _squares(cells: Iterable[int], colour: Colour) -> Fill:
-    return Fill(
-        Paths.concat(Paths.rectangle(Box(-0.5, -0.5, 0.5, 0.5).placed(1, _centre(c))) for c in sorted(set(cells))),
-        colour,
-    )
+    square = Box(-0.5, -0.5, 0.5, 0.5)
+    return Fill(Paths.concat(Paths.rectangle(square.placed(1, _centre(cell))) for cell in sorted(set(cells))), colour)
 
 
 def step_layers(puzzle: str, board: Board, step: Step, ink: Colour) -> list[Layer]:

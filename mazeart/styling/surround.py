@@ -10,7 +10,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from mazeart.base.colours import Colour
 from mazeart.drawing.model import Fill, Mark, Raster, Stroke
 from mazeart.drawing.mosaic import Underlay
 from mazeart.maze.model import Maze
@@ -55,9 +54,8 @@ def _surround(styler: Styler, marks: Sequence[Mark], painted_by: str = "") -> li
     scene = styler.scene
     paper = paper_of(styler.settings.page).media.grown(_SPARE)
     outer = Box.around(np.array([scene.placement.back(corner) for corner in paper.corners]))
-    casing = Colour.parse(styler.style.casing) if styler.style.casing else None
     walls = [mark for mark in marks if not isinstance(mark, Raster | Underlay) and len(mark.paths)]
-    walls = [mark for mark in walls if mark.colour != casing] or walls
+    walls = [mark for mark in walls if mark.colour != styler.casing_colour] or walls
     colours = list(dict.fromkeys(mark.colour for mark in walls)) or [styler.colours.ink]
     inner = scene.extent.grown(-_INTO_THE_RIM * scene.one_stroke)
     patches, places = _patches(inner, outer, styler, _PATCHES if len(colours) > 1 else 1)
@@ -82,7 +80,8 @@ def _like_nearest(walls: Sequence[Fill | Stroke], places: Points, unit: float) -
 
 def _patches(inner: Box, outer: Box, styler: Styler, count: int) -> tuple[Paths, Points]:
     """Rectangles that fill the space between two boxes, and the place on the inner one that each touches."""
-    corners, places = [], []
+    corners = []
+    places = []
     for side in range(4):
         along = 1j**side
         outward = -1j * along

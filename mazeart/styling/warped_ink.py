@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from mazeart.drawing.linework import at_both_ends
 from mazeart.drawing.warping import Warped
 from mazeart.maze.clearance import InkedWalls, Stops
 from mazeart.styling.inked import Clearance
@@ -17,7 +18,8 @@ from truchet.geometry.segments import Segments
 class WarpedClearance(Clearance):
     def __init__(self, styler: Styler, placement: Warped) -> None:
         super().__init__(styler)
-        self._placement, self._flat = placement, Clearance(styler)
+        self._placement = placement
+        self._flat = Clearance(styler)
 
     def _moved(self, points: Points) -> Points:
         return self._placement.points(points) / self._placement.scale
@@ -48,7 +50,7 @@ class WarpedClearance(Clearance):
         flat, placement = self._flat.walls, self._placement
         arcs, counts = bent(flat.segments, self._moved, placement.warp.longest / placement.scale)
         pieces, reach = flat.divided(counts)
-        scales = np.column_stack([placement.local_scale(pieces.start), placement.local_scale(pieces.end)])
+        scales = at_both_ends(pieces, placement.local_scale)
         medium = self._styler.medium
         tip = medium.thinnest / placement.scale / 2
         if medium.is_one_width:

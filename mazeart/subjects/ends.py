@@ -12,7 +12,7 @@ from mazeart.base.progress import tracked
 from mazeart.drawing.model import Placement
 from mazeart.maze.ends import EndRequest, Gates, Usual
 from mazeart.maze.graph import Graph
-from mazeart.preset.schema import EndSettings, Settings
+from mazeart.preset.schema import EndSettings
 from mazeart.styling.end_room import Sizes, Wish, is_empty_inset, runs_across, wishes_of
 from mazeart.styling.scene import Scene
 from mazeart.styling.sheet import Sheet

@@ -45,15 +45,13 @@ class Tones:
     def __init__(
         self, settings: Settings, setting: str, path: str, box: Box, smallest: float, *, portrait: bool = False
     ) -> None:
-        options, colours = settings.picture or Picture(), ColourScheme.of(settings.style)
+        self._options = options = settings.picture or Picture()
+        colours = ColourScheme.of(settings.style)
         in_colour = STROKES[settings.style.stroke].by_picture or fill_of(settings).by_picture
         with blaming(setting=setting):
             self._image = _cropped(on_white(open_picture(Path(path))), options)
-        self._origin, self._scale = box.origin, min(_PER_TILE / smallest, _MOST_PIXELS / max(box.width, box.height))
-        self._size, self._options = (
-            (max(1, round(box.width * self._scale)), max(1, round(box.height * self._scale))),
-            options,
-        )
+        self._scale = min(_PER_TILE / smallest, _MOST_PIXELS / box.longer_side)
+        self._size = max(1, round(box.width * self._scale)), max(1, round(box.height * self._scale))
         self._box = box
         self._is_light_on_dark = colours.is_light_on_dark
         grey = self._fitted("L")
@@ -94,7 +92,7 @@ class Tones:
 
     def _read(self, values: Reals, points: Points, side: float) -> Reals:
         smooth = ndimage.uniform_filter(values, max(1, round(side * self._scale)) | 1, mode="nearest")
-        own = (points - self._origin) * self._scale
+        own = (points - self._box.origin) * self._scale
         return np.asarray(ndimage.map_coordinates(smooth, [own.imag - 0.5, own.real - 0.5], order=1, mode="nearest"))
 
     def at(self, points: Points, side: float) -> Reals:
@@ -151,10 +149,5 @@ def warn_if_coarse(columns: int, fineness: float, setting: str, *, with_pen: boo
     """Of automatic columns, each of which shows so many details."""
     if columns * fineness < _FACE:
         means = ", with larger paper or a finer plot.pen_width" * with_pen
-        log.warning(
-            "%d columns are too few for a face; for one, set %s to %d or more%s",
-            columns,
-            setting,
-            math.ceil(_FACE / fineness),
-            means,
-        )
+        cure = f"set {setting} to {math.ceil(_FACE / fineness)} or more{means}"
+        log.warning("%d columns are too few for a face; for one, %s", columns, cure)

@@ -40,7 +40,7 @@ def _colours(shot: Shot, still: Frame, middles: Points) -> Frame:
     """Of each wall: whichever of the style's own colours shows at its middle."""
     marks = (mark for layer in shot.unsolved().layers if layer.role is Role.STRANDS for mark in layer.marks)
     inks = list({mark.colour: None for mark in marks if isinstance(mark, Stroke)})
-    seen = sampled(still, shot.point(middles))
+    seen = sampled(still, shot.points(middles))
     return packed(inks)[nearest((seen[:, None] >> np.array([16, 8, 0], np.uint32) & 255).astype(float), inks)]
 
 

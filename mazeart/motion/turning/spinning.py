@@ -56,7 +56,7 @@ def spin(shot: Shot, other: Shot, stills: tuple[Frame, Frame]) -> Moving:
     first, second = stills
     tiling = shot.tiling
     polygon = tiling.tile_set.polygon
-    centres = shot.point(tiling.centres)
+    centres = shot.points(tiling.centres)
     upright = _upright(tiling).astype(np.float32)
     outwards = (-1j * polygon.spans / polygon.side).astype(np.complex64)
     apothem = float(polygon.depths(np.zeros(1, complex)).min()) * shot.pixels_per_unit
@@ -76,7 +76,7 @@ def spin(shot: Shot, other: Shot, stills: tuple[Frame, Frame]) -> Moving:
     tile, spokes, steps = tile[moving], spokes[moving], steps[moving]
     middles = centres.astype(np.complex64)[tile]
     upright = upright[tile]
-    paper = shot.frame(shot.still, []).ravel()[:1]
+    paper = shot.bare
     angle = float(np.angle(polygon.turn))
     turns = np.exp(1j * angle * _STEPS).astype(np.complex64)[steps]
 
@@ -85,9 +85,8 @@ def spin(shot: Shot, other: Shot, stills: tuple[Frame, Frame]) -> Moving:
         undoing = np.exp(-1j * share * angle * _STEPS) / np.where(_STEPS, size, 1)
         at_rest = spokes[some] * undoing.astype(np.complex64)[steps[some]]
         # The rim's own pixels are partly a neighbour's, and would go round with the tile as a hairline.
-        source = np.where(
-            steps[some], at_rest * np.float32(1 - min(_RIM * share * (1 - share), 1) / max(apothem, 2)), at_rest
-        )
+        off_the_rim = np.float32(1 - min(_RIM * share * (1 - share), 1) / max(apothem, 2))
+        source = np.where(steps[some], at_rest * off_the_rim, at_rest)
         was = sampled(first, middles[some] + source)
         will_be = sampled(second, middles[some] + source * turns[some])
         covered = np.where(steps[some], depth(at_rest * upright[some]) * size + 0.5, 1)

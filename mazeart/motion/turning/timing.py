@@ -30,12 +30,12 @@ def _wave(shot: Shot, places: Points) -> Reals:
     extent = shot.scene.extent
     radius = abs(extent.centre - extent.origin)
     waves = min(_MOST_WAVES, radius / _TILES_A_WAVE)
-    return np.asarray(waves * np.abs(places - shot.point(np.array([extent.centre]))) / radius / shot.pixels_per_unit)
+    return np.asarray(waves * np.abs(places - shot.points(np.array([extent.centre]))) / radius / shot.pixels_per_unit)
 
 
 def of_tiles(shot: Shot) -> Reals:
     if shot.motion.order == "wave":
-        return _wave(shot, shot.point(shot.tiling.centres))
+        return _wave(shot, shot.points(shot.tiling.centres))
     return _SCATTER * uniform(shot.styler.settings.seed, "turning", np.arange(len(shot.tiling)))
 
 

@@ -20,6 +20,7 @@ from mazeart.maze.grid.swelling import Bare, Widths, swollen
 from mazeart.maze.model import End
 from mazeart.preset.colouring import STROKES
 from mazeart.preset.schema import Maze
+from mazeart.styling.overlays import level_passages
 from mazeart.styling.scene import Scene
 from mazeart.subjects.grid.counts import shading_of
 from mazeart.subjects.grid.scene import GridFit, grid_scene
@@ -48,6 +49,7 @@ _IN_COLOUR = 0.42
 _WEIGHED = 0.25
 """The length of a passage that has one width."""
 _FRAME, _NEAR_FRAME = 0.3, 1.5
+"""In cells: the width of the outer wall among swelling lines, and how far from it they are held back."""
 _FINE = 0.01
 """Curves that meet share their points exactly, so a very fine lattice can match them."""
 
@@ -114,8 +116,7 @@ def engraved_scene(options: Maze, fit: GridFit, carved: Carved, design: Design, 
 
 
 def _centre_lines(carved: Carved) -> Paths:
-    on_the_level = len(carved.graph.ends) - len(carved.stairs)
-    return carved.graph.centre_lines(2 * np.arange(on_the_level))
+    return carved.graph.centre_lines(2 * level_passages(carved.graph))
 
 
 def _ways(carved: Carved) -> Bare:

@@ -1,5 +1,6 @@
 """The ends of someone else's maze, which may have to be asked for."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -15,6 +16,8 @@ from truchet.geometry.box import Box
 from truchet.geometry.paths import Paths
 
 _MOST_LISTED = 12
+_BADGE_RADII = 45
+"""So many would span the maze."""
 
 
 class AmbiguousEnds(InputError):
@@ -63,13 +66,11 @@ class FoundEnds(NamedTuple):
 
     def settle(self, maze: Maze, start: End | None, goals: Sequence[End], extent: Box, scale: float = 1) -> Maze:
         """The maze between the points given, with found ends for the rest."""
-        how = (
-            "the points given"
-            if start and goals
-            else f"the point given, and {self.how or 'a mark'}"
-            if start or goals
-            else self.how
-        )
+        how = self.how
+        if start and goals:
+            how = "the points given"
+        elif start or goals:
+            how = f"the point given, and {self.how or 'a mark'}"
         own_start, own_goals = self.start, self.goals
         if own_start and len(own_goals) == 1 and bool(start) != bool(goals):
             # One point stands in for the found end that is nearer to it.
@@ -82,13 +83,13 @@ class FoundEnds(NamedTuple):
         return replace(maze.between(start, goals), ends_from=how)
 
     def _question(self, extent: Box, scale: float) -> AmbiguousEnds:
-        some = self.candidates[:: -(-len(self.candidates) // _MOST_LISTED) or 1]
-        named = {f"{int(p.real / scale - 1e-6)},{int(p.imag / scale - 1e-6)}": p for p in some}
-        points, listed = list(named.values()), ", ".join(f"{number} at {name}" for number, name in enumerate(named, 1))
-        error = AmbiguousEnds(
-            f"cannot tell where it starts and ends; give --start X,Y and --end X,Y (candidates: {listed})"
-        )
-        radius = max(extent.width, extent.height) / 45
+        every = math.ceil(len(self.candidates) / _MOST_LISTED) or 1
+        named = {f"{int(p.real / scale - 1e-6)},{int(p.imag / scale - 1e-6)}": p for p in self.candidates[::every]}
+        points = list(named.values())
+        listed = ", ".join(f"{number} at {name}" for number, name in enumerate(named, 1))
+        cure = f"give --start X,Y and --end X,Y (candidates: {listed})"
+        error = AmbiguousEnds(f"cannot tell where it starts and ends; {cure}")
+        radius = extent.longer_side / _BADGE_RADII
         centres = extent.grown(-min(radius, extent.width / 2, extent.height / 2)).clamp(np.array(points, complex))
         numbers = [
             lettering(str(n), c + 0.45j * radius, 1.35 * radius, WHITE, font=SEMIBOLD)

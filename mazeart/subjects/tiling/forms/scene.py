@@ -274,8 +274,8 @@ def _rolled(tiled: TilingSettings, plan: Plan, fit: Fit, flat: Scene, ground: Fo
     design = designs.pattern(ground, flat.corridors.topology())
 
     def drawn() -> Lines:
-        seen = strands.drawn() if strands.drawn else strands
-        return replace(seen, border=None, rolled=roll.lines, clip=plan.bounds.outer if fit.flush else None)
+        clip = plan.bounds.outer if fit.flush else None
+        return replace(strands.as_seen(), border=None, rolled=roll.lines, clip=clip)
 
     def regions() -> Partition:
         assert flat.regions is not None
