@@ -61,7 +61,8 @@ def test_growing_tree_lies_between_backtracker_and_prim():
 def test_growing_tree_makes_what_one_plain_list_of_active_cells_would(side, newest):
     links = np.array(nx.convert_node_labels_to_integers(nx.grid_2d_graph(side, side + 1)).edges, np.int32)
     job = Carving(side * (side + 1), links, 3, newest)
-    (neighbours, _, parents), numbers, active = job.walker(), stream(3, "carve"), [job.root]
+    neighbours, parents = job.neighbours(), job.first_parents()
+    numbers, active = stream(3, "carve"), [job.root]
     while active:
         place = -1 if next(numbers) < newest else int(next(numbers) * len(active))
         if fresh := [other for other in neighbours(active[place]) if parents[other] < 0]:

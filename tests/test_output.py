@@ -301,7 +301,7 @@ def test_without_cairo_svg_works_and_png_says_what_to_install():
 def test_the_first_poster_imports_nothing_that_it_does_not_need():
     code = "import sys, mazeart.__main__ as m; sys.argv[1:] = 'render labyrinth -o a.svg'.split()\n"
     code += "try: m.main()\n"
-    code += "finally: print({'scipy', 'shapely', 'PIL', 'ssl', 'hashlib'} & set(sys.modules))"
+    code += "finally: print({'scipy', 'shapely', 'PIL', 'numpy.ma', 'ssl', 'hashlib'} & set(sys.modules))"
     assert python(code).stdout == "set()\n"
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from mazeart.maze.easing import eased
 from mazeart.maze.graph import Graph
-from truchet.arrays import Flags, Indices, Points, Reals, run_offsets
+from truchet.arrays import Flags, Indices, Points, Reals, median, run_offsets
 from truchet.geometry.network import Network
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
@@ -106,8 +106,8 @@ class Maze(Record):
         graph = self.graph
         if graph.lines is not None or not len(graph.ends):
             return np.inf
-        lengths = np.abs(np.diff(graph.positions[graph.ends]))
-        return float(np.median(lengths)) / 2
+        lengths = np.abs(graph.positions.take(graph.ends[:, 1]) - graph.positions.take(graph.ends[:, 0]))
+        return median(lengths) / 2
 
     def _floor_by_floor(self, darts: Indices, stairs: Indices, cornered: tuple[float, float] | None) -> Paths:
         """A path for each stretch between the stairs, which are at these places among the darts."""

@@ -115,14 +115,12 @@ def on_cycles(graph: Graph) -> Flags:
     Each passage outside a spanning forest gets a random number. A passage of the forest gets the exclusive
     or of those that leave the part beyond it, which is 0 just when none does.
     """
-    count, ends, piece = len(graph), graph.ends, graph.pieces[1]
+    count, ends = len(graph), graph.ends
     tree = spanning_forest(count, ends, np.zeros(len(ends)))
-    tags, leaving = (
-        (uniform(0, "cycles", np.flatnonzero(~tree)) * 2**53).astype(np.int64) + 1,
-        np.zeros(count + 1, np.int64),
-    )
+    tags = (uniform(0, "cycles", np.flatnonzero(~tree)) * 2**53).astype(np.int64) + 1
+    leaving = np.zeros(count + 1, np.int64)
     np.bitwise_xor.at(leaving, ends[~tree].ravel(), tags.repeat(2))
-    firsts = np.unique(piece, return_index=True)[1]
+    firsts = np.unique(graph.pieces[1], return_index=True)[1]
     chained = np.column_stack([firsts, np.append(firsts[1:], count)])  # So that one search covers every piece.
     order, parents = breadth_first(count + 1, np.vstack([ends[tree], chained]), count)
     below, above = leaving.data, parents.data

@@ -1,18 +1,13 @@
-"""A drawing as PNG, PDF, SVG or GIF. Each writer is imported only when it is needed."""
+"""A drawing as PNG, PDF or SVG. Each writer is imported only when it is needed."""
 
 import io
 from collections.abc import Callable
 from functools import partial
 from typing import BinaryIO
 
+from mazeart.base.lazy import imported_on_use
 from mazeart.drawing.model import Drawing
 from mazeart.render.sizes import check_size
-
-
-def _png(drawing: Drawing, file: BinaryIO) -> None:
-    from mazeart.render.png import write_png
-
-    write_png(drawing, file)
 
 
 def _svg(drawing: Drawing, file: BinaryIO, *, for_plotter: bool = False) -> None:
@@ -29,7 +24,7 @@ def _pdf(drawing: Drawing, file: BinaryIO) -> None:
 
 
 _WRITERS: dict[str, Callable[[Drawing, BinaryIO], None]] = {
-    "png": _png,
+    "png": imported_on_use("mazeart.render.png", "write_png"),
     "svg": _svg,
     "plotter-svg": partial(_svg, for_plotter=True),
     "pdf": _pdf,

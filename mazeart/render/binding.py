@@ -1,6 +1,5 @@
 """The one place that imports the drawing libraries. `MAZEART_CAIRO=pycairo` or `cairocffi` insists on a binding."""
 
-import importlib
 import os
 import sys
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from mazeart.base.errors import InputError
+from mazeart.base.lazy import imported_on_use
 from mazeart.base.stopping import is_command
 
 MAC_LIBRARIES = ("/opt/homebrew/lib", "/opt/local/lib", "/usr/local/lib")
@@ -62,11 +62,7 @@ def cairo_module() -> Any:
 @contextmanager
 def _deferred(module: str, *functions: str) -> Iterator[None]:
     """Whatever imports these functions meanwhile gets stand-ins, which load their module if they are ever called."""
-
-    def on_first_call(name: str) -> Any:
-        return lambda *arguments: getattr(importlib.import_module(module), name)(*arguments)
-
-    stand_in: Any = SimpleNamespace(**{name: on_first_call(name) for name in functions})
+    stand_in: Any = SimpleNamespace(**{name: imported_on_use(module, name) for name in functions})
     sys.modules.setdefault(module, stand_in)
     try:
         yield

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazeart.base.progress import progress, tracked
-from truchet.arrays import Indices, Reals, offsets_of, renumbered
+from truchet.arrays import Indices, Reals, offsets_of, renumbered, sorted_set
 from truchet.geometry.paths import Paths
 from truchet.geometry.scan import clipped
 
@@ -28,6 +28,16 @@ def _decimals(thousandths: Indices) -> list[str]:
 def _labelled(prefix: str, thousandths: Reals) -> NDArray[np.object_]:
     distinct, place = np.unique(thousandths.astype(np.int64), return_inverse=True)
     return np.array([prefix + text for text in _decimals(distinct)], object)[place]
+
+
+def _command(dx: str, dy: str, radius: str, turn: int) -> str:
+    if turn:
+        return f"a{radius} {radius} 0 0 {int(turn > 0)} {dx} {dy}"
+    if dy == "0":
+        return f"h{dx}"
+    if dx == "0":
+        return f"v{dy}"
+    return f"l{dx} {dy}"
 
 
 def _commands(paths: Paths) -> tuple[list[str], Paths]:
@@ -49,16 +59,7 @@ def _commands(paths: Paths) -> tuple[list[str], Paths]:
     example = np.empty(count, np.int64)
     example[kind] = np.arange(len(parts))
     x, y, radius = (column[example] for column in columns)
-    table = [
-        f"a{r} {r} 0 0 {int(turn > 0)} {dx} {dy}"
-        if turn
-        else f"h{dx}"
-        if dy == "0"
-        else f"v{dy}"
-        if dx == "0"
-        else f"l{dx} {dy}"
-        for dx, dy, r, turn in zip(_decimals(x), _decimals(y), _decimals(np.abs(radius)), radius.tolist(), strict=True)
-    ]
+    table = list(map(_command, _decimals(x), _decimals(y), _decimals(np.abs(radius)), radius.tolist()))
     commands = np.array(table, object)[kind]
     first = paths.offsets[:-1]
     commands[first] = _labelled("M", start[first].real) + _labelled(" ", start[first].imag) + commands[first]
@@ -67,7 +68,7 @@ def _commands(paths: Paths) -> tuple[list[str], Paths]:
 
 
 def _batches(paths: Paths) -> Iterator[Paths]:
-    bounds = np.unique(np.searchsorted(paths.offsets, [*range(0, len(paths.segments), _BATCH), len(paths.segments)]))
+    bounds = sorted_set(np.searchsorted(paths.offsets, [*range(0, len(paths.segments), _BATCH), len(paths.segments)]))
     return (paths[low:high] for low, high in tracked(itertools.pairwise(bounds), "Writing", len(bounds) - 1))
 
 

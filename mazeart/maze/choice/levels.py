@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mazeart.base.errors import InputError
-from mazeart.maze.choice.hardening import hardened
+from mazeart.base.lazy import imported_on_use
 from mazeart.maze.choice.links import Links
-from mazeart.maze.choice.simplifying import simplified
 from mazeart.maze.choice.stubs import with_fewer_stubs
 from mazeart.maze.graph import Graph
 from mazeart.maze.misleading import misleading
@@ -46,13 +45,16 @@ class Level(NamedTuple):
     """Of the usual automatic columns."""
 
 
+_hardened = imported_on_use("mazeart.maze.choice.hardening", "hardened")
+
+
 def _hard(aim: float, least: float) -> Level:
-    return Level(partial(hardened, aim=aim, least=least), aim, least, is_promised=True, long_dead_ends=True)
+    return Level(partial(_hardened, aim=aim, least=least), aim, least, is_promised=True, long_dead_ends=True)
 
 
 LEVELS = {
-    "easy": Level(simplified, size=0.35),
-    "medium": Level(partial(hardened, aim=0.2, least=0.12), 0.2, 0.12),
+    "easy": Level(imported_on_use("mazeart.maze.choice.simplifying", "simplified"), size=0.35),
+    "medium": Level(partial(_hardened, aim=0.2, least=0.12), 0.2, 0.12),
     "hard": _hard(aim=0.42, least=0.25),
     "fiendish": _hard(aim=0.85, least=0.4),
 }

@@ -49,12 +49,12 @@ class BoundedGrid(Record):
             outer = faces_outside(whole, inside | cleared)[kept] | central
         gated = np.flatnonzero(outer)
         sides = grid.sides.only(gated).segments
-        wide = np.abs(sides.end - sides.start) >= _NARROWEST_GATE * grid.corridor
-        gated, sides = gated[wide], sides[wide]
+        widths = np.abs(sides.end - sides.start)
+        wide = widths >= _NARROWEST_GATE * grid.corridor
+        gated, sides, widths = gated[wide], sides[wide], widths[wide]
         gate = np.full(len(grid.cells), -1, np.int32)
         gate[gated] = np.arange(len(gated))
         outward = -1j * np.exp(1j * sides.heading(0.5))
-        widths = np.abs(sides.end - sides.start)
         return cls(grid, gate, Gates(grid.cells[gated, 0], sides.at(0.5), outward, widths, central[gated]))
 
     @property
@@ -63,7 +63,8 @@ class BoundedGrid(Record):
 
     def graph(self, passages: Flags) -> Graph:
         """`passages` says which sides are open."""
-        grid, lines = self.grid, self.grid.centre_lines(passages)
+        grid = self.grid
+        lines = grid.centre_lines(passages)
         return Graph(
             grid.centres,
             rows_of(grid.cells, passages),

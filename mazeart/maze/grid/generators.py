@@ -67,16 +67,15 @@ class Carving(Record):
         parent, (one, other) = np.asarray(parents), self.links.T
         return np.asarray((parent[one] == other) | (parent[other] == one))
 
-    def walker(self) -> tuple[Callable[[int], list[int]], Callable[[], float], list[int]]:
-        """For generators that go cell by cell: neighbours, random numbers, and parents with only the root set."""
-        cells, offsets = (each.data for each in self.adjacency)
+    def first_parents(self) -> list[int]:
+        """Only the root has one: itself."""
         parents = [-1] * self.count
         parents[self.root] = self.root
-        return (
-            lambda cell: cells[offsets[cell] : offsets[cell + 1]].tolist(),
-            stream(self.seed, "carve").__next__,
-            parents,
-        )
+        return parents
+
+    def neighbours(self) -> Callable[[int], list[int]]:
+        cells, offsets = (each.data for each in self.adjacency)
+        return lambda cell: cells[offsets[cell] : offsets[cell + 1]].tolist()
 
 
 def backtracker(carving: Carving) -> Flags:
@@ -96,7 +95,9 @@ def kruskal(carving: Carving) -> Flags:
 
 
 def hunt_and_kill(carving: Carving) -> Flags:
-    neighbours, draw, parents = carving.walker()
+    neighbours = carving.neighbours()
+    draw = stream(carving.seed, "carve").__next__
+    parents = carving.first_parents()
     cell = carving.root
     hunted: list[int] = []  # Cells beside the maze, as a heap: the hunt finds the first without a scan.
     with progress("Carving", carving.count) as advance:
@@ -133,8 +134,10 @@ def _wandering(carving: Carving, name: str) -> Iterator[float]:
 
 
 def wilson(carving: Carving) -> Flags:
-    draw, parents = _wandering(carving, "wilson").__next__, carving.walker()[2]
-    cells, offsets, degrees = *(each.data for each in carving.adjacency), np.diff(carving.adjacency.offsets).data
+    draw = _wandering(carving, "wilson").__next__
+    parents = carving.first_parents()
+    cells, offsets = (each.data for each in carving.adjacency)
+    degrees = np.diff(offsets).data
     last_exit = [0] * carving.count  # Keeping only the last exit from each cell erases the walk's loops.
     with progress("Carving", carving.count) as advance:
         for start in range(carving.count):
@@ -150,8 +153,10 @@ def wilson(carving: Carving) -> Flags:
 
 
 def aldous_broder(carving: Carving) -> Flags:
-    draw, parents = _wandering(carving, "aldous-broder").__next__, carving.walker()[2]
-    cells, offsets, degrees = *(each.data for each in carving.adjacency), np.diff(carving.adjacency.offsets).data
+    draw = _wandering(carving, "aldous-broder").__next__
+    parents = carving.first_parents()
+    cells, offsets = (each.data for each in carving.adjacency)
+    degrees = np.diff(offsets).data
     cell = before = carving.root
     with progress("Carving", carving.count) as advance:
         for carved in range(1, carving.count):
@@ -164,9 +169,12 @@ def aldous_broder(carving: Carving) -> Flags:
 
 
 def prim(carving: Carving) -> Flags:
-    neighbours, draw, parents = carving.walker()
+    neighbours = carving.neighbours()
+    draw = stream(carving.seed, "carve").__next__
+    parents = carving.first_parents()
     frontier: list[int] = []
-    cell, waiting = carving.root, -2
+    cell = carving.root
+    waiting = -2  # The parent of a cell on the frontier.
     with progress("Carving", carving.count) as advance:
         for carved in range(1, carving.count):
             for other in neighbours(cell):
@@ -201,9 +209,13 @@ def growing_tree(carving: Carving) -> Flags:
     # Each cell's neighbours are laid in one row and closed by `end`. A cell is known by where its own begin, and
     # an active cell by the next that it will try, so that a step touches little memory.
     cells, offsets = carving.adjacency
-    begins, end = offsets[:-1] + np.arange(carving.count, dtype=np.int32), len(cells) + carving.count
-    row, taken, opened = np.insert(begins[cells], offsets[1:], end).data, bytearray(end + 1), bytearray(end)
-    active, picks = array("i", [begins[carving.root]]), _picks(carving.seed, carving.newest)
+    begins = offsets[:-1] + np.arange(carving.count, dtype=np.int32)
+    end = len(cells) + carving.count
+    row = np.insert(begins[cells], offsets[1:], end).data
+    taken = bytearray(end + 1)
+    opened = bytearray(end)
+    active = array("i", [begins[carving.root]])
+    picks = _picks(carving.seed, carving.newest)
     taken[active[0]] = 1
     with progress("Carving", 2 * carving.count) as advance:
         while count := len(active):
@@ -233,7 +245,8 @@ def growing_tree(carving: Carving) -> Flags:
                         break
             active = array("i", b"".join(parts))
             advance(len(block))
-    places, parents = np.flatnonzero(opened), np.full(carving.count, carving.root)
+    places = np.flatnonzero(opened)
+    parents = np.full(carving.count, carving.root)
     owners = np.searchsorted(begins, places, side="right") - 1
     parents[cells[places - owners]] = owners
     return carving.to_parents(parents)
@@ -244,10 +257,13 @@ def braided(carving: Carving, passages: Flags, share: float) -> Flags:
     degrees = np.bincount(carving.links[passages].reshape(-1), minlength=carving.count)
     shut = np.flatnonzero(~passages & (degrees[carving.links] == 1).any(axis=1))
     shut = shut[np.argsort(uniform(carving.seed, "braid", shut), kind="stable")]
-    dead, wanted, opened = (degrees == 1).tolist(), round(share * (degrees == 1).sum()), passages.copy()
+    dead = (degrees == 1).tolist()
+    wanted = round(share * sum(dead))
+    opened = passages.copy()
     for link, (one, other) in zip(shut.tolist(), carving.links[shut].tolist(), strict=True):
         if wanted > 0 and (dead[one] or dead[other]):
-            opened[link], wanted = True, wanted - dead[one] - dead[other]
+            opened[link] = True
+            wanted -= dead[one] + dead[other]
             dead[one] = dead[other] = False
     return opened
 

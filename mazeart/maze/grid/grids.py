@@ -7,11 +7,11 @@ import operator
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
-from importlib import import_module
 from typing import NamedTuple
 
 import numpy as np
 
+from mazeart.base.lazy import imported_on_use
 from mazeart.maze.bridges import Bounds
 from truchet.arrays import Flags, Indices, Points, Reals, offsets_of, owners, ranges, rows_of
 from truchet.fields import Sites
@@ -147,11 +147,16 @@ def square(columns: int, rows: int) -> Grid:
     cell = np.pad(np.arange(columns * rows, dtype=np.int32).reshape(rows, -1), 1, constant_values=-1)
     # Each vertex has the side to its east, then the one to its south. They run clockwise round their first cell.
     ends, cells = np.empty((2, rows + 1, columns + 1, 2, 2), np.int32)
-    ends[..., 0, 0], ends[..., 0, 1] = vertex + 1, vertex
-    ends[..., 1, 0], ends[..., 1, 1] = vertex, vertex + columns + 1
-    cells[..., 0, 0], cells[..., 1, 0], cells[..., 1] = cell[:-1, 1:], cell[1:, :-1], cell[1:, 1:, None]
+    east, south = 0, 1
+    ends[..., east, 0], ends[..., east, 1] = vertex + 1, vertex
+    ends[..., south, 0], ends[..., south, 1] = vertex, vertex + columns + 1
+    cells[..., east, 0] = cell[:-1, 1:]
+    cells[..., south, 0] = cell[1:, :-1]
+    cells[..., 1] = cell[1:, 1:, None]
+    # Along the top and the left there is no first cell, so those sides are turned round.
     for table in (ends, cells):
-        table[0, :, 0], table[:, 0, 1] = table[0, :, 0, ::-1], table[:, 0, 1, ::-1]
+        table[0, :, east] = table[0, :, east, ::-1]
+        table[:, 0, south] = table[:, 0, south, ::-1]
     real = cells[..., 0].ravel() >= 0
     sides = Network(vertices.ravel(), rows_of(ends.reshape(-1, 2), real), np.zeros(real.sum()))
     centres = (vertices[:-1, :-1] + (0.5 + 0.5j)).ravel()
@@ -160,7 +165,8 @@ def square(columns: int, rows: int) -> Grid:
 
 def hexagonal(columns: int, rows: int) -> Grid:
     x, y = _positions(columns, rows)
-    x, y, step = 2 * x + y % 2 + 1, 3 * y + 2, complex(0.5, 0.5 / _ROOT3)
+    x, y = 2 * x + y % 2 + 1, 3 * y + 2
+    step = complex(0.5, 0.5 / _ROOT3)
     centres = (x * step.real + 1j * y * step.imag).ravel()
     grid = _lattice(centres, x + _steps(0, 1, 1, 0, -1, -1), y + _steps(-2, -1, 1, 2, 1, -1), step, 0.7)
     return replace(grid, neck=1 / _ROOT3, even=True, route_room=0.5 / _ROOT3, spacing=_ROOT3 / 2)
@@ -168,9 +174,11 @@ def hexagonal(columns: int, rows: int) -> Grid:
 
 def triangular(columns: int, rows: int) -> Grid:
     x, y = _positions(columns, rows)
-    up, step = (x + y) % 2 == 0, complex(_ROOT3 / 2, 1.5)
+    up = (x + y) % 2 == 0
+    step = complex(_ROOT3 / 2, 1.5)
     centres = ((x + 1) * step.real + 1j * (y * step.imag + np.where(up, 1, 0.5))).ravel()
-    across, down = np.where(up, _steps(1, 2, 0), _steps(0, 2, 1)), np.where(up, _steps(0, 1, 1), _steps(0, 0, 1))
+    across = np.where(up, _steps(1, 2, 0), _steps(0, 2, 1))
+    down = np.where(up, _steps(0, 1, 1), _steps(0, 0, 1))
     return replace(_lattice(centres, x + across, y + down, step, 1), neck=1.5, even=True, route_room=0.5)
 
 
@@ -186,9 +194,12 @@ def polar(columns: int, rings: int) -> Grid:
     first = offsets_of(posts)
     circle = owners(posts)
     vertices = (circle + 1) * np.exp(2j * np.pi * ranges(0, posts) / posts[circle])
-    corners, counts, centres = [np.arange(posts[0])], [posts[:1]], [np.zeros(1, complex)]
+    corners = [np.arange(posts[0])]
+    counts = [posts[:1]]
+    centres = [np.zeros(1, complex)]
     for ring in range(1, rings):
-        cell, ratio = np.arange(sizes[ring])[:, None], posts[ring] // sizes[ring]
+        cell = np.arange(sizes[ring])[:, None]
+        ratio = posts[ring] // sizes[ring]
         outer = first[ring] + (cell * ratio + np.arange(ratio + 1)) % posts[ring]
         inner = first[ring - 1] + (cell + np.array([1, 0])) % sizes[ring]
         corners.append(np.hstack([outer, inner]).ravel())
@@ -237,11 +248,6 @@ class GridRequest(NamedTuple):
         return self.within or Bounds(Rectangle(Box(0, 0, self.columns, self.rows)), "maze.columns", shaped=False)
 
 
-def _lazily(module: str, name: str) -> Callable[..., Grid]:
-    """For grids in files of their own, which import this one, and scipy."""
-    return lambda *arguments: getattr(import_module(f"mazeart.maze.grid.{module}"), name)(*arguments)
-
-
 def regular(build: Callable[[int, int], Grid]) -> Callable[[GridRequest], Grid]:
     """For a grid that its counts settle."""
     return lambda request: build(request.columns, request.rows)
@@ -273,14 +279,22 @@ class GridKind(NamedTuple):
         return 1 if self.round else float(np.sqrt(self.pitch.real * self.pitch.imag))
 
 
+_flow = imported_on_use("mazeart.maze.grid.flow.grid", "flow_grid")
+_organic = imported_on_use("mazeart.maze.grid.organic", "organic")
+_penrose = imported_on_use("mazeart.maze.grid.penrose", "penrose")
 GRIDS = {
     "square": GridKind(regular(square), 1 + 1j),
     "hex": GridKind(regular(hexagonal), complex(1, _ROOT3 / 2), complex(0.5, 0.5 / _ROOT3)),
     "triangle": GridKind(regular(triangular), complex(_ROOT3 / 2, 1.5), complex(_ROOT3 / 2), fewest_columns=2),
     "polar": GridKind(regular(polar), 2 + 2j, round=True, cells=_polar_count),
     "flow": GridKind(
-        _lazily("flow.grid", "flow_grid"), 1 + 1j, fits_outline=True, flows=True, uneven=True, usual_columns=44
+        _flow,
+        1 + 1j,
+        fits_outline=True,
+        flows=True,
+        uneven=True,
+        usual_columns=44,
     ),
-    "organic": GridKind(_lazily("organic", "organic"), 1 + 1j, fits_outline=True, uneven=True),
-    "penrose": GridKind(regular(_lazily("penrose", "penrose")), 1 + 1j, uneven=True),
+    "organic": GridKind(_organic, 1 + 1j, fits_outline=True, uneven=True),
+    "penrose": GridKind(regular(_penrose), 1 + 1j, uneven=True),
 }

@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Callable
-from importlib import import_module
 from typing import NamedTuple
 
+from mazeart.base.lazy import imported_on_use
 from mazeart.maze.design import Design
 from mazeart.maze.request import Request
 from mazeart.maze.tiled.floor import Ground, plain
@@ -53,20 +53,20 @@ def _against_doors(tile_set: TileSet, takes_doors: bool) -> str:
     return f'needs walls to open, and {tile_set.name} tiles have none; use tiles = "diagonal" with maze = "doors"'
 
 
-def _in(module: str, name: str) -> Callable[[Ground, Request], Design]:
-    """A builder that is imported on use, as a poster's time is mostly start-up."""
-
-    def build(ground: Ground, request: Request) -> Design:
-        design: Design = getattr(import_module(f"mazeart.maze.tiled.{module}"), name)(ground, request)
-        return design
-
-    return build
-
-
-_KNOT = Mode(_in("knotted", "knot"), is_maze=False, turns=True, one_stroke=True)
+_knot = imported_on_use("mazeart.maze.tiled.knotted", "knot")
+_perfect_maze = imported_on_use("mazeart.maze.tiled.turning", "perfect_maze")
+_with_doors = imported_on_use("mazeart.maze.tiled.doors", "with_doors")
+_single_line = imported_on_use("mazeart.maze.tiled.turning", "single_line")
+_KNOT = Mode(_knot, is_maze=False, turns=True, one_stroke=True)
 MODES = {
     "none": Mode(plain, is_maze=False),
-    "turn": Mode(_in("turning", "perfect_maze"), _against_turning, framed=True, turns=True),
-    "doors": Mode(_in("doors", "with_doors"), _against_doors, framed=True, opens_walls=True),
-    "single-line": Mode(_in("turning", "single_line"), _against_turning, turns=True, one_stroke=True, for_knots=_KNOT),
+    "turn": Mode(_perfect_maze, _against_turning, framed=True, turns=True),
+    "doors": Mode(_with_doors, _against_doors, framed=True, opens_walls=True),
+    "single-line": Mode(
+        _single_line,
+        _against_turning,
+        turns=True,
+        one_stroke=True,
+        for_knots=_KNOT,
+    ),
 }

@@ -258,7 +258,7 @@ def _with_corner_rooms(design: Design, floor: Floor, *, framed: bool) -> Design:
         end_cells = [end.cell for end in (maze.entrance, *maze.exits)]
         beside = graph.ends[np.isin(graph.ends, end_cells).any(axis=1)]
         at_frame = beside[tiling.box.touches(graph.positions[beside])]
-        if framed and len(np.setdiff1d(at_frame, [end.cell for end in maze.openings])):
+        if framed and not np.isin(at_frame, [end.cell for end in maze.openings]).all():
             return 0
         return tiling.tile_set.traits.route_room
 
