@@ -32,7 +32,6 @@ from mazeart.preset.automatic import TilingSettings
 from mazeart.preset.loading import Preset
 from mazeart.preset.relevance import idle_settings, likely_slips, telltale_colours, unseen_colours, vanishing_picture
 from mazeart.solvers import SOLVERS, applies
-from mazeart.styling.end_pictures import EndPictures
 from mazeart.styling.end_room import wishes_of
 from mazeart.styling.layers import Styled, markers, overlaid, styled
 from mazeart.styling.scene import Scene
@@ -48,6 +47,7 @@ from truchet.geometry.paths import Paths
 
 if TYPE_CHECKING:
     from mazeart.plot import Plot
+    from mazeart.styling.end_pictures import EndPictures
 
 Point = tuple[float, float]
 Goals = Point | Sequence[Point]
@@ -159,12 +159,14 @@ class Piece:
         return Box.around(np.concatenate([box.corners for box in boxes]))
 
     @cached_property
-    def end_pictures(self) -> EndPictures | None:
+    def end_pictures(self) -> "EndPictures | None":
         wishes = [wish for wish in wishes_of(self.preset) if not wish.is_empty]
         if wishes and self.scene.photo:
             raise InputError("has no place on a picture of a maze; remove it", wishes[0].setting, self.preset.origin)
         if not (wishes and self.is_maze):
             return None
+        from mazeart.styling.end_pictures import EndPictures
+
         floor, walls = self._layers(SCREEN)
         drawn = [self.scene.placement.layer(layer) for layer in (*floor, *walls)]
         with reporting(self.preset.origin):

@@ -11,7 +11,6 @@ from mazeart.base.errors import InputError, log
 from mazeart.maze.design import Design
 from mazeart.maze.ends import CORNER_TO_CORNER
 from mazeart.maze.fineness import coarsen, count_is_automatic, unsuitable
-from mazeart.maze.reveal.words import Word
 from mazeart.preset.schema import Page, Reveal, Settings
 from mazeart.styling.papers import paper_of
 from mazeart.styling.scene import Scene
@@ -89,6 +88,8 @@ class Hidden(NamedTuple):
             return self.outline
         pairs = list(zip(self.outlines, shifts.tolist(), strict=True))
         area = shapely.union_all([part.placed(1, shift).area for part, shift in pairs])
+        from mazeart.maze.reveal.words import Word
+
         if not isinstance(self.outline, Word):
             return Polygons(area)
         baselines = [part.baselines + shift.imag for part, shift in pairs if isinstance(part, Word)]
@@ -112,6 +113,8 @@ class Hidden(NamedTuple):
         if not scale:
             means = "a smaller inset" if clearing else "a fuller shape, or reveal.mask"
             raise InputError(f"has no room inside the maze's shape; use {means}", self.figure.setting)
+
+        from mazeart.maze.reveal.words import Word
 
         def laid(part: Figure, shape: Outline) -> Outline:
             shape = shape.placed(scale, place)
