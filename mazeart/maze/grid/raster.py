@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import ndimage
 
-from truchet.arrays import Indices, Points, Reals
+from truchet.arrays import Indices, Points, Reals, as_pairs, as_points
 from truchet.geometry.box import Box
 from truchet.geometry.outline import Outline
 
@@ -26,11 +26,15 @@ _WIDEST_BLUR = 2.5
 
 def settled(values: Reals) -> Reals:
     """Without their last bits."""
-    return np.asarray(np.floor(values * _STEPS + _OFF_CENTRE) / _STEPS)
+    steps = np.asarray(values * _STEPS)
+    steps += _OFF_CENTRE
+    np.floor(steps, out=steps)
+    steps /= _STEPS
+    return steps
 
 
 def settled_points(points: Points) -> Points:
-    return np.asarray(settled(points.real) + 1j * settled(points.imag))
+    return as_points(settled(as_pairs(points))).reshape(points.shape)
 
 
 def halved(values: Reals) -> Reals:
@@ -75,8 +79,8 @@ class Raster(NamedTuple):
     @property
     def points(self) -> Points:
         """The middle of each pixel."""
-        down, across = np.indices(self.shape) + 0.5
-        return np.asarray(self.origin + across * self.pixel + 1j * (down * self.pixel))
+        down, across = (np.arange(side) + 0.5 for side in self.shape)
+        return np.asarray(self.origin + across * self.pixel + 1j * (down[:, None] * self.pixel))
 
     def blurred(self, values: Reals, length: float) -> Reals:
         return blurred(values, length / self.pixel)

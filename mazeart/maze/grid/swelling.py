@@ -28,6 +28,8 @@ _TONE_CURVE = 1.22
 _EVENING, _LEAST, _MOST = 0.75, 0.75, 1.35
 """Over what distance the ink is compared with the tone, and by how much it may be changed to match."""
 _CALMINGS, _RIPPLE = 6, 0.02
+_MANY, _THREADS = 5000, 4
+"""Fewer points are measured in about the time that threads take to start."""
 
 
 def _tree(points: Points) -> KDTree:
@@ -42,7 +44,8 @@ class Bare:
         self._tree = _tree(np.concatenate([points, *along]))
 
     def room(self, points: Points, within: float = np.inf) -> Reals:
-        return np.asarray(self._tree.query(as_pairs(points), distance_upper_bound=within)[0])
+        threads = 1 if len(points) < _MANY else _THREADS
+        return np.asarray(self._tree.query(as_pairs(points), distance_upper_bound=within, workers=threads)[0])
 
     def nearest(self, points: Points) -> Points:
         return as_points(self._tree.data[self._tree.query(as_pairs(points))[1]])

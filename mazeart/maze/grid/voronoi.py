@@ -9,7 +9,6 @@ from dataclasses import replace
 
 import numpy as np
 import shapely
-from scipy.spatial import Delaunay
 
 from mazeart.base.errors import InputError
 from mazeart.maze.bridges import Bounds
@@ -22,6 +21,7 @@ from truchet.chance import uniform
 from truchet.geometry.box import Box
 from truchet.geometry.cutting import Cut
 from truchet.geometry.forest import components, spanning_forest
+from truchet.geometry.mesh import delaunay
 from truchet.geometry.network import Network
 from truchet.geometry.outline import Outline, Polygons
 from truchet.geometry.paths import Paths
@@ -50,11 +50,12 @@ def diagram(sites: Points, box: Box) -> tuple[Network, Indices]:
     points = np.append(sites, box.grown(2 * (box.width + box.height)).corners)
     points += _JITTER * (uniform(0, "site x", number) + 1j * uniform(0, "site y", number))
     # Triangles are put in an order of our own, since Qhull promises none.
-    triangles = np.sort(Delaunay(as_pairs(points)).simplices, axis=1).astype(np.int64)
-    triangles = triangles[np.lexsort(triangles.T[::-1])]
+    triangles = np.sort(delaunay(points).simplices, axis=1).astype(np.int64)
+    triangles = triangles[np.lexsort((triangles[:, 2], triangles[:, 0] * len(points) + triangles[:, 1]))]
     pairs = triangles[:, [0, 1, 0, 2, 1, 2]].reshape(-1, 2)
-    order = np.argsort(pairs @ [len(points), 1], kind="stable")
-    shared = np.flatnonzero((pairs[order[1:]] == pairs[order[:-1]]).all(axis=1))
+    keys = pairs[:, 0] * len(points) + pairs[:, 1]
+    order = np.argsort(keys, kind="stable")
+    shared = np.flatnonzero(np.diff(keys[order]) == 0)
     one, other = order[shared], order[shared + 1]
     cells = pairs[one]
     apex = triangles[one // 3, 2 - one % 3]
@@ -97,9 +98,12 @@ def _cells(cut: Cut, sites: Points, between: Indices) -> Indices:
     regions, inner = cut.regions(), len(cut.source)
     site_of = np.zeros(regions.count, np.int64)
     site_of[regions.sides[:inner]] = between
+    parted = np.bincount(site_of, minlength=len(sites)) > 1
+    if regions.count == len(sites) and not parted.any():
+        return np.asarray(np.append(site_of, -1)[regions.sides], np.int32)
     homes = np.zeros(len(sites), np.int64)
     homes[site_of] = np.arange(regions.count)
-    if (parted := np.bincount(site_of, minlength=len(sites)) > 1).any():
+    if parted.any():
         homes[parted] = regions.at(sites[parted])
     to_root = np.column_stack([homes, np.full(len(sites), regions.count)])
     costs = np.append(np.full(len(sites), -np.inf), -settled(cut.inner.segments.lengths))

@@ -47,11 +47,8 @@ class Field(NamedTuple):
     """Its angle is the phase that the stripes should have, and its length how much that matters."""
     depth: Reals
     """How far inside the outline."""
-
-    @property
-    def breadth(self) -> Reals:
-        """Of a corridor, which is as wide as the spacing all across it, and not as that at its middle."""
-        return settled(1 / self.raster.blurred(1 / self.spacing, 0.8))
+    breadth: Reals
+    """Of a corridor, which is as wide as the spacing all across it, and not as that at its middle."""
 
 
 class _Hem(NamedTuple):
@@ -85,7 +82,8 @@ def field_of(request: GridRequest) -> Field:
         # Where the spacing is even, the depth says where every wall is, and not just the outermost.
         firmness = (1.2 - np.abs(hem.depth)).clip(0.3 if tones is None else 0, 1)
         pull += hem.share * firmness * np.exp(2j * np.pi * inwards * hem.depth / spacing)
-    return Field(raster, normal, spacing, settled_points(pull), depth)
+    breadth = settled(1 / raster.blurred(1 / spacing, 0.8))
+    return Field(raster, normal, spacing, settled_points(pull), depth, breadth)
 
 
 def _hem(raster: Raster, request: GridRequest, depth: Reals) -> _Hem | None:

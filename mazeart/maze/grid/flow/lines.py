@@ -4,7 +4,10 @@ A walk steps along a stripe and is drawn back to its middle after each step. It 
 that is already there, as in Jobard and Lefer's streamlines (1997).
 """
 
+from collections.abc import Iterator
+from functools import partial
 from math import sqrt
+from struct import Struct
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +15,7 @@ from scipy import ndimage
 
 from mazeart.maze.grid.flow.field import Field
 from mazeart.maze.grid.raster import settled_points
-from truchet.arrays import Flags, Indices, Points
+from truchet.arrays import Flags, Indices, Points, Reals
 from truchet.chance import uniform
 
 _STEP = 1.05
@@ -28,6 +31,10 @@ _FROM_OUTLINE = 0.37
 _SMOOTHINGS = 10
 _BUCKET = 5
 """In pixels: the side of the squares by which sites are found."""
+_BATCH, _SQUARE = 1500, 3
+"""So many starts are sifted at a time, by one site from each square of so many pixels."""
+_FACTS = Struct("5d")
+"""Of a pixel: the middle of its stripe, its normal and its spacing. They lie together, to be fetched in one go."""
 _TRIED = 0.3
 """Of the pixels on a stripe of spacing 1, the share at which a line is tried. Its other pixels would find the same."""
 
@@ -44,109 +51,127 @@ class Lines(NamedTuple):
 
 
 class _Walker:
+    """Its lengths are in pixels. Each step hangs on the last, so this is plain Python, with as few calls as can be."""
+
     def __init__(self, field: Field, to_middle: Points, allowed: Flags) -> None:
         self._rows, self._columns = field.raster.shape
         pixel = field.raster.pixel
-        down, across = np.indices(field.raster.shape) + 0.5
-        # All lengths here are in pixels.
-        self._middle_x = (across + to_middle.real / pixel).ravel().data
-        self._middle_y = (down + to_middle.imag / pixel).ravel().data
-        self._normal_x = field.normal.real.flatten().data
-        self._normal_y = field.normal.imag.flatten().data
-        self._spacing = (field.breadth / pixel).ravel().data
+        middle_x = np.arange(self._columns) + 0.5 + to_middle.real / pixel
+        middle_y = np.arange(self._rows)[:, None] + 0.5 + to_middle.imag / pixel
+        facts = np.dstack([middle_x, middle_y, field.normal.real, field.normal.imag, field.breadth / pixel])
+        self._facts = facts.reshape(-1, 5)
+        self._facts_from = partial(_FACTS.unpack_from, self._facts.data)
         self._allowed = allowed.ravel().data
-        self._buckets: dict[int, list[tuple[float, float]]] = {}
+        # Spare buckets take the rows and columns beyond the edges, of which negative ones count from the end.
+        spare = 2 * int(_GAP * self._facts[:, 4].max()) // _BUCKET + 4
+        self._stride = self._columns // _BUCKET + spare
+        count = self._stride * (self._rows // _BUCKET + spare)
+        self._buckets: list[list[tuple[float, float]]] = [[] for _ in range(count)]
 
-    def _is_clear(self, x: float, y: float, room: float) -> bool:
-        least = room * room
-        columns = range(int(x - room) // _BUCKET, int(x + room) // _BUCKET + 1)
-        for row in range(int(y - room) // _BUCKET, int(y + room) // _BUCKET + 1):
-            for column in columns:
-                for other_x, other_y in self._buckets.get(row * self._columns + column, ()):
+    def _claim(self, x: float, y: float, room: float) -> bool:
+        """Puts a site there, unless another is within that room."""
+        buckets, stride, least = self._buckets, self._stride, room * room
+        left = int(x - room) // _BUCKET
+        right = int(x + room) // _BUCKET + 1
+        row = int(y - room) // _BUCKET * stride
+        last_row = int(y + room) // _BUCKET * stride
+        while row <= last_row:
+            for column in range(left, right):
+                for other_x, other_y in buckets[row + column]:
                     if (other_x - x) * (other_x - x) + (other_y - y) * (other_y - y) < least:
                         return False
+            row += stride
+        buckets[int(y) // _BUCKET * stride + int(x) // _BUCKET].append((x, y))
         return True
 
-    def _take(self, x: float, y: float) -> None:
-        self._buckets.setdefault(int(y) // _BUCKET * self._columns + int(x) // _BUCKET, []).append((x, y))
-
-    def _pixel(self, x: float, y: float) -> int:
-        """Or -1, where no site may lie."""
-        if not (0 <= x < self._columns and 0 <= y < self._rows):
-            return -1
-        pixel = int(y) * self._columns + int(x)
-        return pixel if self._allowed[pixel] else -1
-
     def _onward(self, x: float, y: float, way_x: float, way_y: float, pixel: int) -> list[complex]:
+        rows, columns, allowed, facts_from = self._rows, self._columns, self._allowed, self._facts_from
+        _, _, normal_x, normal_y, next_spacing = facts_from(pixel * _FACTS.size)
         sites: list[complex] = []
         while True:
-            spacing = self._spacing[pixel]
+            spacing = next_spacing
             next_x, next_y = x, y
-            for _ in range(2):
-                along_x, along_y = -self._normal_y[pixel], self._normal_x[pixel]
-                ahead = along_x * way_x + along_y * way_y
+            for _ in (0, 1):
+                ahead = normal_x * way_y - normal_y * way_x
                 stride = _STEP * spacing / (2 if ahead > 0 else -2)
-                next_x += along_x * stride
-                next_y += along_y * stride
-                pixel = self._pixel(next_x, next_y)
-                if pixel < 0 or abs(ahead) < _SHARPEST:
+                next_x -= normal_y * stride
+                next_y += normal_x * stride
+                if -_SHARPEST < ahead < _SHARPEST or not (0 <= next_x < columns and 0 <= next_y < rows):
                     return sites
-                normal_x, normal_y = self._normal_x[pixel], self._normal_y[pixel]
-                drift = (self._middle_x[pixel] - next_x) * normal_x + (self._middle_y[pixel] - next_y) * normal_y
-                if abs(drift) > _MOST_DRIFT * spacing:
+                pixel = int(next_y) * columns + int(next_x)
+                middle_x, middle_y, normal_x, normal_y, next_spacing = facts_from(pixel * _FACTS.size)
+                drift = (middle_x - next_x) * normal_x + (middle_y - next_y) * normal_y
+                if abs(drift) > _MOST_DRIFT * spacing or not allowed[pixel]:
                     return sites
                 next_x += drift * normal_x
                 next_y += drift * normal_y
-            if self._pixel(next_x, next_y) < 0 or not self._is_clear(next_x, next_y, _CROWDED * spacing):
+            if not (self._allows(next_x, next_y) and self._claim(next_x, next_y, _CROWDED * spacing)):
                 return sites
             length = sqrt((next_x - x) * (next_x - x) + (next_y - y) * (next_y - y))
-            way_x, way_y = (next_x - x) / length, (next_y - y) / length
+            way_x = (next_x - x) / length
+            way_y = (next_y - y) / length
             x, y = next_x, next_y
-            self._take(x, y)
             sites.append(complex(x, y))
 
+    def _allows(self, x: float, y: float) -> bool:
+        return 0 <= x < self._columns and 0 <= y < self._rows and bool(self._allowed[int(y) * self._columns + int(x)])
+
     def lone_site(self, pixel: int) -> list[complex]:
+        """Empty if there is no room for one."""
         row, column = divmod(pixel, self._columns)
         x, y = column + 0.5, row + 0.5
-        if not self._is_clear(x, y, _GAP * self._spacing[pixel]):
-            return []
-        self._take(x, y)
-        return [complex(x, y)]
+        *_, spacing = self._facts_from(pixel * _FACTS.size)
+        return [complex(x, y)] if self._claim(x, y, _GAP * spacing) else []
 
-    def line_from(self, pixel: int) -> list[complex]:
-        """Empty if there is no room for one."""
-        x, y = self._middle_x[pixel], self._middle_y[pixel]
-        if self._pixel(x, y) < 0 or not self._is_clear(x, y, _VACANT * self._spacing[pixel]):
+    def _line_from(self, pixel: int) -> list[complex]:
+        x, y, normal_x, normal_y, spacing = self._facts_from(pixel * _FACTS.size)
+        if not (self._allows(x, y) and self._claim(x, y, _VACANT * spacing)):
             return []
-        self._take(x, y)
-        way_x, way_y = -self._normal_y[pixel], self._normal_x[pixel]
-        forth = self._onward(x, y, way_x, way_y, pixel)
-        back = self._onward(x, y, -way_x, -way_y, pixel)
+        forth = self._onward(x, y, -normal_y, normal_x, pixel)
+        back = self._onward(x, y, normal_y, -normal_x, pixel)
         return [*back[::-1], complex(x, y), *forth]
+
+    def lines_from(self, starts: Indices) -> Iterator[list[complex]]:
+        """From each pixel that has room for one. Most lie on an earlier line, and are sifted out as arrays."""
+        known = np.full((self._rows // _SQUARE + 3, self._columns // _SQUARE + 3), complex(np.inf, 0))
+        around = np.arange(3)
+        for low in range(0, len(starts), _BATCH):
+            batch = starts[low : low + _BATCH]
+            row, column = np.divmod(batch[:, None, None], self._columns)
+            near = known[row // _SQUARE + around[:, None], column // _SQUARE + around].reshape(-1, 9)
+            x, y, _, _, spacing = self._facts[batch].T[..., None]
+            is_crowded = (near.real - x) ** 2 + (near.imag - y) ** 2 < (_VACANT * spacing) ** 2
+            lines = [line for line in map(self._line_from, batch[~is_crowded.any(axis=1)].tolist()) if line]
+            sites = _sites_of(lines)
+            known[sites.imag.astype(int) // _SQUARE + 1, sites.real.astype(int) // _SQUARE + 1] = sites
+            yield from lines
+
+
+def _sites_of(lines: list[list[complex]]) -> Points:
+    return np.array([site for line in lines for site in line], complex)
+
+
+def _squared(points: Points) -> Reals:
+    return np.asarray(points.real * points.real + points.imag * points.imag)
 
 
 def traced(field: Field, to_middle: Points, seed: int) -> Lines:
     """Lines start where the picture pulls hardest, so that those are the last to be cut short."""
     allowed = field.depth >= _FROM_OUTLINE
     walker = _Walker(field, to_middle, allowed)
-    off_middle = to_middle.real * to_middle.real + to_middle.imag * to_middle.imag
-    starts = np.flatnonzero(allowed & (off_middle < (0.55 * field.raster.pixel) ** 2))
+    starts = np.flatnonzero(allowed & (_squared(to_middle) < (0.55 * field.raster.pixel) ** 2))
     starts = starts[uniform(seed, "tried", starts) * field.spacing.ravel()[starts] < _TRIED]
-    pull = (field.pull.real * field.pull.real + field.pull.imag * field.pull.imag).ravel()
     # Without chance, the ends of neighbouring lines would fall in a row.
-    keenness = (pull[starts] + 1e-6) * (1 + uniform(seed, "start", starts))
-    starts = starts[np.argsort(-keenness, kind="stable")]
-    lines = [line for line in map(walker.line_from, starts.tolist()) if line]
+    keenness = (_squared(field.pull.ravel()[starts]) + 1e-6) * (1 + uniform(seed, "start", starts))
+    lines = list(walker.lines_from(starts[np.argsort(-keenness, kind="stable")]))
     # Where stripes clash, or a limb is too thin for one, there are gaps that single sites must fill.
-    lines += [line for line in map(walker.lone_site, _in_gaps(field, lines, allowed).tolist()) if line]
-    sites = np.array([site for line in lines for site in line], complex)
+    lines += [line for line in map(walker.lone_site, _in_gaps(field, _sites_of(lines), allowed).tolist()) if line]
     line = np.repeat(np.arange(len(lines)), [len(line) for line in lines])
-    return _smoothed(Lines(field.raster.origin + sites * field.raster.pixel, line))
+    return _smoothed(Lines(field.raster.origin + _sites_of(lines) * field.raster.pixel, line))
 
 
-def _in_gaps(field: Field, lines: list[list[complex]], allowed: Flags) -> Indices:
+def _in_gaps(field: Field, sites: Points, allowed: Flags) -> Indices:
     """The pixels that are far from any site, the deepest inside the outline first."""
-    sites = np.array([site for line in lines for site in line], complex)
     bare = np.ones(field.raster.shape, bool)
     bare[sites.imag.astype(int), sites.real.astype(int)] = False
     far = ndimage.distance_transform_edt(bare) * field.raster.pixel > _GAP * field.spacing
@@ -156,7 +181,8 @@ def _in_gaps(field: Field, lines: list[list[complex]], allowed: Flags) -> Indice
 
 def _smoothed(lines: Lines) -> Lines:
     """Each pull towards the neighbours is followed by a push, so that bends do not shrink (Taubin, 1995)."""
-    sites, passing = lines.sites.copy(), lines.passing
+    sites = lines.sites.copy()
+    passes = lines.line[2:] == lines.line[:-2]
     for share in (0.5, -0.5) * _SMOOTHINGS:
-        sites[passing] += share * ((sites[passing - 1] + sites[passing + 1]) * 0.5 - sites[passing])
+        sites[1:-1] += share * passes * ((sites[:-2] + sites[2:]) * 0.5 - sites[1:-1])
     return Lines(settled_points(sites), lines.line)

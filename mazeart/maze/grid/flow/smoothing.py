@@ -128,12 +128,9 @@ def _reaching(walls: Network, fixed: Flags, ways: Bare, darkness: Reals) -> Poin
 def _fewer_corners(paths: Paths, plain: Flags, sharpest: float) -> tuple[Paths, Flags]:
     """Without those that hardly turn and end a short side, and which segments' ends remain. No two in a row go."""
     parts = paths.segments
-    spare = (
-        plain
-        & (parts.lengths * np.abs(joints(paths)[1]) < _UNSEEN)
-        & (parts.lengths < _SHORT)
-        & (np.abs(joints(paths)[1]) < sharpest)
-    )
+    lengths = parts.lengths
+    turns = np.abs(joints(paths)[1])
+    spare = plain & (lengths * turns < _UNSEEN) & (lengths < _SHORT) & (turns < sharpest)
     spare[paths.offsets[1:] - 1] = False
     number = np.arange(len(spare))
     in_a_row = number - np.maximum.accumulate(np.where(spare, -1, number))

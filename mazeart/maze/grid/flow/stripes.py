@@ -9,6 +9,7 @@ A stripe has no front or back, so neighbours may count their phases in opposite 
 Phases are kept as a cosine and a sine in real arrays, whose arithmetic is exact: see `raster`.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -64,25 +65,44 @@ def _turned(cos: Reals, sin: Reals, by_cos: Reals, by_sin: Reals) -> tuple[Reals
     return cos * by_cos - sin * by_sin, sin * by_cos + cos * by_sin
 
 
+class _Step(NamedTuple):
+    """From each pixel to the one so far on, with the rows laid end to end. No step leads from one row to the next."""
+
+    far: int
+    by_cos: Reals
+    by_sin: Reals
+    mirrored_cos: Reals
+    mirrored_sin: Reals
+
+
+def _steps(wave: _Wave) -> Iterator[_Step]:
+    """Rightwards, and downwards."""
+    columns = wave.across.shape[1]
+    across, down = wave.across.ravel(), wave.down.ravel()
+    for far, advance, is_level in ((1, across, True), (columns, down, False)):
+        agrees = _sign(across[:-far] * across[far:] + down[:-far] * down[far:])
+        by_cos, by_sin = _cos_sin((advance[:-far] + agrees * advance[far:]) / 2)
+        if is_level:
+            by_cos[columns - 1 :: columns] = by_sin[columns - 1 :: columns] = 0
+        yield _Step(far, by_cos, by_sin, agrees * by_cos, agrees * by_sin)
+
+
 def _relaxed(wave: _Wave, rounds: int, cos: Reals, sin: Reals) -> tuple[Reals, Reals]:
-    steps = []
-    for here, there, advance in ((np.s_[:, :-1], np.s_[:, 1:], wave.across), (np.s_[:-1], np.s_[1:], wave.down)):
-        agrees = _sign(wave.across[here] * wave.across[there] + wave.down[here] * wave.down[there])
-        by_cos, by_sin = _cos_sin((advance[here] + agrees * advance[there]) / 2)
-        steps.append((here, there, by_cos, by_sin, agrees * by_cos, agrees * by_sin))
-    pull_cos, pull_sin = wave.pull_cos.astype(np.float32), wave.pull_sin.astype(np.float32)
+    steps = list(_steps(wave))
+    pull_cos, pull_sin = (part.astype(np.float32).ravel() for part in (wave.pull_cos, wave.pull_sin))
+    cos, sin = cos.ravel(), sin.ravel()
     for _ in range(rounds):
         sum_cos = cos / 2 + pull_cos
         sum_sin = sin / 2 + pull_sin
-        for here, there, by_cos, by_sin, mirrored_cos, mirrored_sin in steps:
-            sum_cos[there] += cos[here] * by_cos - sin[here] * by_sin
-            sum_sin[there] += sin[here] * mirrored_cos + cos[here] * mirrored_sin
-            sum_cos[here] += cos[there] * by_cos + sin[there] * mirrored_sin
-            sum_sin[here] += sin[there] * mirrored_cos - cos[there] * by_sin
+        for far, by_cos, by_sin, mirrored_cos, mirrored_sin in steps:
+            sum_cos[far:] += cos[:-far] * by_cos - sin[:-far] * by_sin
+            sum_sin[far:] += sin[:-far] * mirrored_cos + cos[:-far] * mirrored_sin
+            sum_cos[:-far] += cos[far:] * by_cos + sin[far:] * mirrored_sin
+            sum_sin[:-far] += sin[far:] * mirrored_cos - cos[far:] * by_sin
         length = np.sqrt(sum_cos * sum_cos + sum_sin * sum_sin) + _TINY
         cos = sum_cos / length
         sin = sum_sin / length
-    return cos, sin
+    return cos.reshape(wave.across.shape), sin.reshape(wave.across.shape)
 
 
 def _phases(wave: _Wave, rounds: tuple[int, ...], seed: int) -> tuple[Reals, Reals]:
