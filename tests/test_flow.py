@@ -8,12 +8,13 @@ from helpers import PLAIN, along, image, piece, pixels, rasterised, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageOps
-from scipy import ndimage, spatial
+from scipy import ndimage
 from skimage import data, feature
 
 import mazeart
 from mazeart.maze.grid import voronoi
 from mazeart.maze.grid.grids import GRIDS, GridRequest
+from truchet.geometry.mesh import delaunay
 
 PAGE = {"size": "900x900mm", "margin": 10, "dpi": 25.4}
 EIGHT = np.ones((3, 3))
@@ -169,14 +170,14 @@ def disturb(monkeypatch):
 
     class Shuffled:
         def __init__(self, points):
-            self.simplices = np.roll(random.permutation(spatial.Delaunay(points).simplices), 1, axis=1)
+            self.simplices = np.roll(random.permutation(delaunay(points).simplices), 1, axis=1)
 
     for name in ("sin", "cos", "exp", "log", "arctan", "arctan2", "angle", "average"):
         monkeypatch.setattr(np, name, shaken(getattr(np, name)))
     monkeypatch.setattr(np, "abs", shaken(np.abs, only_complex=True))
     for name in ("gaussian_filter", "map_coordinates", "distance_transform_edt"):
         monkeypatch.setattr(ndimage, name, shaken(getattr(ndimage, name)))
-    monkeypatch.setattr(voronoi, "Delaunay", Shuffled)
+    monkeypatch.setattr(voronoi, "delaunay", Shuffled)
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from truchet.geometry.network import Network
 from truchet.geometry.paths import Paths
 from truchet.geometry.scan import clipped, covers
 from truchet.geometry.segments import Segments
-from truchet.geometry.shaping import joints, offset, rounded, with_gaps
+from truchet.geometry.shaping import joints, offset, rounded, thickened, with_gaps
 
 DISC = Paths.circles(np.array([1 + 2j]), 3)
 SQUARE = Paths.rectangle(Box(0, 0, 2, 2))
@@ -91,3 +91,13 @@ def test_spanning_forests_are_as_cheap_as_networkx_finds(seed):
     assert costs[spanning_forest(15, links, costs)].sum() == pytest.approx(
         nx.minimum_spanning_tree(graph).size("weight")
     )
+
+
+@pytest.mark.parametrize("turn", [0.05, 0.19, 0.6])
+def test_a_thickened_line_covers_what_a_buffer_does_whether_or_not_its_corners_are_rounded(turn):
+    corners = np.cumsum(np.exp(1j * turn * np.array([0, 0, 1, 2, 1, 0, -1])))
+    outlines = thickened(Paths.polyline(corners), np.full((6, 2), 0.8))
+    ours = shapely.union_all([outlines[n : n + 1].to_shapely(1e-4) for n in range(len(outlines))])
+    buffer = shapely.LineString(np.column_stack([corners.real, corners.imag])).buffer(0.4, quad_segs=64)
+    assert ours.boundary.hausdorff_distance(buffer.boundary) < 0.005
+    assert len(outlines) == (1 if turn < 0.2 else 6)

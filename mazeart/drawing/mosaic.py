@@ -86,6 +86,7 @@ def _seam_covers(edges: Network, exposed: Flags, width: float) -> Paths:
     """The edges, stopping short of the silhouette so that no corner of a stroke shows beyond it."""
     at_edge = exposed[edges.ends]
     touching = at_edge[:, 0] | at_edge[:, 1]
-    inner, outer = edges.only(~touching), edges.only(touching).segments
+    outer = edges.only(touching).segments
+    inner = edges.only(~touching).compacted()
     short: Reals = np.minimum(width / outer.lengths, 0.4)[:, None] * at_edge[touching]
     return Paths.concat([inner.paths(inner.strands()), Paths.apart(outer.part(short[:, 0], 1 - short[:, 1]))])

@@ -80,7 +80,9 @@ def _holds(mark: Fill | Stroke, points: Points) -> Flags:
 
     # A hairline between two fills is no ground, so it is not sampled as finely as it is wide.
     samples = mark.paths.divided(np.minimum(2 * lines.lengths / mark.width, 64)).points()[0]
-    return np.asarray(KDTree(as_pairs(samples)).query(as_pairs(points))[0] < mark.width / 2)
+    tree = KDTree(as_pairs(samples), balanced_tree=False, compact_nodes=False)
+    distances, _ = tree.query(as_pairs(points), distance_upper_bound=mark.width / 2)
+    return np.asarray(np.isfinite(distances))
 
 
 def _pixels(raster: Raster, points: Points) -> list[Colour]:

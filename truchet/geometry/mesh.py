@@ -12,7 +12,7 @@ from truchet.geometry.network import Network
 
 _SHAKE = 1e-6
 """Points are moved by so much, since a lattice makes the triangulation slow."""
-_REFINEMENTS = 6
+_REFINEMENTS, _HALVINGS = 6, 3
 _BLUNT = 1.5
 """A centre line stops where the walls on its two sides are less than so many radii apart: in a blunt corner."""
 
@@ -41,10 +41,12 @@ class Mesh(NamedTuple):
         points += _SHAKE * np.exp(2j * np.pi * uniform(0, "shake", np.arange(len(points))))
         found = delaunay(points)
         one, other = (np.roll(found.simplices, -turn, axis=1).astype(np.int64) for turn in (1, 2))
-        darts = np.append(walls.ravel().astype(np.int64) * len(points) + walls[:, ::-1].ravel(), np.iinfo(np.int64).max)
-        order, sides = np.argsort(darts), one * len(points) + other
-        dart = order[np.searchsorted(darts[order], sides)]
-        return cls(points, found.simplices, found.neighbors, np.where(darts[dart] == sides, dart, -1))
+        dart_keys = walls.ravel().astype(np.int64) * len(points) + walls[:, ::-1].ravel()
+        dart_keys = np.append(dart_keys, np.iinfo(np.int64).max)
+        side_keys = one * len(points) + other
+        order = np.argsort(dart_keys)
+        dart = order[np.searchsorted(dart_keys[order], side_keys)]
+        return cls(points, found.simplices, found.neighbors, np.where(dart_keys[dart] == side_keys, dart, -1))
 
     @classmethod
     def along(cls, walls: Network, spacing: float, *, studded: bool = False) -> tuple["Mesh", Network]:
@@ -52,19 +54,19 @@ class Mesh(NamedTuple):
 
         If `studded`, open floor gets points too, so that no triangle is much larger than the spacing.
         """
-        used, ends = np.unique(walls.ends, return_inverse=True)
-        walls = Network(walls.vertices[used], ends.reshape(-1, 2), walls.sweep)
+        walls = walls.compacted()
         counts = np.ceil(np.maximum(walls.segments.lengths / spacing, np.abs(walls.sweep) * 3)).clip(1).astype(np.int64)
-        for _ in range(_REFINEMENTS):
-            walls = divided(walls, counts)
+        walls = divided(walls, counts)
+        if studded:  # Such meshes are large, and each refinement would make the whole of one again.
+            walls = _uncrowded(walls)
+        for later in reversed(range(_REFINEMENTS)):
             studs = _studs(walls.vertices, spacing) if studded else np.zeros(0, complex)
-            mesh, counts = (
-                cls.of(np.append(walls.vertices, studs), walls.ends, Box.around(walls.vertices).grown(1)),
-                np.full(len(walls), 2),
-            )
-            counts[mesh.wall[mesh.wall >= 0] >> 1] = 1
-            if not (counts[walls.segments.lengths > 1e-3 * spacing] > 1).any():
+            mesh = cls.of(np.append(walls.vertices, studs), walls.ends, Box.around(walls.vertices).grown(1))
+            is_missing = np.ones(len(walls), bool)
+            is_missing[mesh.wall[mesh.wall >= 0] >> 1] = False
+            if not (later and is_missing[walls.segments.lengths > 1e-3 * spacing].any()):
                 break
+            walls = divided(walls, is_missing + 1)
         return mesh, walls
 
     @property
@@ -84,7 +86,8 @@ class Mesh(NamedTuple):
         """The triangle round each point, found by walking from the nearest. scipy's own search is slow."""
         from scipy.spatial import KDTree
 
-        corners, walking = self.corners, np.arange(len(points))
+        corners = self.corners
+        walking = np.arange(len(points))
         found = np.asarray(KDTree(as_pairs(corners.mean(axis=1)), balanced_tree=False).query(as_pairs(points))[1])
         while len(walking):
             one, other = (np.roll(corners[found[walking]], -turn, axis=1) for turn in (1, 2))
@@ -102,28 +105,29 @@ class Mesh(NamedTuple):
 
     def centre_lines(self, wanted: Flags, least: float) -> Network:
         """Down the middle of the floor of the triangles `wanted`, wherever it is wider than `least`."""
-        first, b, c = self.corners.T
-        b, c = b - first, c - first
-        reach = 0.5j * (b * np.abs(c) ** 2 - c * np.abs(b) ** 2) / (b.conj() * c).imag
+        first, second, third = self.corners.T
+        one, other = second - first, third - first
+        to_centre = 0.5j * (one * np.abs(other) ** 2 - other * np.abs(one) ** 2) / (one.conj() * other).imag
+        radii = np.abs(to_centre)
         links, spans = self.ways(least)
-        links, spans = links[wanted[links].all(axis=1)], spans[wanted[links].all(axis=1)]
+        is_wanted = wanted[links].all(axis=1)
+        links, spans = links[is_wanted], spans[is_wanted]
         roomy = np.zeros(len(first), bool)
         roomy[links] = True
         while True:
             degrees = np.bincount(links.ravel(), minlength=len(first))
-            tip = np.where(np.abs(reach[links[:, 0]]) < np.abs(reach[links[:, 1]]), links[:, 0], links[:, 1])
-            twig = (degrees[tip] == 1) & (spans < _BLUNT * np.abs(reach[tip]))
+            tip = np.where(radii[links[:, 0]] < radii[links[:, 1]], links[:, 0], links[:, 1])
+            twig = (degrees[tip] == 1) & (spans < _BLUNT * radii[tip])
             if not twig.any():
                 break
-            roomy[tip[twig]], links, spans = False, links[~twig], spans[~twig]
+            roomy[tip[twig]] = False
+            links, spans = links[~twig], spans[~twig]
         # Neighbours in one square of a lattice become one vertex, at the roomiest of them.
-        centres = first + reach
+        centres = first + to_centre
         square = np.round(centres / least + (0.31 + 0.27j))
         short = square[links[:, 0]] == square[links[:, 1]]
-        node, widest_first = (
-            components(len(first), links[short])[1],
-            np.flatnonzero(roomy)[np.argsort(-np.abs(reach[roomy]), kind="stable")],
-        )
+        _, node = components(len(first), links[short])
+        widest_first = np.flatnonzero(roomy)[np.argsort(-radii[roomy], kind="stable")]
         kept, chosen = np.unique(node[widest_first], return_index=True)
         ends = np.searchsorted(kept, node[links[~short]]).astype(np.int32)
         return Network(centres[widest_first[chosen]], ends, np.zeros(len(ends)))
@@ -132,7 +136,9 @@ class Mesh(NamedTuple):
         """Edges round the floor that is nearest on foot to each seed, and the seed on the right of each dart, or -1."""
         from scipy.sparse.csgraph import dijkstra
 
-        links, centres, homes = self.ways(0)[0], self.corners.mean(axis=1), self.holding(seeds)
+        links, _ = self.ways(0)
+        centres = self.corners.mean(axis=1)
+        homes = self.holding(seeds)
         links = links[floor[links].all(axis=1)]
         steps = sparse_links(len(centres), links, np.abs(centres[links[:, 0]] - centres[links[:, 1]]))
         source = dijkstra(steps, directed=False, indices=np.unique(homes), min_only=True, return_predecessors=True)[2]
@@ -144,7 +150,8 @@ class Mesh(NamedTuple):
         """The triangles whose nearest wall has them on its right."""
         from scipy.sparse.csgraph import dijkstra
 
-        dart, steps = self.wall.max(axis=1), sparse_links(len(self.wall), self.ways(0)[0])
+        dart = self.wall.max(axis=1)
+        steps = sparse_links(len(self.wall), self.ways(0)[0])
         source = dijkstra(steps, False, np.flatnonzero(dart >= 0), return_predecessors=True, min_only=True)[2]
         return np.asarray(np.append(dart, -1)[np.maximum(source, -1)] % 2 == 0)
 
@@ -152,25 +159,45 @@ class Mesh(NamedTuple):
         """The edges between triangles of different labels, and the label on the right of each dart."""
         label = np.append(labels, -1)
         triangle, _ = at = np.nonzero(label[:-1, None] > label[self.neighbours])
-        (one, other), dart = self.side_ends, self.wall[at]
+        one, other = self.side_ends
+        dart = self.wall[at]
         sweep = np.where(dart < 0, 0, walls.sweep[dart >> 1] * (1 - 2 * (dart & 1)))
         right = np.column_stack([label[triangle], label[self.neighbours[at]]]).ravel()
         return Network(self.points, np.column_stack([one[at], other[at]]), sweep), right
 
 
-def _studs(posts: Points, spacing: float) -> Points:
-    """A lattice, less its points that are near a post."""
+def _tree(points: Points) -> Any:
     from scipy.spatial import KDTree
 
+    return KDTree(as_pairs(points), balanced_tree=False, compact_nodes=False)
+
+
+def _uncrowded(walls: Network) -> Network:
+    """With pieces halved while another post is nearer to their middle than their ends are. The rest are sure sides."""
+    posts = _tree(walls.vertices)
+    is_suspect = np.ones(len(walls), bool)
+    for _ in range(_HALVINGS):
+        start, end = walls.vertices[walls.ends[is_suspect]].T
+        is_suspect[is_suspect] = posts.query(as_pairs((start + end) / 2))[0] < 0.499 * np.abs(end - start)
+        if not is_suspect.any():
+            break
+        walls = divided(walls, is_suspect + 1)
+        is_suspect = is_suspect.repeat(is_suspect + 1)
+    return walls
+
+
+def _studs(posts: Points, spacing: float) -> Points:
+    """A lattice, less its points that are near a post."""
     box = Box.around(posts)
     points = (np.arange(box.left, box.right, spacing) + 1j * np.arange(box.top, box.bottom, spacing)[:, None]).ravel()
-    return np.asarray(
-        points[np.isinf(KDTree(as_pairs(posts)).query(as_pairs(points), distance_upper_bound=0.8 * spacing)[0])]
-    )
+    distances, _ = _tree(posts).query(as_pairs(points), distance_upper_bound=0.8 * spacing)
+    return np.asarray(points[np.isinf(distances)])
 
 
 def divided(network: Network, counts: Indices) -> Network:
-    pieces, parent, step = network.segments.divided(counts), owners(counts), ranges(0, counts)
+    """Each edge in so many equal parts. The vertices keep their numbers."""
+    pieces = network.segments.divided(counts)
+    parent, step = owners(counts), ranges(0, counts)
     first = np.where(step, len(network.vertices) + np.cumsum(step > 0) - 1, network.ends[parent, 0])
     last = np.roll(first, -1)
     last[offsets_of(counts)[1:] - 1] = network.ends[:, 1]

@@ -125,6 +125,11 @@ class Network(Record):
         """With all the vertices but just these edges."""
         return Network(self.vertices, rows_of(self.ends, edges), self.sweep[edges])
 
+    def compacted(self) -> "Network":
+        """Without the vertices that no edge has. The others keep their order."""
+        used, ends = np.unique(self.ends, return_inverse=True)
+        return Network(self.vertices[used], ends.reshape(-1, 2), self.sweep)
+
     def along(self, darts: Indices) -> Segments:
         start, end = (self.vertices.take(self.origins.take(each)) for each in (darts, darts ^ 1))
         if not self.sweep.any():

@@ -8,6 +8,8 @@ from truchet.geometry.segments import Segments, wrapped
 
 _SMOOTH = 0.01
 """Of a line's width: how far apart its edges may be on the two sides of a joint that needs no rounding."""
+_GENTLE = 0.2
+"""In radians. Half way across such a turn, a line is thinner by half a percent."""
 _LONGEST_RUN = 64
 """Segments in one outline of a tapering line, which keeps each small enough for any file."""
 _NO_TURN, _HAIRPIN = 1e-4, 3.1
@@ -105,6 +107,21 @@ def offset(paths: Paths, distance: float | Reals) -> Paths:
     return Paths(Segments(start, end, parts.sweep), paths.offsets, paths.closed)
 
 
+def _gentle_joints(parts: Segments, widths: Reals, steps: Reals) -> Flags:
+    """Those at which an edge can take one corner, half way between its places on the two sides, so many `steps` apart.
+
+    Round ends there would look the same, and take several times as long to fill.
+    """
+    before, after = widths[:-1, 1], widths[1:, 0]
+    chords = np.abs(parts.end - parts.start)
+    # On the inside of the bend, a shorter segment's edge would run backwards.
+    has_room = 2 * steps < np.minimum(chords[:-1], chords[1:])
+    # Where a line swells fast, it is those ends that make its shoulder round.
+    is_even = np.abs(widths[:, 1] - widths[:, 0]) < 2 * _GENTLE * chords
+    is_slight = (steps < _GENTLE * after / 2) & (np.abs(after - before) < _SMOOTH * after)
+    return np.asarray(is_slight & has_room & is_even[:-1] & is_even[1:])
+
+
 def thickened(paths: Paths, widths: Reals, *, butt: bool = False) -> Paths:
     """Outlines that together cover lines whose width is given at each segment's start and end.
 
@@ -118,8 +135,11 @@ def thickened(paths: Paths, widths: Reals, *, butt: bool = False) -> Paths:
     # Where a line is wider than its bend, its inner side runs backwards, and would cut a hole in its neighbours.
     overturned = parts.curved & (widths.max(axis=1) > 2 * parts.radii)
     is_smooth = np.abs(start[1:] - end[:-1]) < _SMOOTH * np.abs(start[1:])
-    begins = np.append(True, ~is_smooth | overturned[1:] | overturned[:-1])
+    is_gentle = ~is_smooth & _gentle_joints(parts, widths, np.abs(start[1:] - end[:-1]))
+    begins = np.append(True, ~(is_smooth | is_gentle) | overturned[1:] | overturned[:-1])
     begins[paths.offsets[:-1]] = True
+    bends = np.flatnonzero(is_gentle & ~begins[1:])
+    start[bends + 1] = end[bends] = (start[bends + 1] + end[bends]) / 2
     begins[::_LONGEST_RUN] = True
     first = np.flatnonzero(begins)
     last = np.append(first[1:], len(parts)) - 1
