@@ -80,7 +80,9 @@ class Piece:
         scene: Scene | None = None,
     ) -> None:
         """The first argument of `make` is the preset. `scene` is what it would make, if that is at hand."""
-        self._make, self.in_cells, self.has_recipe = make, in_cells, has_recipe
+        self._make = make
+        self.in_cells = in_cells
+        self.has_recipe = has_recipe
         with reporting(preset.origin):
             self.scene = scene or with_room_for_casing(make(), preset)
             self.sheet = Sheet(preset)
@@ -309,14 +311,15 @@ class Piece:
         medium: Medium = SCREEN,
     ) -> Drawing:
         """The scene's layers, with overlays under its walls and over them, on the page."""
-        scene, preset, styler = self.scene, recipe or self.preset, self.styler(medium)
+        preset = recipe or self.preset
+        styler = self.styler(medium)
         with reporting(preset.origin):
             self.check_graph()
             if medium not in self._inspected:
                 self._inspected.add(medium)
                 self._ink(medium).warn_if_shut()
             floor, walls = self._layers(medium)
-            placement = scene.placement.with_even_lines() if medium.is_one_width else scene.placement
+            placement = self.scene.placement.with_even_lines() if medium.is_one_width else self.scene.placement
             placed = list(map(placement.layer, (*floor, *under, *walls, *overlaid(styler, over, floor))))
             if self.end_pictures:
                 placed = self.end_pictures.among(placed, styler)

@@ -95,7 +95,8 @@ def voronoi_grid(sites: Points, sizes: Reals, bounds: Bounds) -> Grid:
 
 def _cells(cut: Cut, sites: Points, between: Indices) -> Indices:
     """The cells on each hand of the cut's sides. A piece with no site goes to one over its longest sides."""
-    regions, inner = cut.regions(), len(cut.source)
+    regions = cut.regions()
+    inner = len(cut.source)
     site_of = np.zeros(regions.count, np.int64)
     site_of[regions.sides[:inner]] = between
     parted = np.bincount(site_of, minlength=len(sites)) > 1
@@ -114,44 +115,55 @@ def _cells(cut: Cut, sites: Points, between: Indices) -> Indices:
     return np.asarray(np.append(cell[territory], -1)[regions.sides], np.int32)
 
 
-def _crossings(grid: Grid, sides: Flags) -> Points:
-    """Where the way goes through each side: straight from site to site, if that keeps clear of its posts."""
+def _corners_of_ways(grid: Grid, sides: Flags | Indices) -> Points:
+    """A row for each: a site, a place on the side, and the other site. It is straight if that clears the posts."""
     posts = grid.sides.only(sides).segments
-    between = grid.centres[grid.cells[sides]].mean(axis=1)
-    share = ((between - posts.start) / (posts.end - posts.start)).real
+    one, other = grid.centres[grid.cells[sides]].T
+    share = (((one + other) / 2 - posts.start) / (posts.end - posts.start)).real
     margin = np.minimum(_FROM_POST / posts.lengths, 0.45)
-    return posts.at(share.clip(margin, 1 - margin))
+    return np.column_stack([one, posts.at(share.clip(margin, 1 - margin)), other])
 
 
 def _ways(grid: Grid, sides: Flags) -> Paths:
-    one, other = grid.centres[grid.cells[sides]].T
-    corners = np.column_stack([one, _crossings(grid, sides), other])
+    corners = _corners_of_ways(grid, sides)
     parts = Segments.lines(corners[:, :2].ravel(), corners[:, 1:].ravel())
-    return Paths(parts, offsets_of(np.full(len(one), 2)), np.zeros(len(one), bool))
+    return Paths(parts, offsets_of(np.full(len(corners), 2)), np.zeros(len(corners), bool))
+
+
+def beside_rim(grid: Grid) -> Flags:
+    """The sides of the cells that touch it."""
+    touches = np.zeros(len(grid.centres) + 1, bool)
+    touches[grid.cells[~grid.inner, 0]] = True
+    return np.asarray(touches[grid.cells[:, 0]] | touches[grid.cells[:, 1]])
 
 
 def _doors(grid: Grid, sizes: Reals, outline: Outline) -> Flags:
     """One good side for each pair of cells that has one, and the best of the rest where they are needed."""
-    cells = grid.cells[grid.inner]
-    merit = settled(grid.sides.only(grid.inner).segments.lengths) / sizes[cells].min(axis=1).clip(_SMALL)
-    at_rim = np.isin(cells, grid.cells[~grid.inner, 0]).any(axis=1)
-    corners = np.column_stack([grid.centres[cells[:, 0]], _crossings(grid, grid.inner), grid.centres[cells[:, 1]]])
-    ways = shapely.linestrings(as_pairs(corners[at_rim]).reshape(-1, 3, 2))
-    merit[np.flatnonzero(at_rim)[outline.sides.query(ways, "dwithin", _CLEAR_OF_EDGE)[0]]] /= 10
-    best_first = np.argsort(-merit, kind="stable")
+    inner = np.flatnonzero(grid.inner)
+    cells = grid.cells[inner]
+    merit = settled(grid.sides.only(inner).segments.lengths) / np.minimum(*sizes[cells.T]).clip(_SMALL)
+    at_rim = np.flatnonzero(beside_rim(grid)[inner])
+    ways = shapely.linestrings(as_pairs(_corners_of_ways(grid, inner[at_rim])).reshape(-1, 3, 2))
+    grazing, _ = outline.sides.query(ways, "dwithin", _CLEAR_OF_EDGE)
+    merit[at_rim[grazing]] /= 10
+    is_door = merit > _DOOR
+    # Only the outline can give two cells more than one side between them.
+    best_first = at_rim[np.argsort(-merit[at_rim], kind="stable")]
     pair = np.sort(cells[best_first], axis=1).astype(np.int64) @ [len(sizes), 1]
-    best = best_first[np.unique(pair, return_index=True)[1]]
-    chosen = spanning_forest(len(sizes), cells, -merit)
-    chosen[best[merit[best] > _DOOR]] = True
+    is_door[np.delete(best_first, np.unique(pair, return_index=True)[1])] = False
+    count, piece = components(len(sizes), cells[is_door])
+    apart = np.flatnonzero(piece[cells[:, 0]] != piece[cells[:, 1]])
+    is_door[apart] = spanning_forest(count, piece[cells[apart]], -merit[apart])
     doors = np.zeros(len(grid.cells), bool)
-    doors[grid.inner] = chosen
+    doors[inner] = is_door
     return doors
 
 
 def with_gates(grid: Grid, bounds: Bounds) -> BoundedGrid:
     """Each stretch of outline that one cell has to itself offers a gap in its middle, if it is straight enough."""
     rim = np.flatnonzero(~grid.inner)
-    edges, cell = grid.sides.only(rim).segments, grid.cells[rim, 0]
+    edges = grid.sides.only(rim).segments
+    cell = grid.cells[rim, 0]
     ring = np.cumsum(edges.start != np.roll(edges.end, 1))
     ring -= ring[0]
     runs = run_offsets(cell.astype(np.int64) * (ring[-1] + 1) + ring)
@@ -163,7 +175,8 @@ def with_gates(grid: Grid, bounds: Bounds) -> BoundedGrid:
     gaps = Paths.runs(edges[gap], run[gap])
     first = gap[gaps.offsets[:-1]]
     across = Segments.lines(gaps.starts, gaps.ends)
-    points, outward = across.at(0.5), -1j * np.exp(1j * across.heading(0.5))
+    points = across.at(0.5)
+    outward = -1j * np.exp(1j * across.heading(0.5))
     outer = (Paths.runs(edges, ring, closed=True).areas > 0)[ring[first]]
     central = ~outer & bounds.clearing.grown(_STEP).holds(points) if bounds.clearing else np.zeros(len(points), bool)
     straight = across.lengths > np.maximum(0.93 * gaps.lengths, _NARROWEST_GATE)

@@ -4,6 +4,7 @@ A direction has no front or back, so directions are added with their angles doub
 and square ones cancel. The picture's edges, the outline and the pattern each cast such votes, of some strength.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -61,22 +62,24 @@ class _Hem(NamedTuple):
 
 
 def field_of(request: GridRequest) -> Field:
-    raster, tones = Raster.over(request.bounds.outer.box), request.tones
+    raster = Raster.over(request.bounds.outer.box)
+    tones = request.tones
     depth = raster.depth(request.bounds.outline)
     hem = _hem(raster, request, depth)
-    votes = _pattern_votes(raster, request.flow or ("noise" if tones is None else "waves"), request.seed)
-    votes *= _FAINT if request.flow is None and tones is not None else _ASKED
-    if tones is not None:
-        votes += _edge_votes(raster, tones)
-    if hem:
-        votes += hem.share * (hem.inward * hem.inward - votes)
-    normal = _halved_angle(raster, votes)
     if tones is None:
+        normal = _normal(raster, _ASKED * _pattern_votes(raster, request.flow or "noise", request.seed), hem)
         spacing = _fitting_limbs(raster, depth)
         pull = np.zeros(raster.shape, complex)
     else:
-        spacing = _spacing(raster, tones, normal, SHADINGS[request.shading])
-        pull = _pull(raster, tones, normal, spacing)
+        # Filters let go of the interpreter, so those that wait for no other can share the cores.
+        with ThreadPoolExecutor(1) as aside:
+            pattern = aside.submit(_pattern_votes, raster, request.flow or "waves", request.seed)
+            density = aside.submit(_density, raster, tones, SHADINGS[request.shading])
+            ridges = aside.submit(_ridges, raster, tones)
+            votes = _edge_votes(raster, tones) + pattern.result() * (_ASKED if request.flow else _FAINT)
+            normal = _normal(raster, votes, hem)
+        spacing = settled(1 / _combed(raster, density.result(), normal))
+        pull = _pull(raster, ridges.result(), normal, spacing)
     if hem:
         inwards = np.where(settled((hem.inward * normal.conj()).real) < 0, -1, 1)
         # Where the spacing is even, the depth says where every wall is, and not just the outermost.
@@ -100,7 +103,10 @@ def _hem(raster: Raster, request: GridRequest, depth: Reals) -> _Hem | None:
 
 
 def _blurred_votes(raster: Raster, votes: Points, length: float) -> Points:
-    return np.asarray(raster.blurred(votes.real, length) + 1j * raster.blurred(votes.imag, length))
+    blurred = np.empty_like(votes)
+    blurred.real = raster.blurred(votes.real, length)
+    blurred.imag = raster.blurred(votes.imag, length)
+    return blurred
 
 
 def _pattern_votes(raster: Raster, pattern: str, seed: int) -> Points:
@@ -118,8 +124,10 @@ def _edge_votes(raster: Raster, tones: Reals) -> Points:
     return np.asarray(sum(strength * _blurred_votes(raster, votes, far) for far, strength in _CARRIES))
 
 
-def _halved_angle(raster: Raster, votes: Points) -> Points:
+def _normal(raster: Raster, votes: Points, hem: _Hem | None) -> Points:
     """Where the vote is weak, as on a cheek, the direction is calmed by its surroundings."""
+    if hem:
+        votes = votes + hem.share * (hem.inward * hem.inward - votes)
     strength = np.abs(votes)
     sharp = _blurred_votes(raster, votes / (strength + 1e-5), 0.6)
     calm = _blurred_votes(raster, sharp, _CALM)
@@ -134,7 +142,8 @@ def _fitting_limbs(raster: Raster, depth: Reals) -> Reals:
     return settled(raster.blurred(spacing, 0.5))
 
 
-def _spacing(raster: Raster, tones: Reals, normal: Points, crowding: Crowding) -> Reals:
+def _density(raster: Raster, tones: Reals, crowding: Crowding) -> Reals:
+    """Corridors to a unit of length."""
     near = raster.blurred(tones, 0.45)
     # Lines crowd into a small dark feature only by leaving its surroundings.
     around = raster.blurred(tones, 2.0)
@@ -144,7 +153,7 @@ def _spacing(raster: Raster, tones: Reals, normal: Points, crowding: Crowding) -
     detail = (raster.blurred(small_parts**2, 3) / _FINE_DETAIL**2).clip(0, 1)
     density = crowding.lightest + (crowding.darkest - crowding.lightest) * darkness * (0.7 + 0.3 * darkness)
     density += (_DENSEST - density) * crowding.for_detail * detail * (0.15 + 0.85 * attention(raster, 1.4))
-    return settled(1 / _combed(raster, density, normal))
+    return np.asarray(density)
 
 
 def _combed(raster: Raster, values: Reals, normal: Points) -> Reals:
@@ -156,9 +165,13 @@ def _combed(raster: Raster, values: Reals, normal: Points) -> Reals:
     return values
 
 
-def _pull(raster: Raster, tones: Reals, normal: Points, spacing: Reals) -> Points:
+def _ridges(raster: Raster, tones: Reals) -> Reals:
+    """Positive on a dark line."""
+    return np.asarray(raster.blurred(tones, 0.22) - raster.blurred(tones, 0.8))
+
+
+def _pull(raster: Raster, ridges: Reals, normal: Points, spacing: Reals) -> Points:
     """The picture's own phase: a wall lies on a dark line, and just on the dark side of an edge."""
-    ridges = raster.blurred(tones, 0.22) - raster.blurred(tones, 0.8)
     flanks = -(raster.slope(ridges) * normal.conj()).real * spacing / 4
     phase = ridges + 1j * flanks
     return np.asarray(_PULL * phase * np.abs(phase) / (np.abs(phase) + _FAINT_LINE))

@@ -42,18 +42,15 @@ def _runs_with(field: Field, start: Points, end: Points) -> Flags:
 
 
 def _costs(grid: Grid, lines: Lines, field: Field, tones: Reals | None, seed: int) -> Reals:
-    raster, middles = field.raster, grid.sides.segments.at(0.5)
+    raster = field.raster
+    middles = grid.sides.segments.at(0.5)
     first, second = np.sort(grid.cells, axis=1).T
     along = grid.openable & (second == first + 1) & (lines.line[first] == lines.line[second])
     # Where stripes are squeezed, a line may have been traced in pieces, which lie end to end.
     ends_line = np.ones(len(lines.sites), bool)
     ends_line[lines.passing] = False
-    along |= (
-        grid.openable
-        & ends_line[first]
-        & ends_line[second]
-        & _runs_with(field, lines.sites[first], lines.sites[second])
-    )
+    end_to_end = grid.openable & ends_line[first] & ends_line[second] & ~along
+    along[end_to_end] = _runs_with(field, lines.sites[first[end_to_end]], lines.sites[second[end_to_end]])
     breaks: Reals | float = _BREAKS
     if tones is not None:
         breaks = _BREAKS_IN_LIGHT + (_BREAKS_IN_DARK - _BREAKS_IN_LIGHT) * settled(raster.read(tones, middles))

@@ -6,6 +6,7 @@ import numpy as np
 
 from mazeart.maze.grid.grids import Grid
 from mazeart.maze.grid.swelling import Bare
+from mazeart.maze.grid.voronoi import beside_rim
 from truchet.arrays import Flags, Points, Reals, offsets_of
 from truchet.geometry.network import Network
 from truchet.geometry.paths import Paths
@@ -40,7 +41,7 @@ def smooth_walls(grid: Grid, standing: Flags, ways: Bare, darkness: Reals) -> tu
     standing = _without_stubs(grid.sides, standing, needed)
     sides = smooth_sides(grid, standing, ways)
     # An end carried on towards the outline could touch it, and shut in a hole.
-    near_rim = sides.only(_beside_rim(grid)).degrees > 0
+    near_rim = sides.only(beside_rim(grid)).degrees > 0
     return replace(sides, vertices=_reaching(sides.only(standing), near_rim, ways, darkness)), standing
 
 
@@ -57,19 +58,14 @@ def smooth_sides(grid: Grid, standing: Flags, ways: Bare) -> Network:
 
 def _off_the_rim(grid: Grid, sides: Network, standing: Flags, ways: Bare) -> Points:
     """The vertices. Ink would close the sliver where a wall grazes a corner of the outline, and leave a hole."""
-    rim, fixed = sides.only(~grid.inner).segments, on_rim(grid)
-    free = sides.only(standing & _beside_rim(grid) & ~fixed[sides.ends].any(axis=1))
+    rim = sides.only(~grid.inner).segments
+    free = sides.only(standing & beside_rim(grid) & ~on_rim(grid)[sides.ends].any(axis=1))
     points = Bare(Paths.apart(rim), rim.start).kept_off(free, _FROM_RIM)
     moved = np.flatnonzero(points != sides.vertices)
     shift = points[moved] - sides.vertices[moved]
     most = (ways.room(sides.vertices[moved]) - _LEAST_ROOM).clip(0)
     points[moved] = sides.vertices[moved] + shift * np.minimum(1, most / np.abs(shift))
     return points
-
-
-def _beside_rim(grid: Grid) -> Flags:
-    """The sides of the cells that touch it."""
-    return np.asarray(np.isin(grid.cells, grid.cells[~grid.inner, 0]).any(axis=1))
 
 
 def on_rim(grid: Grid) -> Flags:
@@ -98,14 +94,16 @@ def _sums(walls: Network, values: Points) -> Points:
 
 def _smoothed(walls: Network, fixed: Flags, ways: Bare) -> Points:
     """The vertices. Each pull towards the neighbours is followed by a push, so that bends hardly shrink."""
-    degrees, neighbours = walls.degrees, walls.ends[:, ::-1].ravel()
+    degrees = walls.degrees
     moving = np.flatnonzero((degrees > 1) & ~fixed)
     points = walls.vertices.copy()
+    neighbours = walls.ends[:, ::-1].ravel()
     for share in (0.55, -0.45) * _SMOOTHINGS:
         points[moving] += share * (_sums(walls, points[neighbours])[moving] / degrees[moving] - points[moving])
     before = walls.vertices[moving]
     shift = points[moving] - before
-    room, distance = ways.room(before), np.abs(shift) + 1e-9
+    room = ways.room(before)
+    distance = np.abs(shift) + 1e-9
     # A vertex may slide a long way along its wall, as that costs it no room.
     lost = distance.copy()
     slid = np.flatnonzero((distance > _MOST_MOVED * room) & (distance < room))
