@@ -20,6 +20,8 @@ from truchet.geometry.scan import covers
 _SIZE = 1.1 * SMALLEST_TYPE
 _ROOM, _CLEARANCE = 4.4, 0.9
 """Millimetres: the height of the strip beside the art in which a word lies, and the space kept round a word."""
+_OFF_THE_WALL = 0.4
+"""Millimetres. A thick outer wall stands out beyond the art's box, and pushes a word before it."""
 _NEAR, _REACH = _ROOM + 1, 7
 """An end so near to a side has its word beyond that side. Any other has it within reach, or else in a key."""
 
@@ -72,11 +74,13 @@ class Signposts:
         keyed: list[int] = []
         drawn = [mark for layer in layers for mark in layer.marks]
         arrows = [mark for layer in layers if layer.role is Role.MARKERS for mark in layer.marks]
+        walls = (mark for layer in layers if layer.role is Role.WALLS for mark in layer.marks)
+        wall = max((mark.width for mark in walls if isinstance(mark, Stroke)), default=0)
         for number, post in enumerate(self._posts):
             if not post.word:
                 continue
             post = post._replace(point=placement.point(post.point))
-            centre = _beside(post, art, slot, [*arrows, *taken])
+            centre = _beside(post, art, wall / 2 + _OFF_THE_WALL, slot, [*arrows, *taken])
             if centre is None:
                 centre = _in_the_clear(post, [*drawn, *taken], art, slot)
             if centre is None:
@@ -117,17 +121,19 @@ def _nearest_side(point: complex, art: Box) -> tuple[float, complex]:
     return min((point.imag - art.top, -1j), (art.bottom - point.imag, 1j), *across, key=lambda side: side[0])
 
 
-def _beside(post: Signpost, art: Box, slot: Box, taken: list[Mark]) -> complex | None:
-    """The middle of the word, outside the art's box. It slides along the side, past an arrow that stands there."""
+def _beside(post: Signpost, art: Box, beyond: float, slot: Box, taken: list[Mark]) -> complex | None:
+    """The middle of the word, at least so far `beyond` the art's box. It slides past an arrow that stands there."""
     distance, outward = _nearest_side(post.point, art)
     if distance > _NEAR or not post.opens:
         return None
     if outward.real:
-        centre = complex(art.centre.real + outward.real * ((art.width + post.width) / 2 + _CLEARANCE), post.point.imag)
+        out = (art.width + post.width) / 2 + max(_CLEARANCE, beyond)
+        centre = complex(art.centre.real + outward.real * out, post.point.imag)
     else:
         reach = min(post.width, art.width) / 2
         across = np.clip(post.point.real, art.left + reach, art.right - reach)
-        centre = complex(across, art.centre.imag + outward.imag * ((art.height + post.room) / 2 + 0.3))
+        out = art.height / 2 + max(post.room / 2 + 0.3, post.size / 2 + beyond)
+        centre = complex(across, art.centre.imag + outward.imag * out)
     along = 1j if outward.real else 1
     inwards = along if ((art.centre - centre) / along).real > 0 else -along
     centres = centre + inwards * np.arange(0, post.width / 2 + 2 * _REACH, 0.5)
