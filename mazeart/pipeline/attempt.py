@@ -24,6 +24,10 @@ from truchet.arrays import Indices
 from truchet.geometry.paths import Paths
 
 _MOST_DOUBTS = 3
+_REGION_ALPHA, _WASH_ALPHA = 0.55, 0.28
+"""Faint enough for walls to show through the one, and for the route to stand out on the other."""
+_MARK_SIZE = 0.42
+"""Of Trémaux's marks, as a share of a corridor."""
 _DOUBTFUL = Colour(255, 140, 0)
 _EXPLANATIONS = {
     "unreachable": "No route: the start and the finish lie in regions that do not meet.",
@@ -94,23 +98,21 @@ class Attempt:
     def length(self) -> int | None:
         if not self.solved:
             return None
-        return (
-            round(float(self.route.line.lengths.sum()) / self.corridors.scale) + 1
-            if self.corridors.in_pixels
-            else len(self.trace.route) + 1
-        )
+        if self.corridors.in_pixels:
+            return round(float(self.route.line.lengths.sum()) / self.corridors.scale) + 1
+        return len(self.trace.route) + 1
 
     def __str__(self) -> str:
         outcome, steps = self.trace.outcome, len(self.trace.steps)
         if not self.solved:
-            more = self.corridors.when_unreachable * (outcome == "unreachable")
+            more = self.corridors.when_unreachable if outcome == "unreachable" else ""
             return f"{self.solver}: {outcome} after {steps:,} steps. {_EXPLANATIONS[outcome]}{more}"
         unit = "pixels" if self.corridors.in_pixels else "cells"
         kind = "steps between junctions" if self.maze.graph.uneven else "steps"
         return f"{self.solver}: solved in {steps:,} {kind}; the route is {self.length:,} {unit} long."
 
     def under_walls(self, medium: Medium) -> list[Layer]:
-        """The start's region and the finish's, if they do not meet."""
+        """A route that floods its rooms; or the start's region and the finish's, if they do not meet."""
         scene = self._styler.scene
         paints_rooms = self.corridors.figure and self.corridors.has_rooms
         is_engraved = scene.picture and not scene.passages and any(lines.leaves for lines in scene.lines)
@@ -120,13 +122,16 @@ class Attempt:
             return [Layer.of("route", *shaded(self._styler, self.maze, labels, [self._colour]), role=Role.ROUTE)]
         if self.trace.outcome != "unreachable":
             return []
-        maze, style, piece = self.maze, self.preset.style, self.maze.graph.pieces[1]
-        labels = np.where(piece == piece[maze.start], 0, np.where(np.isin(piece, piece[maze.goals]), 1, -1))
-        colours = [Colour.parse(name).faded(0.55) for name in (style.start_colour, style.finish_colour)]
+        maze, style = self.maze, self.preset.style
+        region = maze.graph.pieces[1]
+        labels = np.select([region == region[maze.start], np.isin(region, region[maze.goals])], [0, 1], -1)
+        colours = [Colour.parse(name).faded(_REGION_ALPHA) for name in (style.start_colour, style.finish_colour)]
         return [Layer.of("regions", *shaded(replace(self._styler, medium=medium), maze, labels, colours))]
 
     def over_walls(self, also_show: Sequence[str], medium: Medium = SCREEN) -> list[Layer]:
-        trace, show, layers = self.trace, (*also_show, *self._options.show), []
+        trace = self.trace
+        show = (*also_show, *self._options.show)
+        layers = []
         washed = not self.solved or "visited" in show or ("filled" in show and trace.filled)
         if washed and trace.outcome != "unreachable":
             layers.append(self._wash(trace.steps))
@@ -138,7 +143,7 @@ class Attempt:
             rings = Paths.circles(np.array([doubt.point for doubt in self.doubts]), self.corridors.unit)
             layers.append(Layer.of("doubts", Stroke(rings, _DOUBTFUL, self.corridors.unit / 4)))
         if "marks" in show and trace.marks is not None:
-            size = 0.42 * self.corridors.free_width()
+            size = _MARK_SIZE * self.corridors.free_width()
             layers.append(overlays.tremaux_marks(self.maze, trace, self._notes_colour, size))
         return layers
 
@@ -153,4 +158,4 @@ class Attempt:
     def _wash(self, darts: Indices) -> Layer:
         """Over what was explored, or filled."""
         name, colour = ("filled", self._notes_colour) if self.trace.filled else ("visited", self._colour)
-        return overlays.trail(name, self.maze, darts, colour.faded(0.28), self.corridors.wash_width())
+        return overlays.trail(name, self.maze, darts, colour.faded(_WASH_ALPHA), self.corridors.wash_width())

@@ -79,7 +79,7 @@ def leaving_room(room: Box, trim: Box, settings: Settings) -> Box:
         return room
     sizes = Sizes.on(trim)
     depths = dict.fromkeys(_ALL_SIDES, 0.0)
-    is_rectangle = not (options.shape or options.mask or options.text)
+    is_rectangle = not options.has_figure
     is_one_word = settings.reveal and len((settings.reveal.text or "").splitlines()) == 1
     usuals = ("left", "right") if is_one_word or runs_across(trim, settings) else ("top", "bottom")
     is_read = bool(settings.maze and settings.maze.file)

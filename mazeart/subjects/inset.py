@@ -17,7 +17,7 @@ from mazeart.readers.clip_art import picture_path
 from mazeart.styling.scene import Scene, Words
 from mazeart.styling.sheet import Sheet
 from mazeart.subjects.figures import bundled_shape
-from mazeart.subjects.request import section_of, with_options
+from mazeart.subjects.request import with_options
 from truchet.arrays import as_pairs
 from truchet.geometry.areas import as_lines
 from truchet.geometry.box import Box
@@ -133,7 +133,7 @@ def with_room(build: Callable[[Settings], Scene], settings: Settings, *, fixed: 
     try:
         return build(settings)
     except _NoRoom as error:
-        section = section_of(settings)
+        section = settings.subject
         options = getattr(settings, section)
         if fixed or (settings.truchet and settings.truchet.layout):
             raise InputError("has no room among so few tiles; lay out more, or remove it", "inset") from None

@@ -23,13 +23,9 @@ _IN_A_SHAPE, _IN_A_MASK = 1.7, 2.6
 """How many times the columns of a rectangle a figure needs to be known."""
 
 
-def section_of(settings: Settings) -> str:
-    return "truchet" if settings.truchet else "maze"
-
-
 def with_options(settings: Settings, **changes: object) -> Settings:
     """With these changed in its [truchet] or its [maze]."""
-    section = section_of(settings)
+    section = settings.subject
     return structs.replace(settings, **{section: structs.replace(getattr(settings, section), **changes)})
 
 
@@ -70,7 +66,7 @@ def _check_difficulty(settings: Settings, tiled: TilingSettings | None) -> None:
     )
     for applies, problem in obstacles:
         if applies:
-            raise InputError(problem, f"{section_of(settings)}.difficulty")
+            raise InputError(problem, f"{settings.subject}.difficulty")
 
 
 def _level_of(settings: Settings) -> Level | None:
@@ -122,7 +118,7 @@ def request_of(
 
 def _edits_of(settings: Settings, counts: tuple[int, int]) -> tuple[Edit, ...]:
     """The art has so many columns and rows. An edit that was made on others would land on something else."""
-    section = section_of(settings)
+    section = settings.subject
     for number, edit in enumerate(settings.edit, 1):
         if edit.counts not in (None, counts):
             assert edit.counts is not None

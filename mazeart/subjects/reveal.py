@@ -233,7 +233,7 @@ class Hidden(NamedTuple):
 
 
 def is_on_paper(page: Page) -> bool:
-    return not page.size.endswith("px")
+    return not page.in_pixels
 
 
 def _corridor_mm(scene: Scene) -> float:

@@ -8,10 +8,10 @@ import { asKind, changed, fromAddress, remember, restored, without } from "./sta
 import { faultOf } from "./trials.js";
 
 const TOOLS = {
-  ends: ["Choose ends", "Click two points to solve between them."],
-  turn: ["Turn a tile", "Click a tile to turn it."],
-  open: ["Open a wall", "Click a wall to open it. A perfect maze stays perfect."],
-  shut: ["Shut a passage", "Click a passage to shut it. Another opens if it must."],
+  ends: { label: "Choose ends", hint: "Click two points to solve between them." },
+  turn: { label: "Turn a tile", hint: "Click a tile to turn it." },
+  open: { label: "Open a wall", hint: "Click a wall to open it. A perfect maze stays perfect." },
+  shut: { label: "Shut a passage", hint: "Click a passage to shut it. Another opens if it must." },
 };
 let state = fromAddress();
 let tab = "Design";
@@ -40,7 +40,9 @@ async function preview(signal) {
     answer.faults.push(...heavy.map(([setting, { problem }]) => ({ setting, problem, heavy: true })));
     return { ...answer, preset };
   } catch (error) {
-    const untried = Object.keys(changes).filter((key) => changes[key] !== before?.[key] && !shown?.faults.some((fault) => fault.setting === key));
+    // The latest change that has never been drawn is blamed, and one of colour only if there is no other.
+    const isFault = (key) => shown?.faults.some((fault) => fault.setting === key);
+    const untried = Object.keys(changes).filter((key) => changes[key] !== before?.[key] && !isFault(key));
     const setting = untried.findLast((key) => !key.startsWith("style.")) ?? untried.at(-1);
     if (!error.heavy || !setting || signal.aborted) throw error;
     tooHeavy.set(setting, { value: changes[setting], problem: `With this it ${error.problem}` });
@@ -55,7 +57,10 @@ async function refresh(keepsTyping = false) {
   document.body.ariaBusy = true;
   byId("preset").textContent = plainName(state.preset);
   byId("undo").disabled = !history.state;
-  drawing = preview(signal).then((answer) => !signal.aborted && show(answer, keepsTyping), (error) => !signal.aborted && fail(error));
+  drawing = preview(signal).then(
+    (answer) => !signal.aborted && show(answer, keepsTyping),
+    (error) => !signal.aborted && fail(error),
+  );
   if (await drawing) {
     const report = await ask("report", onScreen(), signal).catch(({ problem }) => ({ verdict: problem }));
     if (signal.aborted) return;
@@ -137,11 +142,19 @@ function addCures(offer, cures) {
 function showTools() {
   const { tools, plot, solution } = shown;
   if (!tools.includes(tool)) tool = tools[0];
-  const choose = (name) => { tool = name; start = null; coverPage(shown.page); showTools(); byId(`tool-${name}`).focus(); };
-  byId("tools").replaceChildren(...tools.map((name) => button(TOOLS[name][0], () => choose(name), { id: `tool-${name}`, ariaPressed: name === tool })));
+  const buttonOf = (name) => button(TOOLS[name].label, () => chooseTool(name), { id: `tool-${name}`, ariaPressed: name === tool });
+  byId("tools").replaceChildren(...tools.map(buttonOf));
   byId("tools").hidden = tools.length < 2;
   byId("overlay").hidden = !tool;
-  byId("status").textContent = plot ? plotSummary(plot) : (tool === "ends" && solution) || (TOOLS[tool]?.[1] ?? "");
+  byId("status").textContent = plot ? plotSummary(plot) : (tool === "ends" && solution) || (TOOLS[tool]?.hint ?? "");
+}
+
+function chooseTool(name) {
+  tool = name;
+  start = null;
+  coverPage(shown.page);
+  showTools();
+  byId(`tool-${name}`).focus();
 }
 
 // Each click is made on the picture that the one before it gave.
@@ -265,7 +278,11 @@ byId("downloads").append(...Object.entries(opening.offers).map(([value, { label,
 for (const name of ["Route", "Pen", "Film"]) byId(`panel-${name}`).prepend(byId(`${name.toLowerCase()}-tools`));
 byId("browse").onclick = browse;
 byId("open").onclick = openOne;
-byId("open-first").onclick = async () => { const file = await pickFile(); byId("presets").close(); take(file); };
+byId("open-first").onclick = async () => {
+  const file = await pickFile();
+  byId("presets").close();
+  take(file);
+};
 byId("undo").onclick = () => history.back();
 byId("redo").onclick = () => history.forward();
 byId("reset").onclick = () => go({ preset: state.preset, changes: {} });

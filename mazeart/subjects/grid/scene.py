@@ -52,7 +52,7 @@ def checked_sheet(settings: Settings) -> Sheet:
         raise InputError('needs regions inside regions, which a maze has not; use fill = "distance"', "style.fill")
     if settings.reveal and settings.maze.braid:
         raise InputError("would give other routes than the one that paints the figure; remove it", "maze.braid")
-    if sheet.to_the_edge and (settings.maze.shape or settings.maze.mask or settings.maze.text):
+    if sheet.to_the_edge and settings.maze.has_figure:
         raise InputError("would cut off the shape; remove one or the other", "page.cover")
     if sheet.to_the_edge and settings.maze.floors > 1:
         raise InputError("cannot fill the page with floors, which need paper between them; remove it", "page.cover")
