@@ -9,14 +9,14 @@ the goal than the route's next. The other walks all that it can reach without go
 will yet take it.
 """
 
-import heapq
-from collections.abc import Iterator
+from functools import partial
+from heapq import heappop, heappush
 from typing import NamedTuple
 
 import numpy as np
 
 from mazeart.maze.graph import Graph
-from truchet.arrays import Flags, Indices, Points, Reals, rows_of
+from truchet.arrays import Flags, Indices, Points, Reals, numbers_among, rows_of
 from truchet.geometry.forest import components
 
 
@@ -79,43 +79,49 @@ def _wasted_in_tree(branches: Branches, remote: Reals) -> tuple[float, float]:
     return float(np.bincount(patch, branches.walk)[patch[entered]].sum()), float(depth_first)
 
 
-def _walked(graph: Graph, start: int, goal: int, on_route: Flags, *, depth_first: bool) -> Iterator[int]:
-    """The passages that a searcher takes, one by one."""
+def _wasted(
+    graph: Graph, lengths: Reals, is_astray: Flags, start: int, goal: int, most: float, *, depth_first: bool
+) -> float:
+    """The length that a searcher walks off the route. It gives up on reaching `most`."""
     remote = remoteness(graph.positions, goal).data
     darts, offsets = (each.data for each in graph.exits)
-    origins, is_on_route = graph.origins.data, on_route.data
+    origins, length_of, leads_astray = graph.origins.data, lengths.data, is_astray.data
     seen = bytearray(len(graph))
-    waiting = [(0, 0.0, False, start, -1)]
-    steps = 0
+    waiting: list[tuple[int, float, int, int, int]] = [(0, 0.0, False, start, -1)]
+    recency = 0
+    wasted = 0.0
     while waiting:
-        *_, cell, passage = heapq.heappop(waiting)
+        _, _, astray, cell, passage = heappop(waiting)
         if seen[cell]:
             continue
         seen[cell] = 1
-        if passage >= 0:
-            yield passage
-        if cell == goal:
-            return
-        steps += 1
-        recency = -steps if depth_first else 0
+        if astray:
+            wasted += length_of[passage]
+        if cell == goal or wasted >= most:
+            break
+        if depth_first:
+            recency -= 1
         for dart in darts[offsets[cell] : offsets[cell + 1]]:
             if not seen[other := origins[dart ^ 1]]:
-                heapq.heappush(waiting, (recency, remote[other], not is_on_route[dart >> 1], other, dart >> 1))
+                heappush(waiting, (recency, remote[other], leads_astray[dart >> 1], other, dart >> 1))
+    return wasted
 
 
 def _least_wasted_among_loops(graph: Graph, start: int, goal: int) -> float:
-    on_route = np.zeros(len(graph.ends), bool)
-    on_route[graph.shortest_route(start, goal) >> 1] = True
-    waste = np.where(on_route, 0, graph.lengths).data
+    """Only the start's own piece is looked at, which in a pattern is a small part of the whole."""
+    reached = np.zeros(len(graph), bool)
+    reached[graph.spread(start).order] = True
+    is_astray = np.ones(len(graph.ends), bool)
+    is_astray[graph.shortest_route(start, goal) >> 1] = False
+    own = reached[graph.ends[:, 0]]
+    number = numbers_among(reached)
+    piece = Graph(graph.positions[reached], number[rows_of(graph.ends, own)])
+    walk = partial(_wasted, piece, graph.lengths[own], is_astray[own])
+    ends = number[[start, goal]].tolist()
     least = np.inf
     for depth_first in (False, True):
-        for ends in ((start, goal), (goal, start)):
-            wasted = 0.0
-            for passage in _walked(graph, *ends, on_route, depth_first=depth_first):
-                wasted += waste[passage]
-                if wasted >= least:
-                    break
-            least = min(least, wasted)
+        for source, target in (ends, ends[::-1]):
+            least = min(least, walk(source, target, least, depth_first=depth_first))
     return least
 
 

@@ -14,6 +14,8 @@ _FEW = 4096
 """Nodes and links: a few milliseconds of plain Python."""
 _VERY_FEW = 300
 """About what one call to scipy costs, once that is loaded."""
+_BACKWARDS = 1 << 30
+"""A bit above any node's number, which sorts a link after those that lack it."""
 
 
 def _is_quicker_here(size: int) -> bool:
@@ -88,12 +90,13 @@ def _both_ways(count: int, links: Indices) -> Any:
     """Each node's neighbours, in the order in which scipy would take them, but without its two sets of weights."""
     from scipy.sparse import csr_array
 
-    sources = links.T.astype(np.int32, order="C")
-    targets = sources[::-1].copy()
-    targets[1] += count  # Links that run backwards are then sorted after the rest.
-    both = csr_array((np.ones(links.size, bool), (sources.ravel(), targets.ravel())), shape=(count, 2 * count))
+    # Taken from the last link to the first, those that run backwards often need no sorting.
+    sources = np.concatenate([links[:, 0], links[::-1, 1]], dtype=np.int32)
+    targets = np.concatenate([links[:, 1], links[::-1, 0]], dtype=np.int32)
+    targets[len(links) :] |= _BACKWARDS
+    both = csr_array((np.ones(links.size, bool), (sources, targets)), shape=(count, _BACKWARDS + count))
     del sources, targets
-    np.subtract(both.indices, count, out=both.indices, where=both.indices >= count)
+    both.indices &= _BACKWARDS - 1
     return csr_array((np.broadcast_to(1.0, both.nnz), both.indices, both.indptr), shape=(count, count))
 
 

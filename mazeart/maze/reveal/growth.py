@@ -84,7 +84,7 @@ class Faces(NamedTuple):
         is_corner = leaving != spare_link
         arriving = np.where(is_corner, np.roll(leaving, 1, axis=0), spare_link)
         arriving[0] = leaving[is_corner.sum(axis=0) - 1, np.arange(count)]
-        by_cell = np.argsort(cells.ravel(), kind="stable") % max(count, 1)
+        by_cell = np.argsort(cells.ravel(), kind="stable").astype(np.int32) % max(count, 1)
         offsets = offsets_of(np.bincount(cells.ravel(), minlength=spare_cell + 1))
         return cls(cells, leaving, arriving, is_corner, by_cell, offsets, at_edge)
 

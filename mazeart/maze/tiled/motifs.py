@@ -100,18 +100,17 @@ class _Growth:
         self.order = np.lexsort((chance, joins[rooms.colouring, tiling.variant], tiling.level))
         self._draws = (chance * 1e6 % 1).tolist()
         self._choices = cache(self._find_choices)
-        self._supersets = cache(self._find_supersets)
 
     def _find_choices(self, colouring: int, current: int, pattern: tuple[int, ...]) -> dict[int, _Joins]:
         """The variants that keep the joins of the current one and close no cycle. Equal ports are joined already."""
-        offered = self._supersets(colouring, current, tuple(min(part, 0) for part in pattern))
+        offered = self._supersets(colouring, current, pattern)
         return {variant: joins for variant, joins in offered.items() if _acyclic(joins, pattern)}
 
-    def _find_supersets(self, colouring: int, current: int, states: tuple[int, ...]) -> dict[int, _Joins]:
+    def _supersets(self, colouring: int, current: int, pattern: tuple[int, ...]) -> dict[int, _Joins]:
         """The variants that keep the joins of the current one, and join no port that is shut."""
         groupings = self._wired[colouring].groupings
         now = groupings[current] or ()
-        present = [port for port, state in enumerate(states) if state != _ABSENT]
+        present = [port for port, part in enumerate(pattern) if part != _ABSENT]
         found = {}
         for variant, grouping in enumerate(groupings):
             if grouping is None or any(grouping[port] != grouping[now[port]] for port in present):
@@ -121,7 +120,7 @@ class _Growth:
             for port in present:
                 blocks.setdefault(grouping[port], {}).setdefault(now[port], port)
             groups = [list(block.values()) for block in blocks.values() if len(block) > 1]
-            if all(states[port] != _SHUT for group in groups for port in group):
+            if all(pattern[port] != _SHUT for group in groups for port in group):
                 found[variant] = tuple((group[0], port) for group in groups for port in group[1:])
         return found
 

@@ -75,8 +75,13 @@ def hull(mask: Flags) -> Flags:
 
 def edge_of(mask: Flags) -> Flags:
     """The set pixels beside one that is not. The picture's border is no edge."""
-    padded = np.pad(mask, 1, "edge")
-    return np.asarray(mask & ~(padded[2:, 1:-1] & padded[:-2, 1:-1] & padded[1:-1, 2:] & padded[1:-1, :-2]))
+    inner = mask.copy()
+    inner[1:] &= mask[:-1]
+    inner[:-1] &= mask[1:]
+    inner[:, 1:] &= mask[:, :-1]
+    inner[:, :-1] &= mask[:, 1:]
+    inner ^= mask
+    return inner
 
 
 def fills_margin(mask: Flags, width: int) -> bool:

@@ -63,7 +63,7 @@ class Picture:
         image, self.scale = _opened(data)
         self.image = on_white(image, "black" if _pale_on_clear(image) else "white")
         self._threshold = threshold
-        grey = self.image.convert("L")
+        grey = _in_grey(self.image)
         tones = np.flatnonzero(grey.histogram())
         if min(grey.size) < 3 or np.ptp(tones) < _LEAST_CONTRAST or not math.isfinite(self.scale):
             raise InputError("is blank, or too faint to show a maze; use a clearer picture")
@@ -75,7 +75,7 @@ class Picture:
         self.shrunk = times
         self._small = self.image.reduce(times) if times > 1 else self.image
         self._masks: dict[bool, Walls] = {}
-        self._grey = np.asarray(self._small.convert("L"))
+        self._grey = np.asarray(_in_grey(self._small))
         self._marks = find_marks(self._small, shaded=self._shaded)
 
     def likelier_tone(self) -> bool:
@@ -103,6 +103,11 @@ class Picture:
                 if is_new and mask.any() and not mask.all():
                     offered.append(mask)
                     yield Ink(walls, mask, self.shrunk, marks), trust if mask is walls.found else trust * _RIVAL
+
+
+def _in_grey(image: Image.Image) -> Image.Image:
+    """Pillow would copy one that is grey already."""
+    return image if image.mode == "L" else image.convert("L")
 
 
 def _shrinking(grey: Pixels) -> int:

@@ -7,6 +7,8 @@ from truchet.arrays import Flags, Indices, Points, Reals, numbers_among
 from truchet.geometry.forest import components, sparse_links, way_back
 from truchet.geometry.network import Network
 
+_BAND = 32
+"""Rows worked on at a time. Arrays as large as the whole picture would take longer to get than to fill."""
 _AROUND = ((0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1))
 _BITS = (np.arange(256)[:, None] >> np.arange(8)) & 1
 # Yokoi's connectivity number: where it is 1, removing the pixel changes neither pieces nor holes.
@@ -16,28 +18,32 @@ _TIP = _BITS[:, ::2].sum(axis=1) == 1
 
 def pixel_links(mask: Flags) -> tuple[Points, Indices]:
     """The centres of the set pixels, in reading order, and the pairs that share a side."""
-    pixels = np.flatnonzero(mask)
-    links = _sides_shared(mask, pixels)
-    rows = np.repeat(np.arange(len(mask), dtype=np.int32), np.count_nonzero(mask, axis=1))
-    pixels -= rows * np.int32(mask.shape[1])
-    centres = np.empty(len(pixels), complex)
-    np.add(pixels, 0.5, out=centres.real)
-    np.add(rows, 0.5, out=centres.imag)
+    links = _sides_shared(mask)
+    centres = np.empty(np.count_nonzero(mask), complex)
+    done = 0
+    for top in range(0, len(mask), _BAND):
+        rows, columns = np.divmod(np.flatnonzero(mask[top : top + _BAND]).astype(np.int32), mask.shape[1])
+        own = centres[done : done + len(rows)]
+        own.real = columns + 0.5
+        own.imag = rows + (top + 0.5)
+        done += len(rows)
     return centres, links
 
 
-def _sides_shared(mask: Flags, pixels: Indices) -> Indices:
-    """Those across, and then those down. `pixels` are the places of the set ones in the flattened mask."""
-    has_right, has_lower, has_upper = np.zeros((3, *mask.shape), bool)
-    has_right[:, :-1] = mask[:, :-1] & mask[:, 1:]
-    has_lower[:-1] = has_upper[1:] = mask[:-1] & mask[1:]
-    across = np.count_nonzero(has_right)
-    links = np.empty((across + np.count_nonzero(has_lower), 2), np.int32)
-    links[:across, 0] = np.flatnonzero(has_right.take(pixels))
-    links[:across, 1] = links[:across, 0] + 1
-    links[across:, 0] = np.flatnonzero(has_lower.take(pixels))
-    links[across:, 1] = np.flatnonzero(has_upper.take(pixels))
-    return links
+def _sides_shared(mask: Flags) -> Indices:
+    """Those across, and then those down. The set pixels are numbered in reading order."""
+    across, down = [], []
+    done = 0
+    for top in range(0, len(mask), _BAND):
+        band = mask[top : top + _BAND + 1]  # With the first row of the next.
+        number = np.cumsum(band, dtype=np.int32).reshape(band.shape) + (done - 1)
+        own = band[:_BAND]
+        left = number[:_BAND, :-1].compress((own[:, :-1] & own[:, 1:]).ravel())
+        across.append(np.column_stack([left, left + 1]))
+        has_lower = (band[:-1] & band[1:]).ravel()
+        down.append(np.column_stack([number[:-1].compress(has_lower), number[1:].compress(has_lower)]))
+        done += int(np.count_nonzero(own))
+    return np.concatenate(across + down)
 
 
 def way_over(floor: Flags, cost: Reals, start: tuple[int, int], goals: Flags) -> tuple[Indices, Indices] | None:
@@ -45,7 +51,7 @@ def way_over(floor: Flags, cost: Reals, start: tuple[int, int], goals: Flags) ->
     from scipy.sparse.csgraph import dijkstra
 
     rows, columns = np.nonzero(floor)
-    links = _sides_shared(floor, np.flatnonzero(floor))
+    links = _sides_shared(floor)
     first = int(((rows == start[0]) & (columns == start[1])).argmax())
     graph = sparse_links(len(rows), links, cost[floor][links].max(axis=1).astype(float))
     far, before = dijkstra(graph, False, first, return_predecessors=True)

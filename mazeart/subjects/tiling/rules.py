@@ -16,7 +16,7 @@ def check_combination(tiled: TilingSettings) -> None:
     tile_set, traits, name = tiled.tile_set, tiled.traits, tiled.tile_set.name
     fill, stroke = tiled.fill, tiled.stroke
     mode = tiled.mode
-    obstacle = mode.obstacle(tile_set)
+    obstacle = mode.obstacle(tile_set, on_form=bool(options.form))
     lobed = tiled.lobed
     banded = traits.band_lines > 0
     misfit, why = traits.misfit or ("", "")
@@ -139,9 +139,8 @@ def check_tiling(tiled: TilingSettings, tiling: Tiling, fit: Fit) -> None:
     line, thickness, scale = fit.line_width, fit.thickness, fit.placement.scale
     thick = _thickness_setting(tiled)
     if mode.turns and (tiling.variant == EMPTY).any():
-        raise InputError(
-            f'"{tiled.options.maze}" cannot have empty tiles; remove them, or use maze = "doors"', "truchet.maze"
-        )
+        cure = "remove them" if tiled.options.form else 'remove them, or use maze = "doors"'
+        raise InputError(f'"{tiled.options.maze}" cannot have empty tiles; {cure}', "truchet.maze")
     if not line and not tiled.as_drawn and (not fill.paints or mode.opens_walls or not tiled.stroke.in_ink):
         raise InputError("0 draws no lines, and this design needs them; give a width, such as 10%", "style.line_width")
     if tiled.lines > 1 and line * tiled.lines >= thickness:
