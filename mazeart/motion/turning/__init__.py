@@ -71,11 +71,11 @@ def _turned(shot: Shot) -> Tiling:
 
 def _in_like_colours(other: Shot, first: Frame) -> Shot:
     """Where regions or strands have a colour each, the palette is dealt out so that the most pixels keep theirs."""
-    from scipy.optimize import linear_sum_assignment
-
     styler = other.styler
     if not (styler.fill.by_piece or styler.stroke.by_piece):
         return other
+    from scipy.optimize import linear_sum_assignment
+
     palette = list(dict.fromkeys(styler.colours.palette))
     had = first.ravel()[::_GLANCE, None] == packed(palette)
     has = other.frame(other.unsolved()).ravel()[::_GLANCE, None] == packed(palette)
