@@ -23,7 +23,7 @@ from mazeart.pipeline.piece import Piece
 from mazeart.pipeline.sudoku_pages import step_cards
 from mazeart.preset.loading import BUNDLED, showcase
 from mazeart.readers.clip_art import CLIP_ART
-from mazeart.render.gif import as_image
+from mazeart.render.frames import as_image
 from truchet import Paths, Topology, from_layout
 from truchet.geometry.box import Box
 from truchet.sets import TILE_SETS

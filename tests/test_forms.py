@@ -13,7 +13,7 @@ from scipy import ndimage
 
 import mazeart
 from mazeart.pipeline.piece import Piece
-from mazeart.render.gif import as_image
+from mazeart.render.frames import as_image
 from mazeart.subjects.tiling.forms.scene import falling
 from truchet.forms import FORMS
 from truchet.forms.mapping import FormMap

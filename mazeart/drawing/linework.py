@@ -34,9 +34,8 @@ def divided_taper(taper: Reals, counts: Indices) -> Reals:
 
 def shares_along(paths: Paths) -> Reals:
     """How far along its path the middle of each segment lies, from 0 to 1."""
-    lengths, owner = paths.segments.lengths, paths.owner
-    before = np.cumsum(lengths) - lengths
-    return np.asarray((before - before[paths.offsets[owner]] + lengths / 2) / paths.lengths[owner].clip(1e-12))
+    middles = paths.travelled + paths.segments.lengths / 2
+    return np.asarray(middles / paths.lengths[paths.owner].clip(1e-12))
 
 
 def joined_up(walls: Paths, smallest: float) -> Network:

@@ -98,7 +98,7 @@ def _contents(piece: "Piece", formats: Sequence[str]) -> dict[str, bytes]:
 
 
 def _thumbnail(drawing: "Drawing") -> bytes:
-    from mazeart.render.gif import as_image
+    from mazeart.render.frames import as_image
 
     file = io.BytesIO()
     as_image(drawing).save(file, "JPEG", quality=88, subsampling=0)

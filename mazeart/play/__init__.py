@@ -113,7 +113,7 @@ def _source(name: str) -> str:
 
 def _still(poster: Drawing) -> str:
     """For the previews of mail and messages, which run no scripts."""
-    from mazeart.render.gif import as_image
+    from mazeart.render.frames import as_image
 
     encoded = io.BytesIO()
     as_image(poster.within(_STILL_PIXELS)).save(encoded, "WEBP", quality=_STILL_QUALITY)

@@ -146,6 +146,11 @@ def image_of(frame: Frame, *, opaque: bool) -> Image.Image:
     return Image.frombytes(mode, (width, height), np.ascontiguousarray(frame, "<u4").data, "raw", raw)
 
 
+def as_image(drawing: Drawing) -> Image.Image:
+    """The whole drawing in memory, laid on white."""
+    return image_of(on_white(frame_of(drawing)), opaque=True)
+
+
 def changed_box(differs: NDArray[np.bool_]) -> tuple[slice, slice]:
     """The rows and columns that hold every change: at least one pixel, and starting at even numbers, as WebP needs."""
     rows = np.flatnonzero(differs.any(axis=1))

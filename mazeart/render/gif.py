@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
-from mazeart.drawing.model import Drawing
-from mazeart.render.frames import Film, Frame, changed_box, frame_of, image_of, in_parallel, on_white
+from mazeart.render.frames import Film, Frame, changed_box, image_of, in_parallel, on_white
 
 _UNCHANGED = 255
 """The one place in the palette that is clear."""
@@ -16,11 +15,6 @@ _SAMPLE_FRAMES, _SAMPLE_PIXELS = 9, 40_000
 _FLAT_SHARE, _RIVAL = 0.01, 8
 """A colour that covers so much is kept exactly. Pillow matches colours only roughly, so none may lie so near to it."""
 _LEAVE_IN_PLACE = 1
-
-
-def as_image(drawing: Drawing) -> Image.Image:
-    """The whole drawing in memory, laid on white."""
-    return image_of(on_white(frame_of(drawing)), opaque=True)
 
 
 def _palette(film: Film) -> Image.Image:

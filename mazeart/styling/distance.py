@@ -20,7 +20,7 @@ from truchet.geometry.forest import components, sparse_links
 from truchet.geometry.mesh import Mesh, divided
 from truchet.geometry.network import Network
 from truchet.geometry.paths import Paths
-from truchet.geometry.regions import outlines_by_label
+from truchet.geometry.regions import outline_of
 
 _UNSEEN = 1.5
 """So many steps of the ramp between two neighbours cannot be seen."""
@@ -131,7 +131,7 @@ def _barriers(styler: Styler, design: Design, reached: Flags, size: float) -> tu
     floor = np.append(reached, False)[cells.reshape(-1, 2)[owners(counts)]]
     drawn = styler.scene.line_paths()
     walled = on_walls(network, drawn, design.unit, rounded=styler.scene.rounded) & floor.any(axis=1)
-    outline = outlines_by_label(network, np.where(floor, 0, -1).ravel())[0]
+    outline = outline_of(network, floor.ravel())
     return network.only(walled | (floor[:, 0] != floor[:, 1])), outline
 
 

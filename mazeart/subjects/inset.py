@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -31,10 +30,13 @@ _OF_A_PANEL = 0.8
 _PADDING, _LEADING = 0.07, 1.2
 """Round what is written, as a share of the clearing's width; and between its lines, in ems."""
 _SHIFTS = np.linspace(-0.12, 0.12, 7)
+"""Of a room's height: the places above and below its middle that are tried."""
 _THIN_RIM, _SMALLEST = 0.7, 0.6
 """In coarse or slender art: the least rim that is still a way round, and the least clearing, in usual rims."""
 _LEAST_STEP = 1.05
+"""By which counts rise, so that the search for room ends."""
 _FEW_CELLS = 6
+"""Across a clearing that whole cells follow only loosely."""
 
 
 class _NoRoom(InputError):
@@ -133,29 +135,34 @@ def with_room(build: Callable[[Settings], Scene], settings: Settings, *, fixed: 
     try:
         return build(settings)
     except _NoRoom as error:
-        section = settings.subject
-        options = getattr(settings, section)
         if fixed or (settings.truchet and settings.truchet.layout):
             raise InputError("has no room among so few tiles; lay out more, or remove it", "inset") from None
-        given = {name: count for name in ("columns", "rows") if (count := getattr(options, name))}
-        counts = given or {"columns": error.across}
-        finer = error.finer
+        shortfall = error
+    options = getattr(settings, settings.subject)
+    given = {name: count for name in ("columns", "rows") if (count := getattr(options, name))}
+    counts = given or {"columns": shortfall.across}
     while True:
-        counts = {name: math.ceil(count * finer) for name, count in counts.items()}
-        raised = with_options(settings, **counts)
+        counts = {name: math.ceil(count * shortfall.finer) for name, count in counts.items()}
         try:
-            with silenced() if given else nullcontext():
-                scene = build(raised)
-        except _NoRoom as error:
-            finer = error.finer
-            continue
-        except InputError:
             if not given:
-                raise
-        if not given:
-            return scene
-        cure = " and ".join(f"{section}.{name} = {count}" for name, count in counts.items())
-        raise InputError(f"has no room in art so coarse; use {cure} or more", "inset")
+                return build(with_options(settings, **counts))
+            _try_for_room(build, with_options(settings, **counts))
+            break
+        except _NoRoom as error:
+            shortfall = error
+    cure = " and ".join(f"{settings.subject}.{name} = {count}" for name, count in counts.items())
+    raise InputError(f"has no room in art so coarse; use {cure} or more", "inset")
+
+
+def _try_for_room(build: Callable[[Settings], Scene], settings: Settings) -> None:
+    """The user did not ask for these settings, so whatever else is amiss with them goes unsaid."""
+    try:
+        with silenced():
+            build(settings)
+    except _NoRoom:
+        raise
+    except InputError:
+        pass
 
 
 def _bare_room(scene: Scene, clearing: Outline) -> Any:

@@ -76,7 +76,8 @@ def _level_of(settings: Settings) -> Level | None:
 
 def sized_for_level(settings: Settings, tiling: Tiling | None) -> Settings:
     """With automatic columns that suit the level. A word, a picture or a form keeps those that it needs."""
-    options, level = settings.truchet or settings.maze, _level_of(settings)
+    options = settings.truchet or settings.maze
+    level = _level_of(settings)
     if options is None or level is None or level.size == 1:
         return settings
     has_own_size = settings.truchet and (settings.truchet.layout or settings.truchet.form)

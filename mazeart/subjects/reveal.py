@@ -187,7 +187,7 @@ class Hidden(NamedTuple):
             log.warning("%s lies only %.0f%% on the maze; give it wider margins", self.figure.name, 100 * self.on_art)
         if is_on_paper(settings.page) and _corridor_mm(scene) < _EASY_MM:
             self._coarsen_for_pencil(_corridor_mm(scene), cell_side)
-            if settings.style.line_width is None:
+            if count_is_automatic() and settings.style.line_width is None:
                 scene = _with_thinner_walls(scene)
             self._check_pencil(_corridor_mm(scene), settings.page, setting)
         assert isinstance(scene.corridors, Design)

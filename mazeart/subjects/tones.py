@@ -32,9 +32,11 @@ _FACE = 80
 _VIVID, _BRIGHTER, _LEAST_CONTRAST = 1.6, 1.3, 65
 """For lines in the picture's colours: gains in colour and, on dark paper, in light; and levels off the paper."""
 _SHADOWS = 0.6
+"""By how much such lines are darkened in the deepest shadow."""
 _SHARPENED_AS = 70
 """Corridors across. Tiles show less than corridors do, so larger features must stand out."""
 _BLANK = 0.35
+"""The tone of an engraving of a blank picture."""
 _FLAT = 12
 """Grey levels. A picture with a smaller range is blank."""
 
@@ -80,8 +82,8 @@ class Tones:
     def for_engraving(self) -> tuple[Raster, Reals]:
         """Smoothly enlarged, since corridors would follow the edges of a small picture's pixels."""
         raster = Raster.over(self._box)
-        size, focus = (raster.shape[1], raster.shape[0]), self._options.focus
-        grey = ImageOps.fit(self._image.convert("L"), size, Image.Resampling.LANCZOS, centering=focus)
+        size = raster.shape[1], raster.shape[0]
+        grey = ImageOps.fit(self._image.convert("L"), size, Image.Resampling.LANCZOS, centering=self._options.focus)
         # Stretched to full contrast, a blank picture would be all noise.
         is_blank = np.ptp(np.asarray(grey)) < _FLAT
         tones = np.full(raster.shape, _BLANK) if is_blank else settled(self._as_tones(grey))

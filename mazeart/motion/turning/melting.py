@@ -21,8 +21,8 @@ from mazeart.motion.tracks import Track
 from mazeart.motion.turning import timing
 from mazeart.motion.turning.flipbook import flipbook
 from mazeart.render.frames import WHOLE, Frame, mixed, sampled
-from truchet.arrays import Flags
-from truchet.geometry.regions import outlines_by_label
+from truchet.arrays import Flags, Indices, Reals
+from truchet.geometry.regions import outline_of
 
 _SOFTENING = 0.09
 """In tiles: the radius by which distances are blurred midway, which rounds the creases where two curves are as near."""
@@ -33,6 +33,9 @@ _LINGERING = 0.1
 _EDGE_PIXELS = 1.5
 """Beyond a line's edge, where the colour is flat."""
 _TRAVEL = 0.5
+"""In tiles: the farthest that a curve moves."""
+_STILL = 0.01
+"""In pixels. A distance that changes by less is not seen to."""
 Values = NDArray[np.float32]
 Ways = NDArray[np.complex64]
 
@@ -74,7 +77,7 @@ def _within_frame(shot: Shot) -> Flags:
         area = strands.border.rings
     elif shot.is_form and scene.regions and not scene.one_stroke:
         network, right, _ = scene.regions()
-        area = outlines_by_label(network, np.minimum(right, 0))[0]
+        area = outline_of(network, right >= 0)
     else:
         return np.ones(np.prod(shot.size), bool)
     is_open = shot.cover(Fill(area, WHITE)) == 255
@@ -83,32 +86,49 @@ def _within_frame(shot: Shot) -> Flags:
     return np.asarray(is_open.ravel())
 
 
-def melt(shot: Shot, other: Shot, stills: tuple[Frame, Frame]) -> Moving:
-    from scipy.ndimage import gaussian_filter
+class _Softening(NamedTuple):
+    """What blurring the distances tells of each pixel that moves."""
 
+    rounding: Values
+    """To be added midway."""
+    slopes: list[Ways]
+    """Before and after."""
+
+    @classmethod
+    def of(cls, shot: Shot, before: Values, after: Values, scales: Reals, moving: Indices) -> "_Softening":
+        from scipy.ndimage import gaussian_filter
+
+        radius = _SOFTENING * shot.scene.unit * shot.pixels_per_unit
+        soft = [gaussian_filter(each.reshape(shot.size[::-1]), radius) for each in (before, after)]
+        rounding = ((soft[0] + soft[1]).ravel() - before - after) / 2
+        rounding = rounding * (np.abs(after - before) / radius).clip(max=1) * scales**2
+        slopes = [_slopes(gaussian_filter(each, radius))[moving] for each in soft]
+        return cls(rounding.astype(np.float32)[moving], slopes)
+
+
+def _is_settled(before: Values, after: Values, reach: Values) -> Flags:
+    """Pixels that no line passes: they stay beyond its `reach` on one side, or as far from it as they were."""
+    is_flat = (np.minimum(before, after) > reach) | (np.maximum(before, after) < -reach)
+    return np.asarray(is_flat | (np.abs(after - before) < _STILL))
+
+
+def melt(shot: Shot, other: Shot, stills: tuple[Frame, Frame]) -> Moving:
     first, second = stills
     lines = shot.scene.lines[0]
     scales = np.ones(first.size) * shot.styler.scale_at(shot.in_units(shot.places()) + 1e-9).clip(max=1)
     half = ((lines.span + lines.width) / 2 + shot.styler.casing) * shot.pixels_per_unit
     reach = (half * scales + _EDGE_PIXELS).astype(np.float32)
     before, after = _Distances.of(shot), _Distances.of(other)
-    change = after.values - before.values
-    is_flat = (np.minimum(before.values, after.values) > reach) | (np.maximum(before.values, after.values) < -reach)
-    is_settled = is_flat | (np.abs(change) < 0.01)
-    moving = np.flatnonzero(~is_settled | (first != second).ravel())
+    moving = np.flatnonzero(~_is_settled(before.values, after.values, reach) | (first != second).ravel())
+    rounding, slopes = _Softening.of(shot, before.values, after.values, scales, moving)
+    is_open = _within_frame(shot)
+
+    # From here on, only the pixels that move are kept.
+    before, after = (_Distances(each.values[moving], each.uphill[moving]) for each in (before, after))
     places = shot.places(moving).astype(np.complex64)
     reach = reach[moving]
-    is_open = _within_frame(shot)
     is_loose = is_open[moving]
-    before, after = (_Distances(each.values, each.uphill[moving]) for each in (before, after))
-
-    radius = _SOFTENING * shot.scene.unit * shot.pixels_per_unit
-    soft = [gaussian_filter(each.values.reshape(first.shape), radius) for each in (before, after)]
-    rounding = ((soft[0] + soft[1]).ravel() - before.values - after.values) / 2
-    rounding = (rounding * (np.abs(change) / radius).clip(max=1) * scales**2).astype(np.float32)[moving]
-    slopes = [_slopes(gaussian_filter(each, radius))[moving] for each in soft]
     steepness = [np.abs(each) + np.float32(1e-3) for each in slopes]
-    before, after = (each._replace(values=each.values[moving]) for each in (before, after))
 
     def page(progress: float, some: slice) -> Frame:
         share = progress + _LINGERING * float(np.sin(2 * np.pi * progress))

@@ -67,9 +67,8 @@ def pivot(shot: Shot, other: Shot, stills: tuple[Frame, Frame]) -> Moving:
         strokes = []
         for low, high in pairwise(run_offsets(colours[order]).tolist()):
             colour = Colour(*int(colours[order[low]]).to_bytes(4)[1:])
-            strokes.append(
-                replace(stroke(styler, loose, walls[low:high], colour), clip=lines.border if is_cut else None)
-            )
+            drawn = stroke(styler, loose, walls[low:high], colour)
+            strokes.append(replace(drawn, clip=lines.border if is_cut else None))
         ground = backdrops[0]
         if of_pixels is not None:
             ground = mixed(*backdrops, as_weights(timing.progress(shot, moment, of_pixels)))

@@ -85,25 +85,16 @@ def engraved_scene(options: Maze, fit: GridFit, carved: Carved, design: Design, 
         spacing=neck,
         route_room=lambda maze: 0,
     )
-    is_automatic = settings.style.line_width is None
-    swells = tones is not None and SHADINGS[shading_of(options)].swells
-    fitted = None
-    if tones and fit.style.draws_passages:
-        ways = _centre_lines(carved)
-        ways = ways.divided(ways.segments.lengths / _WEIGHED)
-        between_walls = Bare(walls, walls.starts).room_along(ways) * _MEASURED
-        fitted = _fitted(fit, ways, between_walls, drawn.frame, tones, swells=swells)
-    elif swells or (is_automatic and (tones or fit.style.one_line)):
-        fitted = _fitted(fit, walls, room, drawn.frame, tones, swells=swells)
-    elif is_automatic:
+    fitted = _fitted_to_room(options, fit, carved, walls, room, drawn.frame, tones)
+    if not fitted and settings.style.line_width is None:
         fullest = neck * (_FULLEST_PASSAGE if fit.style.draws_passages else _FULLEST)
         fit = fit._replace(line_width=min(fit.line_width, fullest))
     usual_width = fitted.usual if fitted else fit.line_width
     design = replace(design, thickness=fit.style.thickness(carved.grid.corridor, usual_width))
     if fitted:
         fit = fit._replace(line_width=fitted.widest)
-    if fitted and fit.style.draws_passages:
-        design = replace(design, spacing=fitted.widest + fitted.leaves)  # However wide, two never come nearer.
+        if fit.style.draws_passages:
+            design = replace(design, spacing=fitted.widest + fitted.leaves)  # However wide, two never come nearer.
     scene = grid_scene(fit, design, tones)
     lines = replace(
         scene.lines[0],
@@ -124,7 +115,8 @@ def _ways(carved: Carved) -> Bare:
 
 
 def _flowing(carved: Carved, design: Design, tones: "Tones | None") -> _Drawn:
-    grid, ways = carved.grid, _ways(carved)
+    grid = carved.grid
+    ways = _ways(carved)
     darkness: Reals = np.zeros(len(grid.sides.vertices))
     detailed: Flags = np.zeros(len(darkness), bool)
     if tones:
@@ -132,7 +124,8 @@ def _flowing(carved: Carved, design: Design, tones: "Tones | None") -> _Drawn:
         darkness = raster.read(pixels, grid.sides.vertices)
         detailed = np.abs(darkness - raster.read(raster.blurred(pixels, 1), grid.sides.vertices)) > _DETAIL
     sides, standing = smooth_walls(grid, carved.standing(design.maze.openings), ways, darkness)
-    walls, fixed = sides.only(standing), on_rim(grid)
+    walls = sides.only(standing)
+    fixed = on_rim(grid)
     smooth = replace(
         design, walls=lambda: curves(walls, fixed, ways, detailed), areas=lambda maze: (sides, grid.cells.reshape(-1))
     )
@@ -141,7 +134,9 @@ def _flowing(carved: Carved, design: Design, tones: "Tones | None") -> _Drawn:
 
 def _in_one_line(carved: Carved, design: Design, kind: GridKind) -> _Drawn:
     """The line is closed, so the ends lie inside it."""
-    grid, maze, ways = carved.grid, design.maze, _ways(carved)
+    grid = carved.grid
+    maze = design.maze
+    ways = _ways(carved)
     if kind.flows:
         grid = replace(grid, sides=smooth_sides(grid, ~carved.passages, ways))
     # On an uneven grid, a way is two lines that meet in the gap.
@@ -154,6 +149,22 @@ def _in_one_line(carved: Carved, design: Design, kind: GridKind) -> _Drawn:
     line = curves(loop.line, ~everywhere, ways, everywhere)
     lined = replace(design, walls=lambda: line, lanes=lambda: closed, areas=lambda maze: loop.floor())
     return _Drawn(lined, ways, grid.centres[:0])
+
+
+def _fitted_to_room(
+    options: Maze, fit: GridFit, carved: Carved, walls: Paths, room: Reals, frame: Points, tones: "Tones | None"
+) -> Widths | None:
+    """None if the lines have one width. `room` is that along the walls."""
+    swells = tones is not None and SHADINGS[shading_of(options)].swells
+    if tones and fit.style.draws_passages:
+        ways = _centre_lines(carved)
+        ways = ways.divided(ways.segments.lengths / _WEIGHED)
+        between_walls = Bare(walls, walls.starts).room_along(ways) * _MEASURED
+        return _fitted(fit, ways, between_walls, frame, tones, swells=swells)
+    is_automatic = fit.sheet.settings.style.line_width is None
+    if swells or (is_automatic and (tones or fit.style.one_line)):
+        return _fitted(fit, walls, room, frame, tones, swells=swells)
+    return None
 
 
 def _fitted(fit: GridFit, inked: Paths, room: Reals, frame: Points, tones: "Tones | None", *, swells: bool) -> Widths:

@@ -30,6 +30,8 @@ _LIGHTEST = 0.15
 """The weight of the walls round a stair, in a picture."""
 _ROUND_A_STAIR = (0.75, 1.25)
 """In cells: as far as that weight holds, and where the picture's own is back."""
+_SIGN, _LETTER, _NUMBER = 0.95, 0.62, 1.1
+"""Sizes: of a stair's sign in its corridor, of the letter in that sign, and of a floor's number in cells."""
 _ARROW = np.array([-0.2j, 0.2 + 0.06j, -0.2 + 0.06j])
 
 
@@ -106,17 +108,17 @@ def signed(scene: Scene, carved: Carved, box: Box, floors: int) -> Scene:
     if scene.lines[0].weight:
         scene = _pictured_on_each(scene, box, shifts, places)
         room = room if scene.passages else grid.corridor - _LIGHTEST * scene.lines[0].width
-    size = 0.95 * min(room, grid.tightest or grid.corridor)
+    size = _SIGN * min(room, grid.tightest or grid.corridor)
 
     upwards = np.tile([1, -1], len(carved.stairs))
     baselines = places + (0.21 + 0.19 * upwards) * size * 1j
     names = string.ascii_letters.swapcase()
-    letters = (Words(names[end // 2], at, 0.62 * size, SEMIBOLD) for end, at in enumerate(baselines.tolist()))
+    letters = (Words(names[end // 2], at, _LETTER * size, SEMIBOLD) for end, at in enumerate(baselines.tolist()))
     arrows = places[:, None] + upwards[:, None] * size * (_ARROW - 0.22j)
     signs = Signs(tuple(letters), Paths.polylines(arrows.ravel(), np.arange(arrows.size) // 3, closed=True))
 
     headings = shifts + complex(box.centre.real, box.top - 0.4)
-    numbers = (Words(str(floor), at, 1.1, SEMIBOLD) for floor, at in enumerate(headings.tolist(), 1))
+    numbers = (Words(str(floor), at, _NUMBER, SEMIBOLD) for floor, at in enumerate(headings.tolist(), 1))
     return replace(scene, words=tuple(numbers), signs=signs)
 
 

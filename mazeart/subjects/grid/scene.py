@@ -21,7 +21,7 @@ from mazeart.styling.sheet import Sheet
 from truchet.arrays import Indices
 from truchet.geometry.box import Box
 from truchet.geometry.paths import Paths
-from truchet.geometry.regions import outlines_by_label
+from truchet.geometry.regions import outline_of
 from truchet.geometry.shaping import straightened
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ def grid_scene(fit: GridFit, corridors: Design, tones: "Tones | None" = None) ->
     def floor() -> Paths:
         network, cells = corridors.areas(corridors.maze)
         edges, right = within_walls(corridors, network, np.minimum(cells, 0), rounded=fit.style.rounded)
-        return straightened(outlines_by_label(edges, right)[0])
+        return straightened(outline_of(edges, right >= 0))
 
     def regions() -> Partition:
         count, piece = corridors.maze.graph.pieces

@@ -26,10 +26,14 @@ from truchet.arrays import Flags, Indices
 from truchet.geometry.box import Box
 from truchet.geometry.forest import components
 from truchet.geometry.paths import Paths
-from truchet.geometry.regions import outlines_by_label
+from truchet.geometry.regions import outline_of
 from truchet.geometry.shaping import straightened
 
 MOST_BYTES = 150_000_000
+_MOST_OPENINGS = 100
+"""More could not be told apart as ends."""
+_CENTRAL = 0.8
+"""In cells from the middle: the four that meet there, or the one that holds it."""
 
 
 def file_scene(settings: Settings) -> Scene:
@@ -42,8 +46,10 @@ def file_scene(settings: Settings) -> Scene:
 def text_scene(settings: Settings, text: TextMaze) -> Scene:
     assert settings.maze is not None
     fit = fitted(checked_sheet(settings), Box(0, 0, *text.floor.shape[::-1]), 1)
-    asked = settings.maze.start or settings.maze.end
-    corridors = _design(text, fit, end_requests(settings.maze, fit.placement, ("farthest",) * 2) if asked else None)
+    asked = None
+    if settings.maze.start or settings.maze.end:
+        asked = end_requests(settings.maze, fit.placement, ("farthest", "farthest"))
+    corridors = _design(text, fit, asked)
     return replace(grid_scene(fit, corridors), solid=partial(_solid_cells, text.floor))
 
 
@@ -51,8 +57,8 @@ def _solid_cells(floor: Flags) -> Paths:
     if floor.all():
         return Paths.empty()
     whole = square(*floor.shape[::-1])
-    solid = np.append(np.where(floor.ravel(), -1, 0), -1)[whole.cells.reshape(-1)]
-    return straightened(outlines_by_label(whole.sides, solid)[0])
+    is_solid = np.append(~floor.ravel(), False)
+    return straightened(outline_of(whole.sides, is_solid[whole.cells.reshape(-1)]))
 
 
 def _design(text: TextMaze, fit: GridFit, asked: tuple[EndRequest, EndRequest] | None) -> Design:
@@ -115,7 +121,7 @@ def _found_ends(text: TextMaze, maze: Maze, openings: list[End], extent: Box) ->
 
     rows, columns = text.floor.shape
     if text.kind == "posts" and rows == columns and not (openings or text.starts or text.goals):
-        central = tuple(End(cell) for cell in np.flatnonzero(np.abs(places - extent.centre) < 0.8).tolist())
+        central = tuple(End(cell) for cell in np.flatnonzero(np.abs(places - extent.centre) < _CENTRAL).tolist())
         how = "the micromouse convention, from the bottom left to the centre"
         return FoundEnds(end_at(1j * rows), central or (end_at(extent.centre),), how, [])
     start = end_at(text.starts[0]) if text.starts else None
@@ -130,7 +136,7 @@ def _openings(bounded: BoundedGrid, gaps: Flags) -> list[End]:
     open_gates = np.flatnonzero(gaps[bounded.outer])
     sides = bounded.grid.sides.only(gaps)
     run = components(len(sides.vertices), sides.ends)[1][sides.ends[:, 0]]
-    members = (open_gates[run == number] for number in np.unique(run)[:100])
+    members = (open_gates[run == number] for number in np.unique(run)[:_MOST_OPENINGS])
     ends = [gates.end(each[np.abs(gates.points[each] - gates.points[each].mean()).argmin()]) for each in members]
     return sorted(ends, key=lambda end: end.cell)
 

@@ -17,7 +17,7 @@ from truchet.arrays import Indices, Points, Reals
 from truchet.geometry.network import Network
 from truchet.geometry.outline import Outline
 from truchet.geometry.paths import Paths
-from truchet.geometry.regions import outlines_by_label
+from truchet.geometry.regions import outline_of
 from truchet.repeats import Motion
 from truchet.stacking import Stack, heights_by_chance, interlaced, unbroken_strands
 
@@ -136,7 +136,7 @@ def _banded(scene: Scene, tiled: TilingSettings, shown: Tiling, motions: tuple[M
 
     def ink() -> Paths:
         network, band = areas()
-        return outlines_by_label(network, np.minimum(band, 0)).get(0, Paths.empty())
+        return outline_of(network, band >= 0)
 
     def fills(palette: Sequence[Hashable]) -> Indices:
         # Where the lines take the palette too, they must not vanish into their own band.

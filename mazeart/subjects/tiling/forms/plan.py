@@ -24,6 +24,8 @@ from truchet.geometry.outline import Outline, Polygons, Rectangle
 
 _POLES_APART = 0.38
 """Of the art's diagonal."""
+_ALONG_A_SIDE, _ROOMY = 1.3, 0.8
+"""Poles that lie level or upright are so much farther apart. The first way with this share of the most room wins."""
 _ABOUT_CENTRAL = 0.02
 """A pole within this share of the art's width from its middle goes exactly there, so that a mandala is symmetric."""
 _GAP_IN_PENS, _MAZE_GAP_IN_PENS = 1.5, 3.5
@@ -97,11 +99,11 @@ def _poles(tiled: TilingSettings, bounds: Bounds) -> tuple[complex, ...]:
     if FORMS[tiled.options.form].poles == 1:
         return (middle,)
     # They lie along the diagonal or, in a shape that has little room there, level or upright.
-    reach = _POLES_APART / 2 * np.array([complex(box.width, box.height), 1.3 * box.width, 1.3j * box.height])
+    reach = _POLES_APART / 2 * np.array([box.size, _ALONG_A_SIDE * box.width, _ALONG_A_SIDE * 1j * box.height])
     depths = np.minimum(outer.distance(middle - reach), outer.distance(middle + reach))
     if depths.max() <= 0:
         raise InputError('has no room for two poles; use a fuller shape, or form = "spiral"', bounds.setting)
-    best = complex(reach[(depths >= 0.8 * depths.max()).argmax()])
+    best = complex(reach[(depths >= _ROOMY * depths.max()).argmax()])
     return middle - best, middle + best
 
 
@@ -109,7 +111,8 @@ def _hubs(
     tiled: TilingSettings, sheet: Sheet, form: FormMap, outer: Outline, millimetres: float, tile: float
 ) -> tuple[Outline, ...]:
     """A unit is so many millimetres. An automatic hub begins where a whole tile has the side `tile`."""
-    inset, asked, setting = tiled.settings.inset, tiled.options.hub, "truchet.hub"
+    inset = tiled.settings.inset
+    asked, setting = tiled.options.hub, "truchet.hub"
     if inset and inset.size is not None:
         asked, setting = inset.size, "inset.size"
     shape = bundled_shape(inset.shape if inset else "circle")
