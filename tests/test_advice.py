@@ -39,6 +39,30 @@ def test_a_form_never_sends_one_to_doors():
         piece(page=SMALL, truchet={"form": "rosette", "columns": 12}).save("game.html")
 
 
+@pytest.mark.parametrize(
+    ("tiling", "edits"),
+    [
+        ({"tiles": "knot", "maze": "turn"}, []),
+        ({"maze": "turn", "empty": 0.3}, []),
+        (
+            {
+                "tiles": "custom",
+                "motifs": {"bars": ["line N:1/3 S:1/3", "line N:2/3 S:2/3", "arc W:1/3 W:2/3", "arc E:1/3 E:2/3"]},
+                "maze": "turn",
+            },
+            [],
+        ),
+        ({}, [{"at": [0.3, 0.3], "do": "open"}]),
+        ({"tiles": "knot", "maze": "single-line"}, [{"at": [0.3, 0.3], "do": "shut"}]),
+    ],
+)
+def test_doors_are_advised_only_off_a_form(tiling, edits):
+    for form in ({}, {"form": "rosette"}):
+        with pytest.raises(InputError) as refused:
+            piece(page=SMALL, truchet=tiling | form | {"columns": 12}, edit=edits)
+        assert ("doors" in str(refused.value)) == (not form)
+
+
 @pytest.mark.parametrize("written", ["3x1", "3 × 1", "3X1", "3,1", [3, 1]])
 def test_panels_are_counted_as_people_write_them(written):
     assert Preset.from_dict({"page": {"panels": written}, "truchet": {}}).page.panels == (3, 1)

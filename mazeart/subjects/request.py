@@ -8,7 +8,6 @@ from mazeart.maze.choice.levels import LEVELS, Level
 from mazeart.maze.ends import EndRequest
 from mazeart.maze.grid.grids import GRIDS
 from mazeart.maze.request import Request
-from mazeart.maze.tiled.edits import NO_WALLS
 from mazeart.maze.tiled.modes import MODES
 from mazeart.preset.automatic import TilingSettings, fill_of
 from mazeart.preset.colouring import STROKES
@@ -51,7 +50,10 @@ def _check_edits(settings: Settings, tiled: TilingSettings | None) -> None:
         raise InputError(f"has {len(settings.edit):,} entries, and the limit is {_MOST_EDITS:,}; use a layout", "edit")
     for number, edit in enumerate(settings.edit, 1):
         if edit.do != TURN and tiled and not tiled.mode.is_maze:
-            raise InputError(NO_WALLS, f"edit[{number}]")
+            from mazeart.subjects.tiling.rules import way_to_a_maze
+
+            problem = "needs a maze, in which a wall can be told from a way"
+            raise InputError(f'{problem}; use do = "turn", or {way_to_a_maze(tiled)}', f"edit[{number}]")
 
 
 def _check_difficulty(settings: Settings, tiled: TilingSettings | None) -> None:

@@ -15,7 +15,6 @@ from truchet.repeats import Motion, images_of_variants
 from truchet.tiling import Tiling
 
 OUTSIDE = "lies outside the art, or in its clearing; move it"
-NO_WALLS = 'needs a maze, in which a wall can be told from a way; use do = "turn", or truchet.maze = "turn" or "doors"'
 
 
 def tile_at(tiling: Tiling, point: complex) -> int:
