@@ -69,6 +69,7 @@ def test_a_caption_keeps_out_of_the_gap_and_an_end_in_it_is_pointed_out(caplog):
     "subject",
     [
         {"maze": {"grid": "polar", "rows": 6}},
+        {"truchet": {"maze": "turn", "form": "rosette", "columns": 16}},
         {"maze": {"grid": "polar", "rows": 9}, "inset": {"text": "Ada"}},
         {"maze": {"columns": 20}, "inset": {"text": "Ada"}},
         {"truchet": {"maze": "turn", "columns": 20}, "inset": {"text": "Ada"}},

@@ -15,6 +15,7 @@ import numpy as np
 from mazeart.base.errors import InputError
 from mazeart.drawing import linework
 from mazeart.maze.design import Design
+from mazeart.maze.ends import CORNER_TO_CORNER
 from mazeart.maze.request import Request
 from mazeart.maze.tiled.edits import turned_freely
 from mazeart.maze.tiled.floor import Ground, plain
@@ -131,8 +132,16 @@ def _fit(tiled: TilingSettings, sheet: Sheet, plan: Plan, flat: Tiling, widest: 
     return fit
 
 
+def _usual_ends(tiled: TilingSettings, plan: Plan, fit: Fit) -> tuple[str, str]:
+    """A finish in the hub would be lost, if a gap between panels runs through it."""
+    sheet = Sheet(tiled.settings)
+    hubs = fit.placement.points(np.array([hub.box.centre for hub in plan.hubs]))
+    is_hidden = sheet.has_gaps and not sheet.shows(hubs).all()
+    return CORNER_TO_CORNER if is_hidden else _RIM_TO_HUB
+
+
 def _request(tiled: TilingSettings, sheet: Sheet, tube: Tube, plan: Plan, fit: Fit, seed: int) -> Request:
-    ends = end_requests(tiled.options, fit.placement, _RIM_TO_HUB)
+    ends = end_requests(tiled.options, fit.placement, _usual_ends(tiled, plan, fit))
     ends = well_placed(ends, sheet, fit.placement, anywhere=False)
     return request_of(tiled.settings, seed, ends, None, (tube.columns, tube.period or plan.rows))
 
