@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from truchet.arrays import Flags, Indices, Points, Reals
+from truchet.arrays import Flags, Indices, Points, Reals, sorted_set
 from truchet.geometry.forest import Merger, components
 from truchet.geometry.network import FINE, Network
 from truchet.geometry.segments import Segments
@@ -48,7 +48,7 @@ def _key(point: complex) -> complex:
 
 def _distances(points: Points, curves: Segments) -> Reals:
     fine = curves.divided(np.full(len(curves), _SAMPLES))
-    return np.asarray(np.abs(np.unique(np.append(fine.start, fine.end)) - points[:, None]).min(axis=1))
+    return np.asarray(np.abs(sorted_set(np.append(fine.start, fine.end)) - points[:, None]).min(axis=1))
 
 
 def _wired(ports: Points, curves: Segments, lanes: Segments) -> tuple[Grouping | None, float]:

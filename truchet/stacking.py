@@ -144,6 +144,7 @@ class Stack(Record):
         ends_early = finish < 1
         parent = np.concatenate([np.arange(len(line)), cuts, segment, segment[ends_early]])
         start = np.concatenate([np.zeros(len(line)), at, begin, finish[ends_early]])
+        # Summed in order, this counts the ribbons over each piece. One that lasts to a segment's end stops at the next.
         change = np.repeat([0, 1, -1], [len(line) + len(cuts), len(segment), int(ends_early.sum())])
         change[1 : len(line)] = -np.bincount(segment[~ends_early], minlength=len(line))[:-1]
         order = np.argsort(parent + start / 2, kind="stable")
@@ -159,7 +160,9 @@ class Stack(Record):
         pieces = line[parent]
         partial = np.flatnonzero(shows & (stop - start < 1))
         cut = pieces[partial].part(start[partial], stop[partial])
-        pieces.start[partial], pieces.end[partial], pieces.sweep[partial] = cut.start, cut.end, cut.sweep
+        pieces.start[partial] = cut.start
+        pieces.end[partial] = cut.end
+        pieces.sweep[partial] = cut.sweep
         return pieces, parent, np.column_stack([start, stop]), shows
 
     def lines(self, count: int, outline: Outline | None, shortest: float = 0) -> Seen:
@@ -173,7 +176,10 @@ class Stack(Record):
         found = []
         for distance in np.linspace(-self.span / 2, self.span / 2, count).tolist():
             line = offset(self.strands, distance).segments
-            cuts, at = meetings(line[near], outline)[:2] if outline and len(near) else (near, np.zeros(0))
+            cuts = near
+            at: Reals = np.zeros(0)
+            if outline and len(near):
+                cuts, at, _, _ = meetings(line[near], outline)
             pieces, parent, shares, shows = self._pieces(line, near[cuts], at)
             shows &= ~outside[parent]
             if outline:

@@ -1,4 +1,4 @@
-"""The bounds of a maze, and the bridges that make them one piece.
+"""The bridges that make a shape one piece.
 
 Of all the bridges that could join the pieces, the cheapest tree is built. A bridge is dear where it shows, dearer
 above a word's baseline, and all but forbidden across a clearing.
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from mazeart.base.errors import InputError
+from mazeart.maze.bounds import Bounds
 from mazeart.maze.fineness import unsuitable
 from truchet.arrays import Flags, Indices, Points, Reals, as_points
 from truchet.geometry.areas import straight_lines
@@ -23,8 +24,7 @@ from truchet.geometry.forest import (
     way_back,
 )
 from truchet.geometry.mesh import Mesh
-from truchet.geometry.outline import Outline, Polygons
-from truchet.records import Value
+from truchet.geometry.outline import Polygons
 
 _OUTSIDE = 5
 """How many times dearer a bridge is where it shows than where it only widens a thin part."""
@@ -41,81 +41,50 @@ _DUST = 0.002
 """Specks that together are a smaller share of a shape are no part of it."""
 
 
-class Bounds(Value):
-    """What the art must lie in. Lengths are in tiles or cells."""
+def _harm(bounds: Bounds, start: Points, end: Points) -> Reals:
+    """What a bridge from each start to its end does to the shape."""
+    stations = start[:, None] + (end - start)[:, None] * _STATIONS
+    middle = stations[:, len(_STATIONS) // 2]
+    showing = 1 - bounds.outer.holds(stations.ravel()).reshape(stations.shape).mean(axis=1)
+    height = np.abs(middle[:, None].imag - bounds.baselines).min(axis=1) / bounds.em if bounds.baselines else 0
+    rate = 1 + _OUTSIDE * showing * (1 + _ALOFT * height)
+    if bounds.clearing:
+        rate += _ACROSS_CLEARING * bounds.clearing.grown(1).holds(middle)
+    return np.asarray(np.abs(end - start) * rate)
 
-    outer: Outline
-    setting: str
-    """The one that gave it."""
-    shaped: bool = True
-    """False where the outer edge is the art's own, and only a clearing is cut from it."""
-    clearing: Outline | None = None
-    baselines: tuple[float, ...] = ()
-    em: float = 1
 
-    @property
-    def outline(self) -> Outline:
-        return Polygons(self.outer.area.difference(self.clearing.area)) if self.clearing else self.outer
+def in_one_piece(bounds: Bounds, width: float) -> Bounds:
+    """With bridges of that width between its pieces and along its thinnest necks."""
+    import shapely
 
-    def clears(self, points: Points, room: Reals | float) -> Flags:
-        """Which points are inside by so much. The art's own edge does not count."""
-        flat = points.ravel()
-        needed = np.broadcast_to(room, points.shape).ravel()
-        clear = self.outer.clears(flat, needed) if self.shaped else np.ones(len(flat), bool)
-        if self.clearing:
-            clear &= self.clearing.clears(flat, -needed)
-        return clear.reshape(points.shape)
+    # Large parts get a way to walk between them. Small ones only get one that ink cannot seal.
+    area = bounds.outer.area
+    large = _cores(area, _ROOMY * width, _LARGE_CORE * width**2)
+    area = _bridged(bounds, area, large, width, step=width / 2)
+    every = _cores(area, _SLENDER * width, 0)
+    if not len(every):
+        raise InputError("is too thin to hold a corridor; raise the columns, or use a bolder shape", bounds.setting)
+    area = _bridged(bounds, area, every, width / 2, step=width / 2)
 
-    def excludes(self, points: Points, room: float) -> Flags:
-        """Which points are outside by so much."""
-        needed = np.full(len(points), room)
-        beyond = self.outer.clears(points, -needed) if self.shaped else np.zeros(len(points), bool)
-        if self.clearing:
-            beyond |= self.clearing.clears(points, needed)
-        return beyond
+    whole = max(shapely.get_parts(area), key=lambda piece: piece.area)
+    if area.area - whole.area > _DUST * area.area:
+        unsuitable("has details too fine for the cells; raise the columns to keep them", bounds.setting)
+    return replace(bounds, outer=Polygons(whole))
 
-    def harm(self, start: Points, end: Points) -> Reals:
-        """What a bridge from each start to its end does to the shape."""
-        stations = start[:, None] + (end - start)[:, None] * _STATIONS
-        middle = stations[:, len(_STATIONS) // 2]
-        showing = 1 - self.outer.holds(stations.ravel()).reshape(stations.shape).mean(axis=1)
-        height = np.abs(middle[:, None].imag - self.baselines).min(axis=1) / self.em if self.baselines else 0
-        rate = 1 + _OUTSIDE * showing * (1 + _ALOFT * height)
-        if self.clearing:
-            rate += _ACROSS_CLEARING * self.clearing.grown(1).holds(middle)
-        return np.asarray(np.abs(end - start) * rate)
 
-    def joined(self, width: float) -> "Bounds":
-        """In one piece, with bridges of that width between its pieces and along its thinnest necks."""
-        import shapely
+def _bridged(bounds: Bounds, area: Any, cores: Any, width: float, step: float) -> Any:
+    """With the least harmful straight bridges that join the cores, from points `step` apart round them."""
+    import shapely
 
-        # Large parts get a way to walk between them. Small ones only get one that ink cannot seal.
-        area = self.outer.area
-        large = _cores(area, _ROOMY * width, _LARGE_CORE * width**2)
-        area = self._bridged(area, large, width, step=width / 2)
-        every = _cores(area, _SLENDER * width, 0)
-        if not len(every):
-            raise InputError("is too thin to hold a corridor; raise the columns, or use a bolder shape", self.setting)
-        area = self._bridged(area, every, width / 2, step=width / 2)
-
-        whole = max(shapely.get_parts(area), key=lambda piece: piece.area)
-        if area.area - whole.area > _DUST * area.area:
-            unsuitable("has details too fine for the cells; raise the columns to keep them", self.setting)
-        return replace(self, outer=Polygons(whole))
-
-    def _bridged(self, area: Any, cores: Any, width: float, step: float) -> Any:
-        """With the least harmful straight bridges that join the cores, from points `step` apart round them."""
-        import shapely
-
-        if len(cores) < 2:
-            return area
-        pairs, core = shapely.get_coordinates(shapely.segmentize(cores, step), return_index=True)
-        points = as_points(pairs)
-        spans = _between_neighbours(points)
-        spans = spans[core[spans[:, 0]] < core[spans[:, 1]]]
-        built = spans[spanning_forest(len(cores), core[spans], self.harm(*points[spans].T))]
-        lines = straight_lines(*points[built].T)
-        return shapely.union_all([area, *shapely.buffer(lines, width / 2, quad_segs=6)])
+    if len(cores) < 2:
+        return area
+    pairs, core = shapely.get_coordinates(shapely.segmentize(cores, step), return_index=True)
+    points = as_points(pairs)
+    spans = _between_neighbours(points)
+    spans = spans[core[spans[:, 0]] < core[spans[:, 1]]]
+    built = spans[spanning_forest(len(cores), core[spans], _harm(bounds, *points[spans].T))]
+    lines = straight_lines(*points[built].T)
+    return shapely.union_all([area, *shapely.buffer(lines, width / 2, quad_segs=6)])
 
 
 def _cores(area: Any, depth: float, least_area: float) -> Any:
@@ -145,7 +114,7 @@ def bridging_cells(places: Points, links: Indices, is_open: Flags, inside: Flags
         return np.zeros(0, np.int64)
     link_of_pair = first_links(len(places), links)
     pairs = np.sort(links[link_of_pair], axis=1)
-    harm = bounds.harm(*places[pairs].T) + 1e-9
+    harm = _harm(bounds, *places[pairs].T) + 1e-9
     harm_so_far, before, source = from_nearest(len(places), pairs, np.flatnonzero(inside), harm)
     reached = (source[pairs] >= 0).all(axis=1)
     meetings = np.flatnonzero(reached & ~is_open[link_of_pair])

@@ -12,8 +12,10 @@ from truchet.arrays import Indices
 from truchet.geometry.outline import Outline
 from truchet.geometry.paths import Paths
 
-_BOLD = 0.84
-"""Of the room between the walls, what a route that paints a figure takes."""
+_ROUTE, _BOLD_ROUTE, _WASH, _MARKER = 0.55, 0.84, 0.8, 0.46
+"""Of the room between the walls: a route's width, that of one that paints a figure, a wash's, and a mark's radius."""
+_LEAST_FREE, _WIDEST_ROUTE = 0.15, 0.34
+"""Of a corridor, however thick or thin its walls."""
 
 
 class Doubt(NamedTuple):
@@ -65,16 +67,19 @@ class Corridors(ABC):
 
     def free_width(self) -> float:
         """Of a typical corridor, between the walls as drawn."""
-        return max(self.maze.corridor - self.thickness, 0.15 * self.maze.corridor)
+        return max(self.maze.corridor - self.thickness, _LEAST_FREE * self.maze.corridor)
 
     def route_width(self) -> float:
-        return _BOLD * self.free_width() if self.figure else min(0.55 * self.free_width(), 0.34 * self.maze.corridor)
+        if self.figure:
+            return _BOLD_ROUTE * self.free_width()
+        return min(_ROUTE * self.free_width(), _WIDEST_ROUTE * self.maze.corridor)
 
     def wash_width(self) -> float:
-        return 0.8 * self.free_width() * (1 if self.maze.clearance is None else 0.5)
+        is_even = self.maze.clearance is None
+        return (_WASH if is_even else _WASH / 2) * self.free_width()
 
     def marker_radius(self) -> float:
-        return 0.46 * self.free_width()
+        return _MARKER * self.free_width()
 
     def facts(self) -> dict[str, int | None]:
         """What the report should add."""

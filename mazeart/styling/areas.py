@@ -5,7 +5,6 @@ import numpy as np
 from mazeart.maze.centring import Surroundings
 from mazeart.maze.design import Design
 from truchet.arrays import Flags, Indices, owners
-from truchet.geometry.mesh import divided
 from truchet.geometry.network import Network
 from truchet.geometry.paths import Paths
 
@@ -34,7 +33,7 @@ def within_walls(design: Design, network: Network, right: Indices, *, rounded: b
     walls = Surroundings.of_lines(design.walls(), design.unit / 10)
     walled = walls.room(network.segments.at(0.5)) < _ON_A_WALL * design.unit
     counts = np.where(walled, np.ceil(_CHORDS * network.segments.lengths).clip(2), 1).astype(np.int64)
-    network, parent = divided(network, counts), owners(counts)
+    network, parent = network.divided(counts), owners(counts)
     moved = np.unique(network.ends[walled[parent]])
     vertices = network.vertices.copy()
     vertices[moved] -= walls.nearest(vertices[moved])[1]

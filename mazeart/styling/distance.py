@@ -17,7 +17,7 @@ from mazeart.styling.styler import Styler
 from truchet.arrays import Flags, Indices, Points, Reals, as_pairs, owners
 from truchet.geometry.areas import as_area
 from truchet.geometry.forest import components, sparse_links
-from truchet.geometry.mesh import Mesh, divided
+from truchet.geometry.mesh import Mesh
 from truchet.geometry.network import Network
 from truchet.geometry.paths import Paths
 from truchet.geometry.regions import outline_of
@@ -127,7 +127,7 @@ def _barriers(styler: Styler, design: Design, reached: Flags, size: float) -> tu
         network, cells = within_walls(design, network, cells, rounded=True)
     # A door is a gap in the middle of an edge, so edges are looked at piece by piece.
     counts = np.ceil(network.segments.lengths / size).clip(1).astype(np.int64)
-    network = divided(network, counts)
+    network = network.divided(counts)
     floor = np.append(reached, False)[cells.reshape(-1, 2)[owners(counts)]]
     drawn = styler.scene.line_paths()
     walled = on_walls(network, drawn, design.unit, rounded=styler.scene.rounded) & floor.any(axis=1)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mazeart.base.errors import InputError, blaming
 from mazeart.drawing.lettering import BLACK_WEIGHT, font_name, open_font
-from mazeart.maze.bridges import Bounds
+from mazeart.maze.bounds import Bounds
 from mazeart.preset.schema import ShapeSettings
 from mazeart.readers.clip_art import CLIP_ART, shape_pixels
 from truchet.geometry.box import Box

@@ -10,7 +10,7 @@ import numpy as np
 from mazeart.base.errors import InputError, blaming, silenced
 from mazeart.drawing.lettering import CAP_HEIGHT, SEMIBOLD, font_name, open_font
 from mazeart.drawing.model import Placement
-from mazeart.maze.bridges import Bounds
+from mazeart.maze.bounds import Bounds
 from mazeart.preset.schema import Inset, Settings
 from mazeart.readers.clip_art import picture_path
 from mazeart.styling.scene import Scene, Words

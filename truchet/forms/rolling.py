@@ -8,7 +8,6 @@ from truchet.arrays import Indices
 from truchet.forms.mapping import FormMap
 from truchet.geometry.bending import bent_network, through
 from truchet.geometry.cutting import Cut, as_network, split_edges
-from truchet.geometry.mesh import divided
 from truchet.geometry.network import Network, part_of
 from truchet.geometry.outline import Outline
 from truchet.geometry.paths import Paths
@@ -66,7 +65,7 @@ class Roll(Record):
         if len(near):
             left, right = near[alike(flat.vertices[near], (Motion(shift=self.form.turn),), _SAME)].T
             number[right] = left
-        return _used(replace(bent, ends=number[bent.ends]))
+        return replace(bent, ends=number[bent.ends]).compacted()
 
     def curves(self, flat: Network) -> tuple[Network, Indices]:
         """Not yet cut on the outline. With the flat edge that each edge was part of."""
@@ -76,10 +75,10 @@ class Roll(Record):
         source = source[kept]
         counts = np.ceil(flat.segments.lengths * self.form.rate / _LONGEST).clip(1).astype(np.int64)
         if (counts > 1).any():
-            flat = divided(flat, counts)
+            flat = flat.divided(counts)
             source = source.repeat(counts)
         kept = self._in_sight(flat)
-        flat = _used(flat.only(kept))
+        flat = flat.only(kept).compacted()
         bent, parent = bent_network(flat, self.form)
         return self._joined(bent, flat), source[kept][parent]
 
@@ -87,7 +86,7 @@ class Roll(Record):
         """Those inside the outline. They gain no vertex, which would pass for a cell or a corner."""
         left, right = self._seams
         lone = flat.vertices[(flat.degrees == 0) & (flat.vertices.real > left) & (flat.vertices.real < right)]
-        flat = _used(flat.only(self._one_turn(flat)))
+        flat = flat.only(self._one_turn(flat)).compacted()
         bent = Network(self.form(flat.vertices), flat.ends, through(flat.segments, self.form).sweep)
         joined = self._joined(bent, flat)
         joined = replace(joined, vertices=np.append(joined.vertices, self.form(lone)))
@@ -115,7 +114,3 @@ class Roll(Record):
         edges = as_network(flat)
         network, right = self.areas(edges, np.tile([0, BARE], len(edges)))
         return outline_of(network, right >= 0)
-
-
-def _used(network: Network) -> Network:
-    return part_of(network, network.degrees > 0)

@@ -10,7 +10,6 @@ from dataclasses import replace
 import numpy as np
 
 from truchet.arrays import Indices, Points, Reals, offsets_of, owners
-from truchet.geometry.mesh import divided
 from truchet.geometry.network import Network
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
@@ -73,5 +72,5 @@ def bent_paths(paths: Paths, bend: Map, longest: float = np.inf) -> Paths:
 def bent_network(network: Network, bend: Map) -> tuple[Network, Indices]:
     """With the edge that each of its edges was part of."""
     arcs, counts = bent(network.segments, bend)
-    fine = divided(network, counts) if (counts > 1).any() else network
+    fine = network.divided(counts) if (counts > 1).any() else network
     return Network(bend(fine.vertices), fine.ends, arcs.sweep), owners(counts)

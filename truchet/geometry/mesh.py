@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from truchet.arrays import Flags, Indices, Points, Reals, as_pairs, offsets_of, owners, ranges
+from truchet.arrays import Flags, Indices, Points, Reals, as_pairs
 from truchet.chance import uniform
 from truchet.geometry.box import Box
 from truchet.geometry.forest import components, sparse_links
@@ -56,7 +56,7 @@ class Mesh(NamedTuple):
         """
         walls = walls.compacted()
         counts = np.ceil(np.maximum(walls.segments.lengths / spacing, np.abs(walls.sweep) * 3)).clip(1).astype(np.int64)
-        walls = divided(walls, counts)
+        walls = walls.divided(counts)
         if studded:  # Such meshes are large, and each refinement would make the whole of one again.
             walls = _uncrowded(walls)
         for later in reversed(range(_REFINEMENTS)):
@@ -66,7 +66,7 @@ class Mesh(NamedTuple):
             is_missing[mesh.wall[mesh.wall >= 0] >> 1] = False
             if not (later and is_missing[walls.segments.lengths > 1e-3 * spacing].any()):
                 break
-            walls = divided(walls, is_missing + 1)
+            walls = walls.divided(is_missing + 1)
         return mesh, walls
 
     @property
@@ -181,7 +181,7 @@ def _uncrowded(walls: Network) -> Network:
         is_suspect[is_suspect] = posts.query(as_pairs((start + end) / 2))[0] < 0.499 * np.abs(end - start)
         if not is_suspect.any():
             break
-        walls = divided(walls, is_suspect + 1)
+        walls = walls.divided(is_suspect + 1)
         is_suspect = is_suspect.repeat(is_suspect + 1)
     return walls
 
@@ -192,13 +192,3 @@ def _studs(posts: Points, spacing: float) -> Points:
     points = (np.arange(box.left, box.right, spacing) + 1j * np.arange(box.top, box.bottom, spacing)[:, None]).ravel()
     distances, _ = _tree(posts).query(as_pairs(points), distance_upper_bound=0.8 * spacing)
     return np.asarray(points[np.isinf(distances)])
-
-
-def divided(network: Network, counts: Indices) -> Network:
-    """Each edge in so many equal parts. The vertices keep their numbers."""
-    pieces = network.segments.divided(counts)
-    parent, step = owners(counts), ranges(0, counts)
-    first = np.where(step, len(network.vertices) + np.cumsum(step > 0) - 1, network.ends[parent, 0])
-    last = np.roll(first, -1)
-    last[offsets_of(counts)[1:] - 1] = network.ends[:, 1]
-    return Network(np.append(network.vertices, pieces.start[step > 0]), np.column_stack([first, last]), pieces.sweep)

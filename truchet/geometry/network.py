@@ -18,6 +18,7 @@ from truchet.arrays import (
     numbers_among,
     offsets_of,
     owners,
+    ranges,
     renumbered,
     rows_of,
 )
@@ -127,8 +128,16 @@ class Network(Record):
 
     def compacted(self) -> "Network":
         """Without the vertices that no edge has. The others keep their order."""
-        used, ends = np.unique(self.ends, return_inverse=True)
-        return Network(self.vertices[used], ends.reshape(-1, 2), self.sweep)
+        return part_of(self, self.degrees > 0)
+
+    def divided(self, counts: Indices) -> "Network":
+        """Each edge in so many equal parts. The vertices keep their numbers."""
+        pieces = self.segments.divided(counts)
+        parent, step = owners(counts), ranges(0, counts)
+        first = np.where(step, len(self.vertices) + np.cumsum(step > 0) - 1, self.ends[parent, 0])
+        last = np.roll(first, -1)
+        last[offsets_of(counts)[1:] - 1] = self.ends[:, 1]
+        return Network(np.append(self.vertices, pieces.start[step > 0]), np.column_stack([first, last]), pieces.sweep)
 
     def along(self, darts: Indices) -> Segments:
         start, end = (self.vertices.take(self.origins.take(each)) for each in (darts, darts ^ 1))

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mazeart.base.lazy import imported_on_use
-from mazeart.maze.bridges import Bounds
+from mazeart.maze.bounds import Bounds
 from truchet.arrays import Flags, Indices, Points, Reals, offsets_of, owners, ranges, rows_of
 from truchet.fields import Sites
 from truchet.geometry.box import Box

@@ -86,6 +86,9 @@ def grid_design(
     def walls() -> Paths:
         return _walls(wall_network(), is_rounded=style.rounded)
 
+    if is_cut:  # Its necks are measured on them.
+        walls = cache(walls)
+
     def tightest_way() -> float:
         if is_cut and not style.draws_passages:
             return tightest_at_rim(carved, maze, walls())

@@ -11,7 +11,7 @@ import numpy as np
 import shapely
 
 from mazeart.base.errors import InputError
-from mazeart.maze.bridges import Bounds
+from mazeart.maze.bounds import Bounds
 from mazeart.maze.ends import Gates
 from mazeart.maze.grid.carving import BoundedGrid
 from mazeart.maze.grid.grids import Grid

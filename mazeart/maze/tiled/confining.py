@@ -6,7 +6,8 @@ from itertools import combinations
 import numpy as np
 
 from mazeart.base.errors import InputError
-from mazeart.maze.bridges import Bounds, bridging_cells
+from mazeart.maze.bounds import Bounds
+from mazeart.maze.bridges import bridging_cells
 from mazeart.maze.fineness import unsuitable
 from truchet.arrays import Flags, Indices, Points, Reals, as_pairs
 from truchet.geometry.forest import components

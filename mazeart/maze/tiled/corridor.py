@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mazeart.maze.bridges import Bounds
+from mazeart.maze.bounds import Bounds
 from mazeart.maze.graph import Graph
 from mazeart.maze.model import End
 from mazeart.maze.tiled.confining import MARGIN

@@ -6,6 +6,7 @@ from functools import cache, partial
 import numpy as np
 
 from mazeart.base.errors import InputError
+from mazeart.maze.bridges import in_one_piece
 from mazeart.maze.choice.edits import TURN
 from mazeart.maze.design import Design, Neck
 from mazeart.maze.ends import Site, choose_ends
@@ -13,8 +14,8 @@ from mazeart.maze.graph import Graph
 from mazeart.maze.model import End
 from mazeart.maze.request import Request
 from mazeart.maze.tiled.floor import Floor, Ground, census, has_even_lanes, maze_on, tiled_design, typical_width
-from mazeart.maze.tiled.gaps import LEAST_CHORD, WIDEST, Doors, doors_in
-from mazeart.maze.tiled.gates import box_frame, cramped_frame_gates, frame_gates, outline_gates
+from mazeart.maze.tiled.gaps import WIDEST, Doors, doors_in
+from mazeart.maze.tiled.gates import LEAST_CHORD, box_frame, cramped_frame_gates, frame_gates, outline_gates
 from mazeart.maze.tiled.rims import squared_off
 from truchet.geometry.box import Box
 from truchet.geometry.network import Network
@@ -27,6 +28,10 @@ from truchet.trimmed import Trimmed
 
 _RIM_GAP = 0.55
 """In a shape, how far walls keep from the outline, in smallest tiles."""
+_RIM_GAP_IN_WALLS = 2.2
+"""And in their own thicknesses, so that ink leaves that way open."""
+_BRIDGE, _NARROWEST_GATE = 1.8, 0.8
+"""In those gaps."""
 _WIDER_GAPS = (1, 1.15, 1.3, 1.5, 1.8)
 """Tried in turn, where the outline happens to cut off a region too small for a door."""
 _SMALLEST = 0.15
@@ -37,7 +42,7 @@ _NO_ROOM = 'some regions of these tiles are too small for a door; simplify the m
 def with_doors(ground: Ground, request: Request) -> Design:
     box = ground.box
     if ground.bounds:
-        ground = ground._replace(bounds=ground.bounds.joined(1.8 * _rim_gap(ground)))
+        ground = ground._replace(bounds=in_one_piece(ground.bounds, _BRIDGE * _rim_gap(ground)))
     topology, doors = _cut(ground, request, box)
     walls = cache(partial(_opened_strands, topology, doors, ground.thickness))
     floor = Floor(ground.tiling, ground.thickness, _joined_lanes(ground, topology, doors), lambda: walls().segments)
@@ -72,7 +77,7 @@ def with_doors(ground: Ground, request: Request) -> Design:
 
 
 def _rim_gap(ground: Ground) -> float:
-    return max(_RIM_GAP * ground.tiling.smallest, 2.2 * ground.thickness)
+    return max(_RIM_GAP * ground.tiling.smallest, _RIM_GAP_IN_WALLS * ground.thickness)
 
 
 def _cut(ground: Ground, request: Request, box: Box) -> tuple[Topology, Doors]:
@@ -112,7 +117,7 @@ def _site(ground: Ground, topology: Topology, floor: Floor) -> Site:
     places = topology.lanes.vertices
     if ground.bounds:
         gap = _rim_gap(ground)
-        least = 0.8 * gap + ground.thickness / 2
+        least = _NARROWEST_GATE * gap + ground.thickness / 2
         gates = outline_gates(places, topology.curves, ground.bounds, WIDEST + gap, least, ground.tiling.smallest)
         return Site(floor.graph, gates, ground.box, floor.locate)
     at_frame = (ground.tiling, topology.curves, np.arange(len(places)), places, ground.thickness)

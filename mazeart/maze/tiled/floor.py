@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mazeart.maze.bridges import Bounds
+from mazeart.maze.bounds import Bounds
 from mazeart.maze.clearance import Stops
 from mazeart.maze.design import Design, Neck
 from mazeart.maze.ends import longest_way

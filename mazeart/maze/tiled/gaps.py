@@ -15,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mazeart.maze.choice.edits import OPEN, Edit, nearest
+from mazeart.maze.tiled.gates import LEAST_CHORD
 from mazeart.maze.visibility import Walls
 from truchet.arrays import Flags, Indices, Points, Reals, as_pairs
 from truchet.chance import uniform
@@ -37,8 +38,10 @@ _BATCH = 10_000
 """Gaps looked at together, which bounds the memory."""
 _ASLANT, _SQUARELY = 0.2, 0.8
 """Cosines: a landing must face its gap by the first, and is awkward below the second."""
-LEAST_CHORD = 0.7
-"""Of a gap's length along its curve: no curve bends more than a right angle within one."""
+_CRAMPED = 0.25
+"""Of a gap's width. A landing that is nearer to the wall leaves no room to turn in."""
+_TO_LANDING, _DEEPEST_SILL = 0.6, 0.45
+"""A door's way runs straight for that share of its landing's depth, and at most that share of its width."""
 
 
 class Gaps(NamedTuple):
@@ -98,7 +101,7 @@ def _landings(gaps: Gaps, places: Points, looked_at: int) -> tuple[Indices, Real
             facing = sign * way.real / np.maximum(np.abs(way), 1e-9)
             remote = np.where(facing > _ASLANT, np.round(np.abs(way) / np.maximum(facing, _ASLANT), 7), np.inf)
             best = np.argsort(remote, axis=1, kind="stable")[:, :kept]
-            cramped = np.abs(way.real) < 0.25 * gaps.width[batch, None]
+            cramped = np.abs(way.real) < _CRAMPED * gaps.width[batch, None]
             faults = np.where(facing > _ASLANT, 2 * (facing < _SQUARELY) + 3 * cramped, np.inf)
             landings[batch, hand, :kept] = np.take_along_axis(near, best, 1)
             awkward[batch, hand, :kept] = np.take_along_axis(faults, best, 1)
@@ -108,7 +111,7 @@ def _landings(gaps: Gaps, places: Points, looked_at: int) -> tuple[Indices, Real
 def _ways(gaps: Gaps, landings: Points) -> Points:
     """Each door's centre line: from a lane, squarely through the gap, to the other lane."""
     depth = ((landings - gaps.point[:, None]) / gaps.across[:, None]).real
-    step = np.sign(depth) * np.minimum(0.6 * np.abs(depth), 0.45 * gaps.width[:, None])
+    step = np.sign(depth) * np.minimum(_TO_LANDING * np.abs(depth), _DEEPEST_SILL * gaps.width[:, None])
     sills = gaps.point[:, None] + step * gaps.across[:, None]
     return np.column_stack([landings[:, 0], sills, landings[:, 1]])
 
@@ -173,9 +176,8 @@ def _blocked(gaps: Gaps, landings: Points, walls: Walls) -> Flags:
     ways = _ways(gaps, landings)
     stops = np.column_stack([ways[:, :2], gaps.point, ways[:, 2:]])
     walls = walls.around(((stops[:, 1:] + stops[:, :-1]) / 2).ravel(), float(np.abs(np.diff(stops)).max()) / 2)
-    return np.column_stack(
-        [
-            walls.block(lane, sill) | walls.block(sill, gaps.point + (sill - gaps.point) / 5)
-            for lane, sill in ((ways[:, 0], ways[:, 1]), (ways[:, 3], ways[:, 2]))
-        ]
-    )
+    blocked = np.zeros((len(ways), 2), bool)
+    for hand, (lane, sill) in enumerate(((ways[:, 0], ways[:, 1]), (ways[:, 3], ways[:, 2]))):
+        short_of_gap = gaps.point + (sill - gaps.point) / 5  # The gap's own wall is still there.
+        blocked[:, hand] = walls.block(lane, sill) | walls.block(sill, short_of_gap)
+    return blocked

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mazeart.maze.bridges import Bounds
+from mazeart.maze.bounds import Bounds
 from mazeart.maze.ends import Gates
 from mazeart.maze.model import End
 from mazeart.maze.visibility import Walls
@@ -18,6 +18,8 @@ from truchet.geometry.segments import Segments
 from truchet.geometry.shaping import with_gaps
 from truchet.tiling import Tiling
 
+LEAST_CHORD = 0.7
+"""Of a gap's length along its curve or its frame, neither of which turns more than a right angle within it."""
 _ROOMY = 0.45
 """A gate is a first choice if it has this share of the room of the roomiest."""
 _SET_BACK = 0.15
@@ -76,8 +78,9 @@ def frame_gates(
     """Of those cells that lie at the frame: the roomy ones of each side, or of the whole. With too few, all."""
     gates = _all_on_frame(tiling.box, curves, cells, places, tiling.tile_set.lane_inset * tiling.smallest)
     roomiest = np.full(len(gates.cells), gates.widths.max(initial=0))
-    for side in sorted_set(gates.outward) if on_every_side else ():
-        roomiest[gates.outward == side] = gates.widths[gates.outward == side].max()
+    if on_every_side:
+        for side in sorted_set(gates.outward):
+            roomiest[gates.outward == side] = gates.widths[gates.outward == side].max()
     roomy = (gates.widths > _ROOMY * roomiest) & _on_a_side(gates)
     return gates.only(roomy if roomy.sum() >= 2 else gates.widths > thickness)
 

@@ -7,7 +7,8 @@ from functools import cache
 import numpy as np
 
 from mazeart.base.errors import InputError
-from mazeart.maze.bridges import Bounds
+from mazeart.maze.bounds import Bounds
+from mazeart.maze.bridges import in_one_piece
 from mazeart.maze.design import Design
 from mazeart.maze.fineness import unsuitable
 from mazeart.maze.request import Request
@@ -104,7 +105,7 @@ def _inside(tiling: Tiling, bounds: Bounds, thickness: float) -> Flags:
     """The largest patch of tiles that have room."""
     from scipy import ndimage
 
-    roomy = with_room_for_loops(tiling, thickness, bounds.joined(_BRIDGE).clears)
+    roomy = with_room_for_loops(tiling, thickness, in_one_piece(bounds, _BRIDGE).clears)
     if not roomy.any():
         raise InputError("are too few for the shape; use more", "truchet.columns")
     patch = ndimage.label(roomy.reshape(tiling.rows, -1))[0].ravel()

@@ -27,7 +27,7 @@ from mazeart.maze.tiled.corridor import (
 )
 from mazeart.maze.tiled.edits import edited_maze
 from mazeart.maze.tiled.floor import Floor, Ground, census, maze_on, tile_necks, tiled_design, typical_width
-from mazeart.maze.tiled.gates import box_frame, channel_gates, cramped_frame_gates, frame_gates
+from mazeart.maze.tiled.gates import LEAST_CHORD, box_frame, channel_gates, cramped_frame_gates, frame_gates
 from mazeart.maze.tiled.links import TileLinks
 from mazeart.maze.tiled.motifs import turned
 from mazeart.maze.tiled.revealing import painting_variants
@@ -47,8 +47,6 @@ _SEARCHED = 3
 """How many of the smallest tiles round the tightest one hold all its necks, and a stop beyond each."""
 _BOLDEST = 0.32
 """The width that a corridor among tiles of several sizes is taken to have, unless the tiles are all larger."""
-_LEAST_CHORD = 0.7
-"""Of an opening's width, which is measured along the frame and may turn its corner."""
 
 
 class _Choice(NamedTuple):
@@ -223,7 +221,7 @@ def _ported_necks(tiling: Tiling, of_tiles: Reals, tightest: float, maze: Maze, 
     necks = [between_curves._replace(within=Box.around(np.array([spot])).grown(_SEARCHED * tiling.smallest))]
     if framed:
         necks.append(beside_frame)
-    return necks + [Neck(end.width * _LEAST_CHORD, at_frame=True) for end in maze.openings]
+    return necks + [Neck(end.width * LEAST_CHORD, at_frame=True) for end in maze.openings]
 
 
 def shared_floor(topology: Topology, outline: Outline | None, maze: Maze) -> tuple[Network, Indices]:

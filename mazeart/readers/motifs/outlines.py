@@ -10,7 +10,7 @@ import svgelements
 from mazeart.base.units import CSS_DPI
 from mazeart.readers.motifs.cascade import Style, tag_of
 from truchet.arrays import Points, as_pairs, as_points, owners
-from truchet.geometry.areas import as_area
+from truchet.geometry.areas import as_area, polygons_in
 from truchet.geometry.paths import Paths
 
 _LENGTHS = {
@@ -33,7 +33,12 @@ class Subpath(NamedTuple):
 
 def length(text: str, name: str, viewport: complex) -> float:
     """A percentage is of the viewport's width or height, as the name suggests, or else of their mean."""
-    whole = viewport.real if name in _ACROSS else viewport.imag if name in _DOWN else abs(viewport) / np.sqrt(2)
+    if name in _ACROSS:
+        whole = viewport.real
+    elif name in _DOWN:
+        whole = viewport.imag
+    else:
+        whole = abs(viewport) / np.sqrt(2)
     value = float(svgelements.Length(text).value(ppi=CSS_DPI, relative_length=whole, font_size=16))
     if not np.isfinite(value):
         raise ValueError(f"{name} is {text}")
@@ -46,9 +51,10 @@ def _path(element: Element, viewport: complex) -> Any:
         return svgelements.Path(element.get("d", ""))
     if tag not in _LENGTHS:
         points = element.get("points", "").strip()
-        return svgelements.Path(f"M {points} {'Z' * (tag == 'polygon')}" if points else "")
+        closing = "Z" if tag == "polygon" else ""
+        return svgelements.Path(f"M {points} {closing}" if points else "")
     given = {name: length(text, name, viewport) for name in _LENGTHS[tag] if (text := element.get(name))}
-    if tag != "line" and not all(given.get(name, 0) > 0 for name in {"rect": ("width", "height")}.get(tag, ())):
+    if tag == "rect" and not (given.get("width", 0) > 0 and given.get("height", 0) > 0):
         return svgelements.Path()
     kinds = {"rect": svgelements.Rect, "line": svgelements.SimpleLine}
     return svgelements.Path(kinds.get(tag, svgelements.Ellipse)(**given))
@@ -99,8 +105,7 @@ def filled(parts: list[Subpath], rule: str) -> Any:
 
 def polygons_of(geometry: Any) -> Any:
     """Without the lines and points that are left where areas only touch."""
-    parts = shapely.get_parts(shapely.get_parts(geometry))
-    return shapely.MultiPolygon([part for part in parts if part.area > 0])
+    return shapely.MultiPolygon(list(polygons_in(shapely.get_parts(geometry))))
 
 
 def centre_lines(parts: list[Subpath]) -> Any:

@@ -25,7 +25,7 @@ PAGE = 1000
 _TOLERANCE = 0.03
 _MOST_ELEMENTS, _MOST_POINTS, _DEEPEST = 3000, 200_000, 60
 """Counting each use of an element. A motif is drawn hundreds of times, so it must be far simpler than a logo."""
-_GROUPS = ("svg", "g", "a", "switch", "symbol")
+_GROUPS = ("svg", "g", "a", "switch")
 _UNDRAWN = {
     "text": "has text, whose font is not in the file; convert the text to paths",
     "flowRoot": "has text, whose font is not in the file; convert the text to paths",
@@ -109,7 +109,7 @@ class _Reader:
         self._root = root
         self._cascade = Cascade(root)
         self._by_id = {element.get("id"): element for element in reversed(list(root.iter()))}
-        self._notes = ["style rules with compound selectors are left out"] * self._cascade.unread
+        self._notes = ["style rules with compound selectors are left out"] if self._cascade.unread else []
         self._elements = 0
         self._points = 0
 
@@ -155,15 +155,17 @@ class _Reader:
             shapes = self._clone(element, place, clipping)
         elif tag == "svg" and element is not self._root:
             shapes = self._framed(element, element, self._shifted(element, place))
-        elif tag in _GROUPS and tag != "symbol":
+        elif tag in _GROUPS:
             shapes = self._children(element, place, clipping)
         else:
             return []
-        for window in self._windows(place) if shapes else ():
+        if not shapes:
+            return []
+        for window in self._windows(place):
             shapes = [shape.within(window) for shape in shapes]
-        if shapes and style["mix-blend-mode"] != "normal":
+        if style["mix-blend-mode"] != "normal":
             self._notes.append("blend modes are left out")
-        self._notes += [note for name, note in _APPROXIMATED.items() if shapes and style[name] != "none"]
+        self._notes += [note for name, note in _APPROXIMATED.items() if style[name] != "none"]
         opacity = 1 if clipping else _share(style["opacity"])
         return [shape._replace(colour=shape.colour.faded(opacity)) for shape in shapes]
 
@@ -237,7 +239,9 @@ class _Reader:
             lines = outlines.centre_lines(parts)
             shapes.append(Shape(colour, outlines.stroked(lines, width, style), lines, width))
         order = [*style["paint-order"].split(), "fill", "stroke"]
-        for shape in shapes[:: 1 if order.index("fill") < order.index("stroke") else -1]:
+        if order.index("stroke") < order.index("fill"):
+            shapes.reverse()
+        for shape in shapes:
             yield shape.mapped(matrix)
 
     def _colour(self, style: Style, part: str) -> Colour | None:

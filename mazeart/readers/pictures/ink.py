@@ -139,11 +139,14 @@ class Ink:
             return self.pixel(point)
         if self.source.per_pixel:
             return None
+        return self._floor_beside(int(point.imag / self._shrunk), int(point.real / self._shrunk))
+
+    def _floor_beside(self, y: int, x: int) -> Pixel | None:
+        """For a pixel of the drawn mask, in which a thin wall has not yet been thickened by pooling."""
         reach = (int(_SNAP * self.corridor) + 2) * self._pool
-        y, x = int(point.imag / self._shrunk), int(point.real / self._shrunk)
-        window = np.s_[max(y - reach, 0) : y + reach + 1, max(x - reach, 0) : x + reach + 1]
-        rows, columns = np.mgrid[window][:, : len(self.drawn[window]), : self.drawn[window].shape[1]]
-        sides, count = ndimage.label(~self.drawn[window])
+        top, left = max(y - reach, 0), max(x - reach, 0)
+        sides, count = ndimage.label(~self.drawn[top : y + reach + 1, left : x + reach + 1])
+        rows, columns = np.mgrid[top : top + sides.shape[0], left : left + sides.shape[1]]
         away = np.hypot(rows - y, columns - x)
         distances = np.append(ndimage.minimum(away, sides, np.arange(1, count + 1)), [np.inf, np.inf])
         nearest, second = np.sort(distances)[:2]
@@ -151,8 +154,10 @@ class Ink:
             return None
         rows, columns = rows // self._pool + PAD, columns // self._pool + PAD
         free = (sides == distances.argmin() + 1) & ~self.walls[rows, columns]
+        if not free.any():
+            return None
         best = np.where(free, away, np.inf).argmin()
-        return (int(rows.flat[best]), int(columns.flat[best])) if free.any() else None
+        return int(rows.flat[best]), int(columns.flat[best])
 
 
 def _reduction(walls: Flags, corridor: float) -> int:

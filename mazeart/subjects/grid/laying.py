@@ -13,7 +13,7 @@ import numpy as np
 
 from mazeart.base.errors import InputError
 from mazeart.base.limits import limits
-from mazeart.maze.bridges import Bounds
+from mazeart.maze.bounds import Bounds
 from mazeart.maze.fineness import count_is_automatic, unsuitable
 from mazeart.maze.grid.carving import BoundedGrid
 from mazeart.maze.grid.grids import GRIDS, Grid, GridRequest
@@ -169,7 +169,12 @@ def _on_outline(sheet: Sheet, options: schema.Maze, figure: Figure | None, count
     room = Box(0, 0, columns, rows)
     if sheet.to_the_edge:
         room = sheet.page_within(room)
-    bounds = figure.within(room).joined(_BRIDGE) if figure else Bounds(Rectangle(room), "maze.columns", shaped=False)
+    from mazeart.maze.bridges import in_one_piece
+
+    if figure:
+        bounds = in_one_piece(figure.within(room), _BRIDGE)
+    else:
+        bounds = Bounds(Rectangle(room), "maze.columns", shaped=False)
     fit = fitted(sheet, bounds.outer.box, 1)
     bounds = with_clearing(bounds, sheet, fit.placement, _FITTED_RIM)
     tones = tones_over(sheet.settings, options, fit.extent)

@@ -7,7 +7,7 @@ import numpy as np
 
 from mazeart.base.errors import InputError
 from mazeart.base.limits import limits
-from mazeart.maze.bridges import Bounds
+from mazeart.maze.bounds import Bounds
 from mazeart.preset import schema
 from mazeart.preset.automatic import TilingSettings
 from mazeart.styling.scheme import gradient_of

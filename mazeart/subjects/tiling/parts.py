@@ -7,7 +7,7 @@ import numpy as np
 
 from mazeart.base.errors import InputError
 from mazeart.drawing import linework
-from mazeart.maze.bridges import Bounds
+from mazeart.maze.bounds import Bounds
 from mazeart.maze.design import Design
 from mazeart.maze.tiled.rims import without_crumbs
 from mazeart.preset.automatic import TilingSettings

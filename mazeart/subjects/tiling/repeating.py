@@ -7,7 +7,7 @@ import numpy as np
 
 from mazeart.base.errors import InputError
 from mazeart.base.units import INCH
-from mazeart.maze.bridges import Bounds
+from mazeart.maze.bounds import Bounds
 from mazeart.preset.automatic import TilingSettings
 from mazeart.styling.sheet import Sheet
 from truchet import Tiling

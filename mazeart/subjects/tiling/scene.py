@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from mazeart.maze.bridges import Bounds
+from mazeart.maze.bounds import Bounds
 from mazeart.maze.ends import CORNER_TO_CORNER
 from mazeart.maze.fineness import with_suitable_count
 from mazeart.maze.tiled.edits import turned_freely

@@ -10,7 +10,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from mazeart.maze.bridges import Bounds
+from mazeart.maze.bounds import Bounds
+from mazeart.maze.bridges import in_one_piece
 from mazeart.maze.grid.carving import BoundedGrid
 from mazeart.maze.grid.grids import Grid
 from mazeart.maze.grid.smooth.doors import with_doors
@@ -28,7 +29,7 @@ _SPACING = 0.6
 
 def smooth_grid(whole: Grid, bounds: Bounds, thickness: float = 0) -> BoundedGrid:
     """`whole` must reach beyond the bounds on every side. `thickness` is of walls that are more than lines."""
-    bounds = bounds.joined(_BRIDGE)
+    bounds = in_one_piece(bounds, _BRIDGE)
     cut = Cut.of(whole.sides, Polygons(bounds.outline.area.segmentize(OUTLINE_STEP)))
     pieces = cut.regions()
     cell_of_piece = cells_of_pieces(whole, cut, pieces, bounds, thickness)

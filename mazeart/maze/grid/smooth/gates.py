@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mazeart.maze.bridges import Bounds
+from mazeart.maze.bounds import Bounds
 from mazeart.maze.ends import Gates
 from mazeart.maze.grid.carving import BoundedGrid
 from mazeart.maze.grid.grids import Grid

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mazeart.base.errors import InputError
-from mazeart.maze.bridges import Bounds
+from mazeart.maze.bounds import Bounds
 from mazeart.maze.grid.grids import Grid
 from mazeart.maze.grid.smooth.rooms import rim_cells, rooms_of
 from truchet.arrays import Indices, Reals

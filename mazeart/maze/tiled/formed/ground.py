@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from mazeart.maze.bridges import Bounds
+from mazeart.maze.bounds import Bounds
 from mazeart.maze.choice.edits import Edit
 from mazeart.maze.clearance import Stops
 from mazeart.maze.graph import Graph

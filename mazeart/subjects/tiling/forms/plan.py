@@ -11,7 +11,7 @@ import numpy as np
 
 from mazeart.base.errors import InputError
 from mazeart.drawing.model import Placement
-from mazeart.maze.bridges import Bounds
+from mazeart.maze.bounds import Bounds
 from mazeart.preset.automatic import TilingSettings
 from mazeart.styling.sheet import Sheet
 from mazeart.subjects.figures import bundled_shape, figure_of
