@@ -22,7 +22,7 @@ PIECES = {
     "two-colour, strands": "maze = {columns = 4, braid = 1}\nstyle = {fill = 'two-colour', stroke = 'strands'}",
     "regions, ink": "truchet = {columns = 4}\nstyle = {fill = 'regions'}",
     "depth, ramp": "truchet = {columns = 4}\nstyle = {fill = 'depth', stroke = 'ramp'}",
-    "distance, ink": "maze = {columns = 3, walls = 'rounded'}\nstyle = {fill = 'distance'}\nsolution = {}",
+    "distance, ink": "maze = {columns = 3, rows = 2}\nstyle = {fill = 'distance'}\nsolution = {}",
     "distance, ink, passages": "maze = {columns = 4, walls = 'passages'}\nstyle = {fill = 'distance'}",
     "ramp, ink": "truchet = {columns = 3, maze = 'turn'}\nstyle = {fill = 'ramp'}\nsolution = {width = '90%'}",
     "picture, ink": f"maze = {{grid = 'flow', columns = 5, {PHOTO}}}\nstyle.fill = 'picture'",
@@ -93,12 +93,13 @@ def test_other_colours_build_nothing(name, builds, tmp_path):
     [
         (PIECES["regions, ink"], {"style.palette": '["red", "blue", "red"]'}),
         (PIECES["depth, ramp"], {"style.palette": '["red", "#0000ff80"]', "style.ramp.angle": "10"}),
+        (f"maze = {{columns = 3, {PHOTO}}}", {"style.fill": "picture"}),
         (PIECES["ramp, ink"], {"style.markers": "false", "style.ramp.angle": "10"}),
         ("maze.columns = 4\nsolution = {}", {"solution.solver": "left-hand", "solution.width": "10%"}),
         ("truchet = {tiles = 'bands', columns = 3}\nstyle.stroke = 'ramp'", {"style.stroke": "strands"}),
         ("truchet = {tiles = 'knot', columns = 4}\nstyle.casing = 'red'", {"style.ink": "#00000080"}),
     ],
-    ids=["fewer colours", "a clear colour", "markers", "route", "ribbons", "clear ink"],
+    ids=["fewer colours", "a clear colour", "a picture", "markers", "route", "ribbons", "clear ink"],
 )
 def test_what_a_change_does_shape_is_made_again(text, changes, tmp_path):
     preview = previewer(tmp_path, text)

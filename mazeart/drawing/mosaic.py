@@ -26,6 +26,10 @@ class Underlay(Fill):
     colour there must find bare paper."""
 
 
+class Seam(Stroke):
+    """It lies under two fills, and shows only where they let the page through."""
+
+
 def without_underlays(drawing: Drawing) -> Drawing:
     layers = (
         replace(layer, marks=tuple(mark for mark in layer.marks if not isinstance(mark, Underlay)))
@@ -75,7 +79,7 @@ class Mosaic(NamedTuple):
         shared = solid[low] & solid[high] & (low != high)
         for label in np.unique(low[shared]).tolist():
             covers = _seam_covers(network.only(shared & (low == label)), exposed, seam)
-            hidden.append((label, partial(Stroke, covers, width=seam, cap=cap)))
+            hidden.append((label, partial(Seam, covers, width=seam, cap=cap)))
         return cls([*hidden, *fills])
 
     def painted(self, colours: Sequence[Colour]) -> list[Mark]:

@@ -34,6 +34,7 @@ from mazeart.preset.relevance import idle_settings, likely_slips, telltale_colou
 from mazeart.solvers import SOLVERS, applies
 from mazeart.styling.end_room import wishes_of
 from mazeart.styling.layers import Styled, markers, overlaid, styled
+from mazeart.styling.paints import mixes_pens
 from mazeart.styling.scene import Scene
 from mazeart.styling.sheet import Sheet
 from mazeart.styling.styler import SCREEN, Kept, Medium, Styler
@@ -169,10 +170,15 @@ class Piece:
             return None
         from mazeart.styling.end_pictures import EndPictures
 
-        floor, walls = self._layers(SCREEN)
-        drawn = [self.scene.placement.layer(layer) for layer in (*floor, *walls)]
+        styler = self.styler()
+
+        def placed() -> EndPictures:
+            floor, walls = self._layers(SCREEN)
+            drawn = [self.scene.placement.layer(layer) for layer in (*floor, *walls)]
+            return EndPictures(styler, self.sheet, self.maze(), drawn)
+
         with reporting(self.preset.origin):
-            return EndPictures(self.styler(), self.sheet, self.maze(), drawn)
+            return styler.once("end pictures", placed, self.preset.caption, styler.fill, styler.style.markers)
 
     def maze(self, start: Point | None = None, end: Goals = ()) -> Maze:
         """With its own ends, unless others are given."""
@@ -216,8 +222,9 @@ class Piece:
         return self.styler().once("verdict", partial(verify, maze.graph, maze.start, maze.goals))
 
     def _ink(self, medium: Medium = SCREEN) -> InkCheck:
-        styler, origin = self.styler(medium), self.preset.origin
-        return styler.once("clearance", partial(InkCheck, styler.alone(), origin), origin, styler.colours.ink.opaque)
+        styler = self.styler(medium)
+        shaping = self.preset.origin, styler.colours.ink.opaque, mixes_pens(styler)
+        return styler.once("clearance", partial(InkCheck, styler.alone(), self.preset.origin), *shaping)
 
     def check_graph(self) -> None:
         """A maze of our own must pass before anything is written."""

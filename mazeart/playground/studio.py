@@ -89,7 +89,8 @@ class Studio:
             key, is_idle, _ = note.removeprefix(f"{work.piece.preset.origin}: ").partition(" has no effect here")
             # What was set for other tiles, or for another kind of piece, is no slip of the user's.
             is_left_over = is_idle and changes and key not in list(changes)[-1:]
-            said += [] if is_left_over else [self._plain(note, work)]
+            if not is_left_over:
+                said.append(self._plain(note, work))
 
     def _plain(self, note: str, work: Work) -> str:
         return in_words(self._shelf.shown(note).removeprefix(f"{work.piece.preset.origin}: "))
@@ -106,6 +107,7 @@ class Studio:
             found = [{"setting": key, "problem": self._told(error, key)} for key, error in errors.items()]
             with self._noting(work, request.view, applied) as notes:
                 view = self._view(work, request)
+            attempt = None if work.lacks_ends else work.piece.own_attempt
             return {
                 **view,
                 **self._about(work.piece),
@@ -118,12 +120,13 @@ class Studio:
                 },
                 "adapted": [label_of(key) for key in self._workshop.adaptation(request.preset, applied)],
                 "lacks_ends": work.lacks_ends,
-                "solution": None if work.lacks_ends else _outcome(work.piece),
+                "solution": in_words(str(attempt)) if attempt else None,
                 "downloads": [] if work.lacks_ends else offered(work.piece),
             }
 
     def _view(self, work: Work, request: Request) -> dict[str, Any]:
-        piece, drawing = work.piece, work.drawing
+        piece = work.piece
+        drawing = work.drawing
         pixels = int(np.clip(request.pixels, *_PREVIEW_PIXELS))
         plot, obstacle = _plotted(piece) if request.view == "pen" and not piece.scene.photo else (None, None)
         if plot:
@@ -182,7 +185,8 @@ class Studio:
     def click(self, request: Request) -> dict[str, Any]:
         """Where it snaps to, or the change that it makes. An edit that cannot be is an error, and no change."""
         with self._answering(request):
-            piece, point = self._work(request).piece, complex(*request.point)
+            piece = self._work(request).piece
+            point = complex(*request.point)
             if request.tool not in clicks.tools(piece):
                 raise InputError("cannot be made in this piece", EDITS)
             if request.tool == ENDS:
@@ -199,8 +203,10 @@ class Studio:
         """The solver's steps as lines on the page, in order. A stair is a step with no line."""
         with self._answering(request):
             piece = self._work(request).piece
-            attempt, placement = piece.own_attempt or piece.attempt(), piece.scene.placement
-            graph, darts = attempt.maze.graph, attempt.trace.steps[:_MOST_STEPS]
+            attempt = piece.own_attempt or piece.attempt()
+            placement = piece.scene.placement
+            graph = attempt.maze.graph
+            darts = attempt.trace.steps[:_MOST_STEPS]
             points, owner = placement(graph.centre_lines(darts)).flattened(0.2).points()
             lines = np.split(as_pairs(points).round(2), np.flatnonzero(np.diff(owner)) + 1) if len(points) else []
             stairs = graph.is_stair(darts >> 1)
@@ -215,7 +221,8 @@ class Studio:
         """Small, and with few frames."""
         with self._answering(request):
             piece = self._work(request).piece
-            preset, paper = piece.preset, piece.sheet.paper
+            preset = piece.preset
+            paper = piece.sheet.paper
             shrink = min(_FILM_PIXELS / max(paper.pixels), 1)
             small: dict[str, object] = {"page.dpi": paper.dpi * shrink, "motion.fps": _FILM_FPS}
             if "px" in preset.page.size.lower():
@@ -260,10 +267,6 @@ def _address(kind: str, content: bytes) -> str:
 
 def _button(cure: Changes) -> dict[str, Any]:
     return {"label": faults.label(cure), "changes": cure}
-
-
-def _outcome(piece: Piece) -> str | None:
-    return in_words(str(piece.own_attempt)) if piece.own_attempt else None
 
 
 def _checked_plot(piece: Piece) -> Plot:

@@ -11,6 +11,7 @@ import numpy as np
 from mazeart.base.blending import oklab
 from mazeart.base.colours import BLACK, WHITE, Colour
 from mazeart.drawing.model import Fill, Layer, Raster, Stroke
+from mazeart.drawing.mosaic import Seam, Underlay
 from truchet.arrays import Flags, Points, Reals, as_pairs
 from truchet.geometry.box import Box
 from truchet.geometry.scan import covers
@@ -54,7 +55,7 @@ def shades(colour: Colour) -> list[Colour]:
 
 def grounds_at(points: Points, paper: Colour, floor: Sequence[Layer], drawn: Colour) -> list[Colour]:
     """What something of the colour `drawn` would lie on at each point. Only the paper, if nothing could hide it."""
-    marks = [mark for layer in floor for mark in layer.marks]
+    marks = [mark for layer in floor for mark in layer.marks if not isinstance(mark, Seam | Underlay)]
     paints = [mark.colour.over(paper) for mark in marks if not isinstance(mark, Raster)]
     if len(paints) == len(marks) and _contrasts([paper, *paints], drawn).min() >= _ALIKE:
         return [paper]

@@ -11,7 +11,7 @@ from mazeart.base.colours import BLACK, Colour
 from mazeart.drawing import linework
 from mazeart.drawing.model import Mark, Stroke
 from mazeart.styling.casing import cased, clearing
-from mazeart.styling.paints import ACROSS, BY_PLACE, along_palette, for_mixed_pens
+from mazeart.styling.paints import ACROSS, BY_PLACE, along_palette, for_mixed_pens, mixes_pens
 from mazeart.styling.scene import Lines
 from mazeart.styling.styler import Styler
 from truchet.arrays import Flags, Points, Reals, next_in_run
@@ -61,7 +61,8 @@ class _Parts(NamedTuple):
 def line_marks(styler: Styler) -> list[Mark]:
     palette = styler.colours.contrasting() if styler.stroke.by_piece else []
     colours = [*palette, styler.colours.ink]
-    parts = styler.once("lines", partial(_parts, styler, len(palette)), len(palette), styler.colours.ink.opaque)
+    shaping = len(palette), styler.colours.ink.opaque, mixes_pens(styler)
+    parts = styler.once("lines", partial(_parts, styler, len(palette)), *shaping)
 
     def coloured(some: list[_Part]) -> list[Stroke]:
         return [replace(part.stroke, colour=colours[part.number]) for part in some]

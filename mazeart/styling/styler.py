@@ -67,9 +67,10 @@ class Styler(Value):
         """
         slot = name, self.medium
         made_for = self.scene, *depends_on
-        if slot not in self.kept or self.kept[slot][0] != made_for:
-            self.kept[slot] = made_for, make()
-        return cast(_Geometry, self.kept[slot][1])
+        entry = self.kept.get(slot)
+        if entry is None or entry[0] != made_for:
+            entry = self.kept[slot] = made_for, make()
+        return cast(_Geometry, entry[1])
 
     def alone(self) -> "Styler":
         """For something that is itself kept. It would otherwise hold its own keeper, and be freed late."""

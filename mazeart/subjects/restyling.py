@@ -38,7 +38,9 @@ def _shaping(scene: Scene, settings: Settings) -> tuple[object, ...]:
     bare = replace(style, **{name: getattr(usual, name) for name in _COLOURING}, casing=style.casing and "black")
     inset = settings.inset and replace(settings.inset, colour=None)
     rest = replace(settings, description="", caption=schema.Caption(), style=bare, inset=inset, solution=None)
-    from_picture = fill_of(settings, scene.tiling).by_picture, stroke_of(settings).by_picture
+    # A grid's walls are the same over a picture's colours. Where there is no picture, making it anew says so.
+    fill_matters = not (settings.maze and scene.picture)
+    from_picture = fill_matters and fill_of(settings, scene.tiling).by_picture, stroke_of(settings).by_picture
     lines = _lines(scene, TilingSettings.of(settings, scene.tiling)) if settings.truchet else None
     # The darker of ink and paper decides which tones of a picture get the ink.
     is_negative = scene.picture and ColourScheme.of(style).is_light_on_dark

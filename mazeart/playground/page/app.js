@@ -13,6 +13,7 @@ const TOOLS = {
   open: { label: "Open a wall", hint: "Click a wall to open it. A perfect maze stays perfect." },
   shut: { label: "Shut a passage", hint: "Click a passage to shut it. Another opens if it must." },
 };
+const PAUSE_MS = 600;
 let state = fromAddress();
 let tab = "Design";
 // What a click does, and the first of two ends once it has been clicked.
@@ -57,11 +58,14 @@ async function refresh(keepsTyping = false) {
   document.body.ariaBusy = true;
   byId("preset").textContent = plainName(state.preset);
   byId("undo").disabled = !history.state;
+  const began = performance.now();
   drawing = preview(signal).then(
     (answer) => !signal.aborted && show(answer, keepsTyping),
     (error) => !signal.aborted && fail(error),
   );
   if (await drawing) {
+    // A report cannot be stopped, and would hold up the next step of a slider. The slower the piece, the longer the pause.
+    if (keepsTyping) await new Promise((resolve) => setTimeout(resolve, Math.min(performance.now() - began, PAUSE_MS)));
     const report = await ask("report", onScreen(), signal).catch(({ problem }) => ({ verdict: problem }));
     if (signal.aborted) return;
     showVerdict(report);
