@@ -183,6 +183,13 @@ def test_an_unmarked_route_winds_into_a_hub_and_ends_in_a_dot():
     assert np.histogram(np.angle(winding), 6, (-np.pi, np.pi))[0].all()
 
 
+def test_a_form_that_starts_in_its_hub_ends_at_its_rim():
+    tiling = {"form": "rosette", "maze": "turn", "columns": 16, "start": "centre"}
+    path = piece(page=SQUARE, truchet=tiling).solve().path
+    assert path[0] == pytest.approx([250, 250], abs=1)
+    assert path[-1][1] < 60
+
+
 def test_arrows_are_not_specks_on_small_paper():
     seen = pixels(piece(page={"size": "A5", "dpi": 127}, maze={"columns": 30}), "RGB").astype(np.int16)
     rows, _ = np.nonzero(near(seen, (31, 157, 85), 60))

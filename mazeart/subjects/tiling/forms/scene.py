@@ -47,7 +47,7 @@ from truchet.geometry.outline import Outline, Rectangle
 from truchet.geometry.paths import Paths
 from truchet.repeats import SYMMETRIES
 
-_RIM_TO_HUB = ("top", "centre")
+_RIM_TO_HUB, _HUB_TO_RIM = ("top", "centre"), ("centre", "top")
 _RING = 0.3
 """In tiles at the hub: the width of its ring, unless the lines that end under it are wider."""
 _OF_A_NECK = 0.45
@@ -137,7 +137,9 @@ def _usual_ends(tiled: TilingSettings, plan: Plan, fit: Fit) -> tuple[str, str]:
     sheet = Sheet(tiled.settings)
     hubs = fit.placement.points(np.array([hub.box.centre for hub in plan.hubs]))
     is_hidden = sheet.has_gaps and not sheet.shows(hubs).all()
-    return CORNER_TO_CORNER if is_hidden else _RIM_TO_HUB
+    if is_hidden:
+        return CORNER_TO_CORNER
+    return _HUB_TO_RIM if tiled.options.start == "centre" else _RIM_TO_HUB
 
 
 def _request(tiled: TilingSettings, sheet: Sheet, tube: Tube, plan: Plan, fit: Fit, seed: int) -> Request:
