@@ -14,6 +14,7 @@ from truchet.geometry.segments import Segments, pieces_between
 
 NUDGE = 1e-4
 """An outline is shrunk and turned by so much before it cuts, so that it passes through no vertex of a lattice."""
+_FEW = 16
 _BLOCK = 20_000
 """Segments sought at a time. Each takes about 500 bytes meanwhile."""
 
@@ -33,7 +34,16 @@ def sides_near(segments: Segments, outline: Outline, reach: float = 0) -> Indice
 
     top, bottom = segments.y_ranges()
     left, right = segments.placed(1j).y_ranges()
-    return np.asarray(outline.sides.query(shapely.box(left - reach, top - reach, right + reach, bottom + reach)))
+    lows = np.array([left, top]) - reach
+    highs = np.array([right, bottom]) + reach
+    # Segments that follow each other mostly lie together, so a few at a time are ruled out by one box.
+    firsts = np.arange(0, len(segments), _FEW)
+    boxes = shapely.box(*np.minimum.reduceat(lows, firsts, axis=1), *np.maximum.reduceat(highs, firsts, axis=1))
+    is_near = np.zeros(len(firsts), bool)
+    is_near[outline.sides.query(boxes)[0]] = True
+    near = np.flatnonzero(is_near.repeat(_FEW)[: len(segments)])
+    which, side = outline.sides.query(shapely.box(*lows[:, near], *highs[:, near]))
+    return np.array([near[which], side])
 
 
 def meetings(segments: Segments, outline: Outline) -> tuple[Indices, Reals, Indices, Reals]:

@@ -93,15 +93,27 @@ def voronoi_grid(sites: Points, sizes: Reals, bounds: Bounds) -> Grid:
     return replace(grid, doors=_doors(grid, sizes, outline))
 
 
+def _whole_cells_of_rim(cut: Cut, between: Indices) -> Indices | None:
+    """The cell of each edge of the rim, if that is one ring which passes no cell twice, and so parts none."""
+    # Where a side meets the rim, the rim goes on in the cell on the left of the dart that leaves it.
+    on_the_left = np.full(len(cut.network.vertices), -1)
+    on_the_left[cut.inner.origins] = between[:, ::-1].ravel()
+    entered = on_the_left[cut.network.ends[len(cut.source) :, 0]]
+    cells = entered[entered >= 0]
+    if cut.ring.any() or not len(cells) or len(np.unique(cells)) < len(cells):
+        return None
+    return np.asarray(cells[np.cumsum(entered >= 0) - 1])
+
+
 def _cells(cut: Cut, sites: Points, between: Indices) -> Indices:
     """The cells on each hand of the cut's sides. A piece with no site goes to one over its longest sides."""
+    if (of_rim := _whole_cells_of_rim(cut, between)) is not None:
+        return np.vstack([between, np.column_stack([of_rim, np.full(len(of_rim), -1)])]).astype(np.int32)
     regions = cut.regions()
     inner = len(cut.source)
     site_of = np.zeros(regions.count, np.int64)
     site_of[regions.sides[:inner]] = between
     parted = np.bincount(site_of, minlength=len(sites)) > 1
-    if regions.count == len(sites) and not parted.any():
-        return np.asarray(np.append(site_of, -1)[regions.sides], np.int32)
     homes = np.zeros(len(sites), np.int64)
     homes[site_of] = np.arange(regions.count)
     if parted.any():
