@@ -169,3 +169,12 @@ def test_a_setting_that_was_hardly_meant_is_pointed_out(cli):
     assert '"18x24in"' in cli("render", "tide", "--set", "page.size=18x24", "--set", "page.margin=1", "-o", "a.svg").err
     steered = ["--set", "truchet.columns=6", "--set", "style.fill=regions"]
     assert "colours over the tones" in cli("render", "saturn", *steered, "-o", "a.svg").err
+
+
+@pytest.mark.parametrize("name", ["me.jpg", "me.png"])
+def test_a_photograph_given_as_a_preset_is_refused_with_the_line_that_engraves_it(refusal, name):
+    Image.linear_gradient("L").save(name)
+    advice = refusal("render", name)
+    line = advice[advice.index("maze =") : advice.index("}") + 1].replace("FILE", name)
+    maze = mazeart.load(write("me.toml", line)).maze
+    assert (maze.grid, Path(maze.image).name) == ("flow", name)

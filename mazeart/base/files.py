@@ -12,6 +12,11 @@ from mazeart.base.formats import recognised
 
 StrPath = str | os.PathLike[str]
 
+USES_OF_A_PICTURE = (
+    'to engrave it, write a preset with maze = { grid = "flow", image = "FILE" }, '
+    "or use it as truchet.image or maze.mask"
+)
+
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252"]
 _MOST_MESS = 10
 """Mazes are mostly punctuation, which the usual threshold would take for a wrong guess."""
@@ -22,7 +27,7 @@ _OTHER_ALPHABET = r"""(?m)^[^#\n=]{0,200}= *["'][^"'\n]{0,500}?([À-ÿ]{4}|[a-z]
 def decode(data: bytes) -> str:
     """Text with plain newlines, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
     if recognised(data, "photo"):
-        raise InputError("is a picture, where text is needed; a preset can use it as truchet.image or maze.mask")
+        raise InputError(f"is a picture, where text is needed; {USES_OF_A_PICTURE}")
     text = _as_utf_8(data)
     if text is None:
         text = _in_guessed_encoding(data)

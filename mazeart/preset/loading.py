@@ -12,7 +12,7 @@ import msgspec
 from mazeart.base.checking import canonical, checked
 from mazeart.base.colours import PALETTES, is_palette_file, palette_items
 from mazeart.base.errors import InputError, blaming, brief, suggestion
-from mazeart.base.files import StrPath, digest, exists
+from mazeart.base.files import USES_OF_A_PICTURE, StrPath, digest, exists
 from mazeart.base.limits import limits
 from mazeart.base.toml_text import overridden, read_toml
 from mazeart.preset.embedded import is_picture, read_recipe
@@ -24,6 +24,11 @@ from mazeart.readers.palettes import read_palette
 
 _PACKAGE = Path(__file__).parent.parent
 BUNDLED = _PACKAGE / "presets" if (_PACKAGE / "presets").is_dir() else _PACKAGE.parent / "presets"
+_HINTS_WITHOUT_RECIPE = {
+    ".png": USES_OF_A_PICTURE,
+    ".svg": 'to tile it, write a preset with truchet = { tiles = "custom", motifs.mine = "FILE" }, '
+    "or use it as maze.mask",
+}
 FILE_SETTINGS = (
     "caption.font",
     "truchet.image",
@@ -104,7 +109,8 @@ def load(source: StrPath, overrides: Overrides | None = None, *, seed: int | Non
     with blaming(source):
         raw = read_recipe(path) if is_picture(path) else read_toml(path)
         if raw is None:
-            raise InputError("carries no mazeart recipe; give a preset, or a picture that mazeart wrote")
+            hint = _HINTS_WITHOUT_RECIPE.get(path.suffix.lower(), "give a preset, or a picture that mazeart wrote")
+            raise InputError(f"carries no mazeart recipe; {hint}")
         return _preset(raw, _with_seed(overrides, seed), path.parent, str(source))
 
 

@@ -59,7 +59,7 @@ class Sheet:
         else:
             self.margin = 0 if self.wraps else short / _USUAL_MARGIN
         if 2 * self.margin >= short:
-            raise InputError(f"leaves no room on the page; use less than {short / 2:g}mm", "page.margin")
+            raise InputError(f"leaves no room on the page; use auto, or less than {short / 2:g}mm", "page.margin")
         self.inside = trim.grown(-self.margin)
         self._lines = self._caption_lines()
         self._type_size = self._caption_size() if self._lines else 0
