@@ -288,3 +288,12 @@ def test_a_drawing_that_cannot_be_a_motif_is_refused(body, size, reason):
 def test_a_row_of_one_triangle_is_refused():
     with pytest.raises(InputError, match=r"truchet\.columns: .*2 or more"):
         piece(truchet={"tiles": "triangle-arcs", "columns": 1})
+
+
+def test_the_line_that_a_bare_drawing_is_refused_with_makes_tiles_large_enough_to_see(cli, refusal):
+    cli("presets", "square-tile", "-o", "leaf.svg")
+    advice = refusal("render", "leaf.svg")
+    line = advice[advice.index("truchet =") : advice.index("}") + 1].replace("FILE", "leaf.svg")
+    pattern = mazeart.load(write("leaf.toml", line))
+    assert mazeart.build(pattern).verify().as_dict()["tiles"] == 10 * 14
+    assert mazeart.build(pattern.changed({"truchet.maze": "turn"})).verify().as_dict()["tiles"] > 500

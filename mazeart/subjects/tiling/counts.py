@@ -6,6 +6,7 @@ from mazeart.base.errors import log
 from mazeart.base.units import millimetres
 from mazeart.preset import schema
 from mazeart.preset.automatic import TilingSettings
+from mazeart.preset.motifs import drawn_motifs
 from mazeart.styling.sheet import Sheet, filling_count
 from mazeart.subjects.figures import Figure, figure_of
 from mazeart.subjects.request import with_options
@@ -17,6 +18,8 @@ from truchet.geometry.outline import Rectangle
 
 _FINER_SHAPE, _FINER_WORD = 1.5, 1.4
 """How many times the usual columns a shape gets, and each em of a word."""
+_DRAWN_COLUMNS = 10
+"""A drawn motif has details, which are specks on tiles as small as plain arcs."""
 _FINER_KNOT = 2
 """A knot keeps a whole tile from the edge of its shape."""
 _FACE_IN_TILES, _FACE_IN_MOTIFS, _FACE_IN_SIZES = 96, 176, 256
@@ -95,7 +98,8 @@ def _usual_columns(tiled: TilingSettings, room: Box, figure: Figure | None, hidd
         return math.ceil(hidden.cells_across() * cell_side(tiled))
     columns = tiled.traits.columns
     if not figure:
-        return columns
+        shows_a_drawing = any(drawn_motifs(tiled.options)) and not tiled.mode.is_maze
+        return _DRAWN_COLUMNS if shows_a_drawing else columns
     if tiled.mode.one_stroke and tiled.traits.crossing_motif:
         columns *= _FINER_KNOT
     return math.ceil(columns * (_FINER_WORD * figure.outline.box.width if figure.lines else _FINER_SHAPE))
