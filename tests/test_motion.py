@@ -336,3 +336,13 @@ def test_two_channels_at_a_time_mix_as_each_would_alone(data, weight):
     words = np.frombuffer(data, np.uint32)
     found = arithmetic.mixed(words[:1], words[1:], np.uint32(weight)).view(np.uint8)
     assert (found == (channels[:4] * (256 - weight) + channels[4:] * weight) // 256).all()
+
+
+@pytest.mark.parametrize(("more", "margin"), [([], 20), (["--set", "page.dpi=12.7"], 10)])
+def test_a_poster_filmed_at_a_size_in_pixels_keeps_its_proportions(cli, more, margin):
+    page = 'page = { size = "200x300mm", margin = "20mm" }\n'
+    write("p.toml", page + 'truchet.columns = 4\nmotion.seconds = 0.1\nstyle = { background = "black", ink = "white" }')
+    assert cli("animate", "p.toml", "--set", "page.size=200x200px", *more, "-o", "p.gif").status == 0
+    film = Image.open("p.gif").convert("L")
+    assert film.size == (200, 200)
+    assert film.point(lambda grey: 255 * (grey > 128)).getbbox()[0] == pytest.approx(margin, abs=1)

@@ -34,6 +34,21 @@ def _preset(source: str, seed: int | None, assignments: tuple[str, ...], solutio
     return preset.changed({"solution": {} if solution else None})
 
 
+def _for_a_screen(preset: "Preset", source: str, assignments: tuple[str, ...]) -> "Preset":
+    """A dpi that was typed is kept."""
+    from mazeart.base.toml_text import overridden
+    from mazeart.pipeline.filming import at_poster_scale
+    from mazeart.preset.loading import load
+
+    typed = overrides(assignments)
+    page = overridden({}, typed).get("page")
+    if not isinstance(page, dict) or "size" not in page or "dpi" in page:
+        return preset
+    others = {key: value for key, value in typed.items() if value is not page["size"]}
+    with blaming(source):
+        return at_poster_scale(preset, load(source, others).page)
+
+
 def _status(piece: "Piece") -> int:
     """1 if a route was asked for and there is none."""
     if piece.own_attempt is None or piece.own_attempt.solved:
@@ -109,6 +124,8 @@ def animate(
     its length and rate. With no -o, it writes an MP4 of the same name in the current folder.
     """
     preset = _preset(source, seed, assignments, solution)
+    if preset.page.in_pixels:
+        preset = _for_a_screen(preset, source, assignments)
     from mazeart.pipeline import exporters, filming
     from mazeart.pipeline.piece import Piece, guard_of
 

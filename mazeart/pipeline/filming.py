@@ -18,11 +18,12 @@ from mazeart.motion.shot import Fall, Shot, Solved
 from mazeart.pipeline.attempt import Attempt
 from mazeart.pipeline.piece import Piece, reporting
 from mazeart.preset.automatic import TilingSettings
+from mazeart.preset.loading import Preset
 from mazeart.preset.schema import Motion, Page, Settings
 from mazeart.render.frames import Film, Frame, frame_of, image_of
 from mazeart.render.gif import write_gif
 from mazeart.render.webp import write_webp
-from mazeart.styling.papers import paper_of
+from mazeart.styling.papers import paper_of, sheet_of
 from mazeart.subjects.widths import with_room_for_casing
 from truchet import Tiling
 from truchet.geometry.box import Box
@@ -63,6 +64,19 @@ def paper_for(settings: Settings, *, is_photo: bool = False) -> Paper:
     choice = "" if is_photo else "; page.dpi or page.size chooses another size"
     log.info("%s, so it is %s × %s%s.", too_large, *(f"{side:,}" for side in even), choice)
     return replace(paper, media=media, dpi=dpi)
+
+
+def at_poster_scale(preset: Preset, poster: Page) -> Preset:
+    """A preset for paper that was given a size in pixels, at the dpi that keeps its shorter side as long.
+
+    At 300 dpi a screen is a small card, which a poster's margins and hub would fill.
+    """
+    if poster.in_pixels or not preset.page.in_pixels:
+        return preset
+    shrink = sheet_of(preset.page).trim.shorter_side / sheet_of(poster).trim.shorter_side
+    dpi = max(round(preset.page.dpi * shrink, 1), 1)
+    log.info("page.dpi is %g, so that lengths keep their share of the page.", dpi)
+    return preset.changed({"page.dpi": dpi})
 
 
 def check(settings: Settings, kind: str) -> None:
