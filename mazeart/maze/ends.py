@@ -164,6 +164,8 @@ def longest_way(graph: Graph) -> tuple[End, End]:
     """Two cells far apart in the largest piece."""
     count, piece = graph.pieces
     largest = np.bincount(piece[graph.ends[:, 0]], graph.costs, count).argmax()
+    if count > 1:  # In a pattern it is a small part of the whole, and far quicker to search alone.
+        graph = graph.only(piece[graph.ends[:, 0]] == largest)
     one = int(graph.spread(int((piece == largest).argmax())).order[-1])
     other = int(graph.spread(one).order[-1])
     first, second = sorted((one, other), key=lambda cell: graph.positions[cell].real + graph.positions[cell].imag)

@@ -74,7 +74,9 @@ class Box(NamedTuple):
 
     def touches(self, points: Points) -> Flags:
         """Which points lie on the border."""
-        return self.holds(points) & ~self.grown(-2 * _HAIR).holds(points)
+        touching = ~self.grown(-2 * _HAIR).holds(points)
+        touching[touching] = self.holds(points[touching])
+        return touching
 
     def clamp(self, points: Points) -> Points:
         return np.asarray(points.real.clip(self.left, self.right) + 1j * points.imag.clip(self.top, self.bottom))
