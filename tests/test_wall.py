@@ -346,3 +346,12 @@ def test_the_wall_round_a_maze_that_runs_to_the_edge_has_the_colours_beside_it(f
     seen = pixels(piece(seed=3, page=page, truchet=tiling, style=style), "RGB").astype(int)
     for margin in (seen[10:-10, 2], seen[10:-10, -3]):
         assert np.abs(np.diff(margin, axis=0)).max() < 25
+
+
+def test_a_plate_is_bare_where_a_ramp_has_left_its_ink_behind():
+    style = {"fill": "ramp", "palette": ["#ffe800", "#ff48b0", "#0078bf"], "background": "white"}
+    art = piece(page=CARD, truchet={"columns": 5}, style=style, print={"trap": "0.2mm"})
+    yellow = np.asarray(Image.open(art.save("plate.png", separations=True)[0]).convert("L"))
+    inside = yellow[SLUG:-SLUG, SLUG:-SLUG]
+    assert inside[: len(inside) // 3].min() < 40
+    assert inside[2 * len(inside) // 3 :].min() == 255

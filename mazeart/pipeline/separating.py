@@ -9,6 +9,7 @@ from mazeart.base.blending import oklab
 from mazeart.base.colours import Colour, palette_items
 from mazeart.base.errors import InputError, log
 from mazeart.drawing.model import Drawing, Fill, Layer, Mark, Raster, Role
+from mazeart.drawing.mosaic import without_underlays
 from mazeart.drawing.plates import Plates
 from mazeart.drawing.tints import Inks
 from mazeart.pipeline.piece import Piece
@@ -31,6 +32,7 @@ _Tints = dict[Colour, Reals]
 
 
 def plates_of(piece: Piece, drawing: Drawing) -> Plates:
+    drawing = without_underlays(drawing)  # Its ink would show at pinholes, as specks all over one plate.
     styler = piece.styler()
     asked = piece.preset.print or schema.Print()
     trap = piece.sheet.length(asked.trap)
