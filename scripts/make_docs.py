@@ -2,13 +2,14 @@
 
 import sys
 import tempfile
+import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from make_reference import DOCS, generated_pages
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
 import mazeart
 from mazeart import render
@@ -144,12 +145,68 @@ def printing(scratch: Path) -> None:
     panels = pictures("wall.png", page=wall, truchet={"maze": "turn"}, style={"fill": "ramp"}, solution={})
     phone = {"size": "194x420px", "cover": True}
     wallpaper = pictures("phone.png", page=phone, maze={"grid": "polar", "rows": 6}, style={"fill": "distance"})
-    style = {"fill": "ramp", "palette": ["#ff48b0", "#0078bf"], "background": "white"}
+    style = {"fill": "ramp", "palette": ["#ffe800", "#ff48b0", "#0078bf"], "background": "white"}
     riso = {"page": {"size": "60x100mm", "dpi": 88.9}, "truchet": {"columns": 6}, "style": style}
     plates = pictures("plate.png", separations=True, **riso)
     printed = ImageOps.expand(pictures("print.png", **riso)[0], 35, "white")
     space = Image.new("RGB", (24, 1), "white")
-    in_a_row("printing.png", [*panels, space, *wallpaper, space, *plates, printed])
+    in_a_row("printing.png", [*panels, space, *wallpaper])
+    in_a_row("plates.png", [*plates, printed])
+
+
+def bands() -> None:
+    square = {"page.size": "300x300mm", "page.margin": 12, "page.area": None, "caption": {}}
+    pieces = (Piece.of(mazeart.load(name, square)) for name in ("skein", "liquorice"))
+    in_a_row("bands.png", [as_image(each.drawing().within(440)) for each in pieces])
+
+
+def drawn_tile() -> None:
+    vine = {"tiles": "custom", "motifs": {"vine": str(IMAGES / "vine.svg")}}
+    alone = piece(truchet=vine | {"layout": ["0"]})
+    pattern = piece("200x100mm", truchet=vine | {"columns": 9})
+    in_a_row("own-tile.png", [as_image(each.drawing()) for each in (alone, pattern)])
+
+
+def edits() -> None:
+    maze = {"maze": {"columns": 10}, "solution": {}}
+    across, down = 0.5, 0.05
+    pieces = piece(**maze), piece(**maze, edit=[{"at": [across, down], "do": "shut"}])
+    pictures = [as_image(each.drawing()).convert("RGB") for each in pieces]
+    for picture in pictures:
+        place = [picture.width * (1 + 19 * share) / 21 for share in (across, down)]  # Inside the usual margin.
+        ImageDraw.Draw(picture).circle(place, 30, outline="orange", width=5)
+    in_a_row("edits.png", pictures)
+
+
+def invitation() -> None:
+    """The example on the page about playing."""
+    example = (DOCS / "playing.md").read_text("utf-8").split("```toml wedding.toml")[1].split("```")[0]
+    drawing = Piece.of(mazeart.Preset.from_dict(tomllib.loads(example))).drawing()
+    in_a_row("invitation.png", [as_image(drawing.within(480))])
+
+
+def solid(scratch: Path) -> None:
+    """The STL's own triangles, seen from above and in front."""
+    marble = {
+        "page": {"size": "120x120mm", "margin": 2},
+        "maze": {"grid": "polar", "rows": 5},
+        "style": {"line_width": "2mm"},
+    }
+    mazeart.build(mazeart.Preset.from_dict(marble)).plot().save(scratch / "marble.stl")
+    record = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
+    facets = np.fromfile(scratch / "marble.stl", record, offset=84)
+    facets = facets[facets["normal"] @ [0, -0.6, 0.8] > 0]
+    x, y, z = facets["corners"].transpose(2, 0, 1)
+    on_screen = 16 * np.stack([x + 4, 106 - 0.8 * y - 0.6 * z], axis=2)
+    light = 0.42 + facets["normal"] @ [-0.15, 0, 0.3] + 0.028 * z.min(axis=1)
+    # Lower storeys are painted first; in each, its sides from the back, and then its top.
+    order = np.lexsort([-y.mean(axis=1), z.min(axis=1), z.max(axis=1)])
+    picture = Image.new("RGB", (2048, 1728), "white")
+    canvas = ImageDraw.Draw(picture)
+    for facet in order:
+        shade = tuple(round(channel * light[facet]) for channel in (255, 190, 110))
+        canvas.polygon(on_screen[facet].ravel().tolist(), shade)
+    in_a_row("solid.png", [picture.reduce(4)])
 
 
 def puzzle_sheets() -> None:
@@ -167,11 +224,15 @@ def puzzle_sheets() -> None:
     in_a_row("drawings.png", [as_image(drawing)])
 
 
-def loop() -> None:
-    """Small enough to stand in the README."""
-    small = {"page.size": "480x200px", "page.margin": "12px", "truchet.columns": 8, "style.lines": 3}
-    motion = {"motion": {"kind": "turn", "seconds": 3, "fps": 20}}
-    mazeart.build(mazeart.load("ribbons", small | motion)).animate(IMAGES / "turn.webp")
+def loop(scratch: Path) -> None:
+    """Small enough to stand in the README: bold lines, packed harder than a film of the user's."""
+    small = {"page.size": "480x200px", "page.margin": "12px", "truchet.columns": 8}
+    bold = {"style.lines": 2, "style.line_width": "9%", "style.ribbon": "30%"}
+    fps = 16
+    motion = {"motion": {"kind": "turn", "seconds": 3, "fps": fps}}
+    mazeart.build(mazeart.load("ribbons", small | bold | motion)).animate(f"{scratch}/frames/")
+    first, *rest = (Image.open(path).convert("RGB") for path in sorted(scratch.glob("frames/*.png")))
+    first.save(IMAGES / "turn.webp", save_all=True, append_images=rest, duration=1000 // fps, quality=60, method=6)
 
 
 def plots(scratch: Path) -> None:
@@ -208,8 +269,13 @@ if __name__ == "__main__":
         plots(Path(folder))
         solved_photo(Path(folder))
         printing(Path(folder))
+        solid(Path(folder))
+        loop(Path(folder))
     figures()
-    loop()
+    bands()
+    drawn_tile()
+    edits()
+    invitation()
     forms()
     puzzle_sheets()
     gallery()
