@@ -126,7 +126,7 @@ def test_the_route_grows_from_the_start_in_one_piece_at_an_even_pace(sections, m
         {"truchet": {"columns": 6}, "caption": {"title": "Hi"}},
         {"truchet": {"tiles": "multiscale", "columns": 3, "levels": 2}},
         {"maze": {"columns": 6, "weave": 0.5, "walls": "passages"}, "solution": {}},
-        {"sudoku": {"grade": "beginner"}},
+        {"sudoku": {"grade": "beginner"}, "solution": {}},
     ],
 )
 def test_the_pen_starts_on_a_bare_page_and_ends_with_the_poster(sections):

@@ -5,6 +5,7 @@ which the point passes nearest to it. So the pace is even, and the last frame is
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -193,11 +194,12 @@ def draw(shot: Shot) -> Moving:
     else:  # A sudoku is all marks of its own.
         roles = [*LINE_ROLES, Role.OTHER]
         first = _Step(roles, _LINES, by_pen(outlines_of(roles), _meeting(shot)))
+    answer = partial(_route_stage, shot) if shot.scene.corridors else by_pen(outlines_of([Role.ROUTE]))
     steps = [
         first,
         _Step(washed, _WASH, lambda before, after: _washed(shot, before, after)),
         _Step(words, _WORDS, by_pen(outlines_of(words))),
-        _Step([Role.ROUTE], _ROUTE, lambda before, after: _route_stage(shot, before, after)),
+        _Step([Role.ROUTE], _ROUTE, answer),
     ]
     stages: list[tuple[_Stage, float]] = []
     shown: list[Role] = []
