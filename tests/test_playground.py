@@ -182,6 +182,37 @@ def test_a_use_for_a_file_names_what_must_change_with_it_or_is_greyed(page):
     assert page.locator(".error").count() == 0
 
 
+def test_a_download_does_not_lose_the_cure_that_was_being_sought(page, downloaded):
+    held = []
+    page.route("**/api/cures", lambda route: held.append(route), times=1)
+    page.fill('[id="truchet.columns"]', "30")
+    expect(page.locator("#notes")).to_contain_text("Looking for a cure")
+    downloaded(page, "TOML")
+    expect(page.locator("#notes .cure").first).to_contain_text("Line width")
+
+
+def test_work_that_was_given_up_is_named_and_can_be_tried_again(page):
+    given_up = {"problem": "took over 30 seconds", "heavy": True}
+    page.route("**/api/preview", lambda route: route.fulfill(status=422, json=given_up), times=1)
+    page.fill('[id="truchet.columns"]', "7")
+    expect(page.locator("#notes")).to_contain_text("Columns: with this it took over")
+    picture = page.get_attribute("#picture", "src")
+    page.locator("#notes").get_by_role("button", name="Try again").click()
+    expect(page.locator("#picture")).not_to_have_attribute("src", picture)
+
+
+def test_nothing_stays_from_another_kind_or_tab(page):
+    page.goto(page.url + "#preset=small.toml&kind=Grid+maze&motion.seconds=0.2")
+    expect(page.locator('[id="maze.grid"]')).to_be_visible()
+    expect(page.locator('[data-setting^="truchet."]:not([hidden])')).to_have_count(0)
+    picture = page.get_attribute("#picture", "src")
+    tab(page, "Film")
+    page.click("#film")
+    expect(page.locator("#picture")).not_to_have_attribute("src", picture)
+    tab(page, "Design")
+    assert page.get_attribute("#picture", "src") == picture
+
+
 def test_port_80_is_named_without_its_number():
     assert ("localhost" in own_hosts(80), "localhost" in own_hosts(8765)) == (True, False)
 

@@ -297,6 +297,19 @@ def test_every_download_that_is_offered_can_be_made(page, preset):
     assert page.ask("film")["picture"].startswith("data:image/webp")
 
 
+def test_a_film_that_does_not_suit_has_a_cure(page):
+    page.start('truchet.columns = 3\nmotion = { kind = "zoom", seconds = 0.2 }')
+    cure = page.ask("cures", view="film", setting="motion.kind")[0]
+    assert page.ask("film", cure["changes"])["picture"].startswith("data:image/webp")
+
+
+@pytest.mark.parametrize("kind", ["html", "plot.dxf", "stl"])
+def test_a_download_that_holds_no_design_names_those_that_do(page, kind):
+    download = page.start("maze.columns = 4").ask("download", download=kind)
+    with pytest.raises(mazeart.InputError, match="open the piece's PNG"):
+        page.open(download.name, download.content)
+
+
 def test_the_pen_view_is_the_plot_that_is_downloaded_or_says_what_stops_it(page):
     page.start("truchet.columns = 3")
     too_large = {"page.size": "A2", "plot.device": "axidraw-a4"}

@@ -50,6 +50,8 @@ def opened(shelf: Shelf, name: str, given: Mapping[str, str]) -> dict[str, Any]:
         return _design(shelf, path.stem, path, {}, given)
     if is_svg(data) or recognised(data, "photo") or suffix[1:] in extensions("photo"):
         return _picture(shelf, path, data)
+    if suffix[1:] in extensions("game", "animation", "plot"):
+        raise InputError("holds no design to go on with; open the piece's PNG, SVG, PDF or TOML")
     try:
         piece = open_source(path, {"solution": {}}, None, None)
     except InputError:

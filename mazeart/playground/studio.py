@@ -16,7 +16,7 @@ from mazeart import render
 from mazeart.base.errors import InputError, brief, collecting_notes, suggestion
 from mazeart.base.limits import limited
 from mazeart.base.toml_text import overridden
-from mazeart.pipeline import exporters
+from mazeart.pipeline import exporters, filming
 from mazeart.pipeline.piece import Piece
 from mazeart.playground import clicks, faults
 from mazeart.playground.changes import Changes, followed_by
@@ -32,6 +32,8 @@ from mazeart.preset.relevance import idle_keys
 from truchet.arrays import as_pairs
 
 PREVIEW_SECONDS, DOWNLOAD_SECONDS = 30, 120
+_CURE_SECONDS = PREVIEW_SECONDS / 2
+"""The most that a cure's piece may take. Its preview must also paint it, perhaps in a new process."""
 _MOST_STEPS = 20_000
 _PREVIEW_PIXELS = (100, 2000)
 _FILM_PIXELS, _FILM_FPS = 640, 15
@@ -44,7 +46,7 @@ class Request(msgspec.Struct, forbid_unknown_fields=True):
     drawn: Changes | None = None
     """The changes of the picture that is on screen."""
     pixels: int = 900
-    view: Literal["picture", "pen"] = "picture"
+    view: Literal["picture", "pen", "film"] = "picture"
     download: str = ""
     setting: str = ""
     """The one that is asked about."""
@@ -155,17 +157,19 @@ class Studio:
         }
 
     def cures(self, request: Request) -> list[dict[str, Any]]:
-        """For the error of these changes, of their plot or of their download."""
+        """For the error of these changes, of their plot, their film or their download."""
 
         def check(changes: Changes) -> None:
             began = time.monotonic()
             piece = self._workshop.work(request.preset, changes).piece
-            if time.monotonic() - began > PREVIEW_SECONDS:
+            if time.monotonic() - began > _CURE_SECONDS:
                 raise InputError("would take too long to be shown")
             if request.download in OFFERS:
                 OFFERS[request.download].write(piece)
             elif request.view == "pen":
                 _checked_plot(piece)
+            elif request.view == "film":
+                filming.kind_for(piece)
 
         with self._answering(request):
             found = faults.cures(check, request.changes, request.setting)

@@ -2,10 +2,10 @@
 import { offerPresets, openFile, pickFile, recrop, upload, whenDropped } from "./choosing.js";
 import { ask, button, byId, make, opening, plainName, post } from "./common.js";
 import { TABS, buildControls } from "./controls.js";
+import { beforeSearches, forgetSearches, offerAdvice, offerCures } from "./curing.js";
 import { animate, coverPage, markStart, whenChosen } from "./overlay.js";
 import { clearNotes, note, plotSummary, showPens, showVerdict, warn } from "./reports.js";
 import { asKind, changed, fromAddress, remember, restored, without } from "./state.js";
-import { faultOf } from "./trials.js";
 
 const TOOLS = {
   ends: { label: "Choose ends", hint: "Click two points to solve between them." },
@@ -20,11 +20,12 @@ let tab = "Design";
 let tool = "ends", start = null;
 // The last preview, with its preset's name; the making of the next; and the clicks that wait for it.
 let shown, drawing, clicking = Promise.resolve();
-let working = new AbortController(), curing = new AbortController();
+let working = new AbortController();
 // Changes on which the server gave up, with why. They stay out until they are touched again.
 const tooHeavy = new Map();
 
 const onScreen = () => ({ preset: shown.preset, changes: shown.applied });
+const mend = (changes) => go(changed(state, changes));
 const complain = (error) => note("error", error.problem);
 
 async function drawn() {
@@ -46,18 +47,20 @@ async function preview(signal) {
     const untried = Object.keys(changes).filter((key) => changes[key] !== before?.[key] && !isFault(key));
     const setting = untried.findLast((key) => !key.startsWith("style.")) ?? untried.at(-1);
     if (!error.heavy || !setting || signal.aborted) throw error;
-    tooHeavy.set(setting, { value: changes[setting], problem: `With this it ${error.problem}` });
+    const label = opening.settings[setting]?.label ?? "Your last change";
+    tooHeavy.set(setting, { value: changes[setting], problem: `${label}: with this it ${error.problem}` });
     return preview(signal);
   }
 }
 
 async function refresh(keepsTyping = false) {
   working.abort();
-  curing.abort();
+  forgetSearches();
   const { signal } = working = new AbortController();
   document.body.ariaBusy = true;
   byId("preset").textContent = plainName(state.preset);
   byId("undo").disabled = !history.state;
+  byId("redo").disabled = window.navigation?.canGoForward === false;
   const began = performance.now();
   drawing = preview(signal).then(
     (answer) => !signal.aborted && show(answer, keepsTyping),
@@ -110,37 +113,29 @@ function show(answer, keepsTyping) {
 }
 
 function explain({ faults, obstacle, lacks_ends: lacksEnds, adapted, warnings, advice, applied }) {
-  const { signal } = curing = new AbortController();
   for (const { setting, problem, heavy } of faults) {
-    const offer = note("error", problem, { setting, buttons: { "Leave it out": () => go(restored(state, setting, applied)) } });
-    if (!heavy) offerCures(offer, { ...changed(onScreen(), { [setting]: state.changes[setting] }), setting }, signal);
+    const buttons = { "Leave it out": () => go(restored(state, setting, applied)) };
+    if (heavy) buttons["Try again"] = () => tryAgain(setting);
+    const offer = note("error", problem, { setting, buttons });
+    if (!heavy) offerCures(offer, { ...changed(onScreen(), { [setting]: state.changes[setting] }), setting }, mend);
   }
   if (obstacle) {
     const setting = Object.keys(applied).findLast((key) => key.startsWith("plot."));
     const offer = note("error", `This cannot be plotted yet. ${obstacle.problem}`, { setting });
-    offerCures(offer, { ...onScreen(), view: "pen", setting }, signal);
+    offerCures(offer, { ...onScreen(), view: "pen", setting }, mend);
   }
   if (lacksEnds) note("hint", "Click where the maze starts, and then where it ends.");
   const others = adapted.filter((label) => label !== "Maze by");
   if (others.length && Object.keys(applied).at(-1) === "kind") note("hint", `Set aside until you go back: ${others.join(", ").toLowerCase()}.`);
-  for (const text of warnings) offerAdvice(note("warning", text), advice[text], signal);
-}
-
-async function offerAdvice(offer, advice, signal) {
-  for (const each of advice) {
-    if (!await faultOf(shown, each.changes, signal) && !signal.aborted) addCures(offer, [each]);
+  for (const text of warnings) {
+    const offer = note("warning", text);
+    for (const each of advice[text]) offerAdvice(offer, shown, each, mend);
   }
 }
 
-async function offerCures(offer, request, signal) {
-  const waiting = offer(() => make("span", { className: "seeking" }, "Looking for a cure…"));
-  const cures = await ask("cures", request, signal).catch(() => []);
-  waiting.forEach((each) => each.remove());
-  addCures(offer, cures);
-}
-
-function addCures(offer, cures) {
-  for (const { label, changes } of cures) offer(() => button(label, () => go(changed(state, changes)), { className: "cure" }));
+function tryAgain(setting) {
+  tooHeavy.delete(setting);
+  refresh();
 }
 
 function showTools() {
@@ -186,6 +181,7 @@ function change(setting, value) {
 
 function openTab(name) {
   const wasPen = tab === "Pen";
+  if (shown && tab === "Film" && name !== "Film") stopFilm();
   tab = name;
   for (const each of Object.keys(TABS)) {
     Object.assign(byId(`tab-${each}`), { ariaSelected: each === name, tabIndex: each === name ? 0 : -1 });
@@ -221,8 +217,7 @@ async function pick(setting) {
 async function aside(control, work) {
   control.ariaBusy = true;
   await drawn();
-  curing.abort();
-  if (shown) await work(onScreen());
+  if (shown) await beforeSearches(() => work(onScreen()));
   control.ariaBusy = false;
 }
 
@@ -236,8 +231,10 @@ async function download(asked) {
     warn(warnings);
     if (asked.download === "toml" && name.endsWith(".zip")) note("hint", "The ZIP holds the preset and its files. Open it here as it is, or unpack it for mazeart render.");
   } catch (error) {
-    const offer = note("error", `No ${opening.offers[asked.download].label} was made. ${error.heavy ? "It " : ""}${error.problem}`);
-    if (!error.heavy && !error.stopped) offerCures(offer, asked, (curing = new AbortController()).signal);
+    const failed = `No ${opening.offers[asked.download].label} was made`;
+    if (error.problem === shown?.obstacle?.problem) return note("error", `${failed}, for the reason below.`);
+    const offer = note("error", `${failed}. ${error.heavy ? "It " : ""}${error.problem}`);
+    if (!error.heavy && !error.stopped) offerCures(offer, asked, mend);
   }
 }
 
@@ -245,13 +242,21 @@ async function playFilm(asked) {
   const before = shown;
   try {
     const { picture } = await ask("film", asked, working.signal);
-    if (shown !== before) return;
+    if (shown !== before || tab !== "Film") return;
     byId("picture").removeAttribute("src");
     byId("picture").src = picture;
     byId("status").textContent = "A small copy of the film. The download has the full size and every frame.";
   } catch (error) {
-    if (shown === before && !error.stopped) note("error", error.heavy ? `The film ${error.problem}` : error.problem, { setting: error.setting });
+    if (shown !== before || error.stopped) return;
+    const { heavy, problem, setting } = error;
+    const offer = note("error", heavy ? `The film ${problem}` : problem, { setting });
+    if (setting === "motion.kind") offerCures(offer, { ...asked, view: "film", setting }, mend);
   }
+}
+
+function stopFilm() {
+  byId("picture").src = shown.picture;
+  showTools();
 }
 
 function stepSeed(by) {
@@ -260,7 +265,7 @@ function stepSeed(by) {
   go(changed(state, { seed: byId("seed").value }));
 }
 
-const crop = () => recrop(onScreen(), shown).then((changes) => go(changed(state, changes)), complain);
+const crop = () => recrop(onScreen(), shown).then(mend, complain);
 const showSettings = buildControls(byId("controls"), { change, pick, crop });
 const browse = offerPresets((preset) => go({ preset, changes: {} }));
 const names = Object.keys(TABS);

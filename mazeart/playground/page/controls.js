@@ -15,6 +15,7 @@ export const TABS = {
   Film: { sections: ["motion"], first: "motion.kind motion.seconds motion.fps" },
   Pen: { sections: ["plot"], first: "plot.device plot.pen_width plot.hatch plot.hatch_style plot.pens plot.cut plot.kerf plot.height plot.base" },
 };
+const SUBJECTS = ["truchet", "maze", "sudoku"];
 const OF_A_MAZE = /^(labels\.|reveal\.|style\.(start|finish)_|truchet\.difficulty)/;
 const HAS_LINES = /[._]text$|^labels\.finished$/;
 // Sliders cover the useful part of these ranges; the box beside them takes any value.
@@ -105,10 +106,10 @@ function control(setting, { change, pick, crop }) {
 function applies(setting, { settings, tools, is_photo: isPhoto }) {
   const section = setting.split(".")[0];
   if (isPhoto) return section === "solution";
+  if (SUBJECTS.includes(section) && !settings[section]) return false;
   if (OF_A_MAZE.test(setting)) return tools.includes("open") || Boolean(section === "reveal" && settings.reveal);
   if (section === "solution") return tools.includes("ends") || Boolean(settings.sudoku);
-  if (section === "inset") return !settings.sudoku;
-  return !["truchet", "maze", "sudoku"].includes(section) || Boolean(settings[section]);
+  return section !== "inset" || !settings.sudoku;
 }
 
 // Fills the form, and gives a function that shows a preview's settings in it. `typed` has the values that were refused.
