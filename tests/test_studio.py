@@ -72,6 +72,8 @@ def test_only_the_settings_at_fault_are_left_out(page, drawn):
         ("truchet = { wrap = true, columns = 105, rows = 148 }", "page.size", "Letter", "Seamless repeat: off"),
         ("maze.columns = 4", "reveal.text", "HI", "Columns"),
         ('truchet = { maze = "turn", columns = 4 }\nsolution = {}', "truchet.tiles", "bands", "Route: none"),
+        ('truchet = { maze = "turn", columns = 4 }\nsolution = {}', "truchet.symmetry", "mirror", "Maze by: none"),
+        ('truchet = { maze = "turn", columns = 4 }', "truchet.shape", "star", "Columns: automatic"),
         ("[maze]", "style.ink", "nvy", "Ink: navy"),
         ("maze.columns = 5\nstyle.start_text = 'Go'", "page.cover", "true", "Start text: none"),
         ("maze = { columns = 5, floors = 2 }", "inset.text", "A", "Floors: 1"),
@@ -87,6 +89,12 @@ def test_a_fault_is_told_in_the_pages_words_and_its_buttons_mend_it(page, preset
     assert any(cure["label"].startswith(label) for cure in cures)
     for cure in cures:
         assert not page.ask("preview", {setting: value} | cure["changes"])["faults"]
+
+
+def test_a_message_names_no_section_and_no_label_twice(page):
+    page.start("maze.columns = 4")
+    assert page.ask("preview", {"style.stroke": "picture"})["faults"][0]["problem"].count("Photograph") == 1
+    assert page.ask("preview", {"maze.end": "top-left"})["faults"][0]["problem"].startswith("The design leaves")
 
 
 def test_a_warning_has_a_button_for_its_advice(page):

@@ -19,6 +19,7 @@ _MOST_CURES, _MOST_STEPS, _SECONDS = 2, 3, 30
 _JUST_UNDER = 0.97
 """A message rounds its bound, so the bound itself may be beyond it."""
 _OPTIONAL = ("solution", "reveal", "inset")
+_COUNTED = ("truchet", "maze")
 
 
 class Settled(NamedTuple):
@@ -112,6 +113,12 @@ def _advice(error: InputError, touched: str) -> Iterator[Changes]:
     if "remove one or the other" in problem:
         rivals = (name for name in re.findall(r"[a-z]+\.[a-z_]+", problem) if name in properties())
         yield from ({rival: ""} for rival in rivals if rival != touched)
+    if "a route; remove one" in problem and section_of(touched) != "solution":
+        yield {"solution": "none"}
+    if re.search(r"(raise|more) (the |\w+\.)?columns", problem) and not touched.endswith(".columns"):
+        # The automatic number suits the shape.
+        named = [section for section in _COUNTED if section == section_of(key)]
+        yield from ({f"{section}.columns": ""} for section in named or _COUNTED)
     if key in _OPTIONAL and key != section_of(touched):
         yield {key: "none"}
     elif key != touched and key in properties():

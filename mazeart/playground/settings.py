@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from mazeart.base.errors import InputError
-from mazeart.preset.schema import Settings
+from mazeart.preset.schema import SUBJECTS, Settings
 
 KIND, ENDS, EDITS = "kind", "ends", "edit"
 """Changes that have no control: the kind of piece, the two points that were clicked, and the clicks on tiles."""
@@ -117,6 +117,7 @@ def in_words(text: str, section: str = "") -> str:
     text = _FOR_A_TERMINAL.sub("", text)
     text = re.sub(rf"\b([a-z_.]+) = ({VALUE})", assignment, text)
     text = re.sub(r"\[(reveal|inset|solution|picture)\]", lambda match: label_of(match[1]).lower(), text)
+    text = re.sub(r"\btruchet\.(\w+) or maze\.\1\b", r"maze.\1", text)  # The page has one label for both.
     return re.sub(r"\b[a-z]+\.[a-z_]+\b", mention, text)
 
 
@@ -126,4 +127,6 @@ def told(error: InputError, touched: str = "") -> str:
     if key == EDITS and "land elsewhere" in error.problem:
         return "Your clicks were made on other columns and rows, and would land elsewhere"
     problem = in_words(error.problem, section_of(key))
+    if touched and key in SUBJECTS:
+        return f"The design {problem}"
     return f"{label_of(key)}: {problem}" if key and key != "preset" else problem
