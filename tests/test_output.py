@@ -151,6 +151,32 @@ def test_summed_fills_are_what_cairo_fills(monkeypatch, overlapping):
     assert abs(error.mean()) < 0.5
 
 
+def test_art_that_covers_the_page_reaches_its_last_pixel():
+    page = {"size": "74x105mm", "dpi": 71, "cover": True}  # 206.85 by 293.5 pixels.
+    style = {"fill": "regions", "palette": ["#100000", "#001000", "#000010"], "ink": "black", "background": "white"}
+    assert pixels(piece(page=page, truchet={"columns": 3}, style=style), "L").max() < 20
+
+
+def test_the_page_does_not_show_where_a_ramps_facets_meet_its_rim():
+    style = {"fill": "ramp", "palette": ["#ffffff", "#f0f0f0"], "background": "black", "ink": "white"}
+    art = piece(
+        page={"size": "A5", "dpi": 300}, truchet={"tiles": "multiscale", "columns": 2, "levels": 1}, style=style
+    )
+    grey = pixels(art, "L")
+    assert grey[ndimage.binary_erosion(ndimage.binary_closing(grey > 128), iterations=2)].min() > 225
+
+
+def test_a_pictures_sharp_edge_has_no_saw_teeth():
+    y, x = np.indices((600, 600))
+    Image.fromarray(np.where((x > 0.3 * y + 200)[..., None], [255, 255, 0], [255, 0, 0]).astype(np.uint8)).save("e.png")
+    page = {"size": "1600x1600px", "margin": 0}
+    style = {"fill": "picture", "ink": "transparent", "markers": False}
+    art = piece(page=page, maze={"image": "e.png", "columns": 40}, style=style)
+    green = pixels(art, "RGB")[200:1400, 200:1400, 1]
+    rows, edge = np.arange(len(green)), (green < 128).sum(axis=1)
+    assert np.abs(edge - np.polyval(np.polyfit(rows, edge, 1), rows)).max() < 4
+
+
 def test_png_has_its_size_and_tags():
     picture = image(piece(page={"size": "A6", "bleed": "3mm", "landscape": True}, truchet={}))
     assert picture.size == (1819, 1311)

@@ -20,6 +20,9 @@ from truchet.geometry.paths import Paths
 from truchet.geometry.regions import outlines_by_label
 from truchet.geometry.shaping import offset, straightened
 
+_TIP = 0.3
+"""Of a seam's width: the last of it is so fine that its corners hardly stand out beyond the silhouette."""
+
 
 class Underlay(Fill):
     """It helps only where a picture has too few pixels for the strokes. An SVG leaves it out, since whoever hides a
@@ -64,8 +67,8 @@ class Mosaic(NamedTuple):
         fills = [(label, partial(Fill, straightened(paths), outlined=False)) for label, paths in areas.items()]
         low, high = np.sort(right.reshape(-1, 2), axis=1).T
         if outline:
-            edges = {label: network.only((high == label) & (low != high)) for label in areas}
-            lines = {label: own.paths(own.strands(fewest=True)) for label, own in edges.items()}
+            rims = {label: network.only((high == label) & (low != high)) for label in areas}
+            lines = {label: own.paths(own.strands(fewest=True)) for label, own in rims.items()}
             return cls([*fills, *((label, partial(Stroke, paths, width=1e-3)) for label, paths in lines.items())])
         if not seam or len(areas) < 2:
             return cls([*fills])
@@ -78,8 +81,10 @@ class Mosaic(NamedTuple):
         exposed[network.ends[solid[low] != solid[high]]] = True
         shared = solid[low] & solid[high] & (low != high)
         for label in np.unique(low[shared]).tolist():
-            covers = _seam_covers(network.only(shared & (low == label)), exposed, seam)
-            hidden.append((label, partial(Seam, covers, width=seam, cap=cap)))
+            edges = network.only(shared & (low == label))
+            hidden.append((label, partial(Seam, _seam_covers(edges, exposed, seam), width=seam, cap=cap)))
+            if len(tips := _seam_tips(edges, exposed, seam)):
+                hidden.append((label, partial(Seam, tips, width=_TIP * seam, cap="butt")))
         return cls([*hidden, *fills])
 
     def painted(self, colours: Sequence[Colour]) -> list[Mark]:
@@ -94,3 +99,10 @@ def _seam_covers(edges: Network, exposed: Flags, width: float) -> Paths:
     inner = edges.only(~touching).compacted()
     short: Reals = np.minimum(width / outer.lengths, 0.4)[:, None] * at_edge[touching]
     return Paths.concat([inner.paths(inner.strands()), Paths.apart(outer.part(short[:, 0], 1 - short[:, 1]))])
+
+
+def _seam_tips(edges: Network, exposed: Flags, width: float) -> Paths:
+    """What those leave bare, or the page would show there as a tick."""
+    tips = edges.along(np.flatnonzero(exposed[edges.origins]))
+    reach = width / tips.lengths
+    return Paths.apart(tips.part(np.minimum(_TIP * reach / 4, 0.4), np.minimum(1.2 * reach, 0.5)))

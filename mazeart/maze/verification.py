@@ -68,7 +68,7 @@ class Report(Value):
         sealed = f"{_counted(self.unreachable, 'cell')} of {self.cells:,} cannot be reached from the start"
         if self.cure:
             return (
-                f"Not a valid maze: this tiling falls into {self.components:,} sealed regions, as random tilings do. "
+                f"Not a valid maze: this pattern falls into {self.components:,} sealed regions. "
                 f"To make it one, {self.cure}."
             )
         finish = "" if self.solvable else ", and no route leads to the finish"

@@ -124,9 +124,10 @@ class Bands:
     def __init__(self, drawing: Drawing, *, coverage: bool = False) -> None:
         self._cairo, self.background = cairo_module(), drawing.background
         self.width, self.height = drawing.paper.pixels
-        scale = drawing.paper.dpi / INCH
-        # Rounding to whole pixels is shared between opposite edges.
-        placement = Placement(scale, complex(self.width, self.height) / 2 - drawing.paper.media.centre * scale)
+        media = drawing.paper.media
+        # Rounding to whole pixels is shared between opposite edges, and leaves no sliver of paper beside the art.
+        scale = max(drawing.paper.dpi / INCH, self.width / media.width, self.height / media.height)
+        placement = Placement(scale, complex(self.width, self.height) / 2 - media.centre * scale)
         self._marks = list(_prepared(map(placement.mark, drawing.marks()), self.width * self.height))
         self._coverage = coverage
         rows = int(np.clip(_BAND_PIXELS // self.width, 1, 512))

@@ -16,8 +16,9 @@ from mazeart.styling.areas import on_walls, within_walls
 from mazeart.styling.styler import Styler
 from truchet.arrays import Flags, Indices, Points, Reals, as_pairs, owners
 from truchet.geometry.areas import as_area
+from truchet.geometry.box import Box
 from truchet.geometry.forest import components, sparse_links
-from truchet.geometry.mesh import Mesh
+from truchet.geometry.mesh import Mesh, lattice
 from truchet.geometry.network import Network
 from truchet.geometry.paths import Paths
 from truchet.geometry.regions import outline_of
@@ -108,7 +109,7 @@ def floor_by_distance(styler: Styler, design: Design, size: float) -> tuple[Netw
 
     distances = _distances(styler)
     barriers, outline = _barriers(styler, design, np.isfinite(distances), size)
-    mesh, walls = Mesh.along(barriers, size, studded=True)
+    mesh, walls = Mesh.along(barriers, size, lattice(Box.around(barriers.compacted().vertices), size).ravel())
     lines, known = _centre_lines(styler, size)
     points = lines.segments.at(0.5)
     if design.bridges is not None and len(design.bridges.points):

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from mazeart.base.blending import blend
-from mazeart.base.colours import Colour
+from mazeart.base.colours import WHITE, Colour
 from mazeart.drawing.model import Cap, Fill, Mark, Raster
 from mazeart.drawing.mosaic import Mosaic
 from mazeart.maze.design import Design
@@ -19,12 +19,17 @@ from mazeart.styling.paints import ACROSS, BY_PLACE
 from mazeart.styling.scene import Partition
 from mazeart.styling.styler import Styler
 from truchet.arrays import Indices, Points
+from truchet.geometry.box import Box
 from truchet.geometry.forest import components, sparse_links
-from truchet.geometry.mesh import Mesh
+from truchet.geometry.mesh import Mesh, lattice
 from truchet.geometry.network import FINE, Network
 from truchet.geometry.paths import Paths
 
 _GRID_TINT, _DOORS_TINT = 0.85, 0.72
+_PLAIN_CONTRAST = 40
+"""Of 255. A smaller step between facets is not seen as an edge."""
+_FINER, _MOST_REFINED = 3, 0.06
+"""How many times finer facets are at an edge, and in at most what share of the art: that adds half to their number."""
 
 
 def _mosaic(
@@ -137,10 +142,25 @@ def _depth(styler: Styler) -> list[Mark]:
     return _mosaic(styler, "depth", parted, None, colours, seam=styler.seam, outline=_is_outlined(styler))
 
 
+def _along_contrasts(styler: Styler, studs: Points, size: float) -> Points:
+    """Finer studs in those squares of a lattice that an edge of the picture crosses, or it would have saw teeth."""
+    assert styler.scene.picture is not None
+    colours = styler.scene.picture(studs.ravel(), WHITE).reshape(*studs.shape, -1)
+    corners = [colours[:-1, :-1], colours[:-1, 1:], colours[1:, :-1], colours[1:, 1:]]
+    contrast = np.ptp(corners, axis=0).max(axis=2).ravel()
+    sharpest = np.argsort(-contrast, kind="stable")[: int(_MOST_REFINED * len(contrast))]
+    squares = studs[:-1, :-1].ravel()[sharpest[contrast[sharpest] > _PLAIN_CONTRAST]]
+    within = lattice(Box(0, 0, _FINER, _FINER), 1).ravel()[1:] * size / _FINER
+    return np.asarray(squares[:, None] + within).ravel()
+
+
 def _facets(styler: Styler, size: float) -> tuple[Mesh, Network, Indices, Points]:
     """Triangles and the edges of the ink among them; and those that are inked, with their middles."""
     edges = Network.on_lattice(_ink(styler).segments, complex(FINE, FINE) * styler.scene.unit / 16)
-    mesh, walls = Mesh.along(edges, size, studded=True)
+    studs = lattice(Box.around(edges.vertices), size)
+    if styler.fill.by_picture and styler.medium.overpaints:
+        studs = np.append(studs, _along_contrasts(styler, studs, size))
+    mesh, walls = Mesh.along(edges, size, studs.ravel())
     inked = np.flatnonzero(mesh.on_the_right())
     return mesh, walls, inked, mesh.corners[inked].mean(axis=1)
 

@@ -49,19 +49,19 @@ class Mesh(NamedTuple):
         return cls(points, found.simplices, found.neighbors, np.where(dart_keys[dart] == side_keys, dart, -1))
 
     @classmethod
-    def along(cls, walls: Network, spacing: float, *, studded: bool = False) -> tuple["Mesh", Network]:
+    def along(cls, walls: Network, spacing: float, studs: Points | None = None) -> tuple["Mesh", Network]:
         """With the walls divided until each piece is a side of a triangle, and those pieces.
 
-        If `studded`, open floor gets points too, so that no triangle is much larger than the spacing.
+        Those `studs` that lie in open floor are corners too, and keep its triangles small.
         """
         walls = walls.compacted()
         counts = np.ceil(np.maximum(walls.segments.lengths / spacing, np.abs(walls.sweep) * 3)).clip(1).astype(np.int64)
         walls = walls.divided(counts)
-        if studded:  # Such meshes are large, and each refinement would make the whole of one again.
+        if studs is not None:  # Such meshes are large, and each refinement would make the whole of one again.
             walls = _uncrowded(walls)
         for later in reversed(range(_REFINEMENTS)):
-            studs = _studs(walls.vertices, spacing) if studded else np.zeros(0, complex)
-            mesh = cls.of(np.append(walls.vertices, studs), walls.ends, Box.around(walls.vertices).grown(1))
+            free = np.zeros(0, complex) if studs is None else _clear_of(walls.vertices, studs, spacing)
+            mesh = cls.of(np.append(walls.vertices, free), walls.ends, Box.around(walls.vertices).grown(1))
             is_missing = np.ones(len(walls), bool)
             is_missing[mesh.wall[mesh.wall >= 0] >> 1] = False
             if not (later and is_missing[walls.segments.lengths > 1e-3 * spacing].any()):
@@ -186,9 +186,13 @@ def _uncrowded(walls: Network) -> Network:
     return walls
 
 
-def _studs(posts: Points, spacing: float) -> Points:
-    """A lattice, less its points that are near a post."""
-    box = Box.around(posts)
-    points = (np.arange(box.left, box.right, spacing) + 1j * np.arange(box.top, box.bottom, spacing)[:, None]).ravel()
+def lattice(box: Box, spacing: float) -> Points:
+    """In rows."""
+    across = np.arange(box.left, box.right, spacing)
+    down = np.arange(box.top, box.bottom, spacing)
+    return np.asarray(across + 1j * down[:, None])
+
+
+def _clear_of(posts: Points, points: Points, spacing: float) -> Points:
     distances, _ = _tree(posts).query(as_pairs(points), distance_upper_bound=0.8 * spacing)
     return np.asarray(points[np.isinf(distances)])
