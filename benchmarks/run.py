@@ -12,10 +12,12 @@ from pathlib import Path
 
 from measuring import HERE
 from rows import Row
+from showcase import showcase
 from suites import mazes, outputs, posters
 
 BENCHMARKS: list[Callable[[], Iterator[Row]]] = [
     posters.starting,
+    showcase,
     posters.arcs,
     posters.multiscale,
     posters.turning,

@@ -387,8 +387,9 @@ def test_a_pdf_that_fails_half_drawn_leaves_no_traceback(binding):
     assert [path.read_bytes() for path in Path().iterdir()] == [whole]
 
 
-def test_specks_of_colour_in_a_palette_image(monkeypatch):
-    art = piece(page={"size": "A5", "dpi": 150}, truchet={"maze": "turn"})
+@pytest.mark.parametrize("tiles", [{}, {"tiles": "multiscale", "columns": 8, "levels": 3}], ids=["arrows", "haloes"])
+def test_specks_of_colour_in_a_palette_image(monkeypatch, tiles):
+    art = piece(page={"size": "A5", "dpi": 150, "margin": 0 if tiles else 12}, truchet={"maze": "turn"} | tiles)
     exact = pixels(art, "RGB").astype(int)
     monkeypatch.setattr(palette, "_FEWEST_PIXELS", 0)
     assert image(art).mode == "P"

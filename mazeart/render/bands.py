@@ -127,8 +127,8 @@ class Bands:
         media = drawing.paper.media
         # Rounding to whole pixels is shared between opposite edges, and leaves no sliver of paper beside the art.
         scale = max(drawing.paper.dpi / INCH, self.width / media.width, self.height / media.height)
-        placement = Placement(scale, complex(self.width, self.height) / 2 - media.centre * scale)
-        self._marks = list(_prepared(map(placement.mark, drawing.marks()), self.width * self.height))
+        self.placement = Placement(scale, complex(self.width, self.height) / 2 - media.centre * scale)
+        self._marks = list(_prepared(map(self.placement.mark, drawing.marks()), self.width * self.height))
         self._coverage = coverage
         rows = int(np.clip(_BAND_PIXELS // self.width, 1, 512))
         self.spans = [(top, min(top + rows, self.height)) for top in range(0, self.height, rows)]
