@@ -14,12 +14,12 @@ from mazeart.base.colours import Colour
 from mazeart.drawing.model import Drawing, Fill, Layer, Raster
 from mazeart.render.bands import Bands
 from mazeart.render.painter import BYTE_ORDER, Pixels
-from truchet.arrays import Indices
+from truchet.arrays import Indices, Reals
 
 _MOST_SPECKS = 4
 """Two markers, and a halo round each."""
 _SPECK_SHADES = 96
-"""Of the palette's 256 places."""
+"""Places in the palette, of which the ink then keeps half."""
 _FEWEST_PIXELS, _LARGEST_SPECK = 20e6, 0.05
 """A smaller picture is quick anyway. A speck is at most this share of the page's height, and no wider."""
 
@@ -60,9 +60,10 @@ def _distinct(pixels: Pixels) -> tuple[Pixels, Indices]:
     return colours[first], which.reshape(pixels.shape[:2])
 
 
-def _gaps(colours: Pixels, palette: Pixels) -> Indices:
+def _gaps(colours: Pixels, palette: Pixels) -> Reals:
     """From each colour to each shade, squared."""
-    return np.asarray(((colours[:, None, :3].astype(np.int32) - palette[:, :3]) ** 2).sum(axis=2))
+    one, other = colours.astype(float), palette[:, :3].astype(float)
+    return np.asarray((one * one).sum(axis=1)[:, None] - 2 * one @ other.T + (other * other).sum(axis=1))
 
 
 def _widened(palette: Pixels, patches: list[_Patch]) -> Pixels:
@@ -84,12 +85,10 @@ def _as_places(patch: _Patch, palette: Pixels) -> _Patch:
 class Indexed:
     def __init__(self, drawing: Drawing, ink: Colour, specks: list[Fill]) -> None:
         patches = _patches(drawing, specks) if specks else []
-        levels = 256 - _SPECK_SHADES if patches else 256
-        self.palette = _shades(ink, drawing.background, levels)
+        self.palette = _shades(ink, drawing.background, 128 if patches else 256)
         if patches:
             self.palette = _widened(self.palette, patches)
         self._patches = [_as_places(patch, self.palette) for patch in patches]
-        self._level = np.rint(np.linspace(0, levels - 1, 256)).astype(np.uint8).tobytes()
         inked = Layer("ink", tuple(mark for mark in drawing.marks() if mark not in specks))
         self.bands = Bands(replace(drawing, layers=(inked,)), coverage=True)
 
@@ -111,9 +110,7 @@ class Indexed:
         rows = self.bands.draw(top, bottom)
         if not self._patches:
             return rows
-        rows = np.frombuffer(bytearray(np.ascontiguousarray(rows).data).translate(self._level), np.uint8).reshape(
-            rows.shape
-        )
+        rows >>= 1
         for patch in self._patches:
             height, width = patch.pixels.shape
             high, low = max(patch.top, top), min(patch.top + height, bottom)
