@@ -1,4 +1,5 @@
 import errno
+import io
 import itertools
 import json
 import os
@@ -164,6 +165,14 @@ def test_the_page_does_not_show_where_a_ramps_facets_meet_its_rim():
     )
     grey = pixels(art, "L")
     assert grey[ndimage.binary_erosion(ndimage.binary_closing(grey > 128), iterations=2)].min() > 225
+
+
+def test_a_small_preview_of_a_ramp_shows_no_seams():
+    style = {"fill": "ramp", "palette": ["black", "white"], "ink": "transparent", "markers": False}
+    art = piece(page={"size": "A2", "margin": 0}, maze={"columns": 8}, style=style)
+    preview = Piece.of(art.preset).drawing().within(600)
+    grey = np.asarray(Image.open(io.BytesIO(render.encode(preview, "png"))).convert("L"), float)[60:-60, 60:-60]
+    assert np.abs(grey - ndimage.uniform_filter(grey, 5)).max() < 7
 
 
 def test_a_pictures_sharp_edge_has_no_saw_teeth():

@@ -18,6 +18,8 @@ from truchet.geometry.shaping import thickened
 from truchet.records import Record, Value
 
 Cap = Literal["round", "butt", "square"]
+_SEAM_PIXELS, _MOST_WIDENING = 1.5, 4
+"""A seam must cover the pixels that two fills share. One widened further would show beside the finest shapes."""
 
 
 class Fill(Record):
@@ -59,6 +61,13 @@ class Stroke(Record):
         """The area that a tapering stroke covers."""
         assert self.taper is not None
         return thickened(self.paths, self.taper * self.width, butt=self.cap == "butt")
+
+
+class Seam(Stroke):
+    """It lies under two fills, and shows only where they let the page through."""
+
+    def at_least(self, width: float) -> "Seam":
+        return replace(self, width=min(max(self.width, width), _MOST_WIDENING * self.width))
 
 
 class Raster(Record):
@@ -162,7 +171,13 @@ class Drawing(Record):
 
     def within(self, pixels: int) -> "Drawing":
         """At the resolution that makes its longer side so many pixels."""
-        return replace(self, paper=replace(self.paper, dpi=pixels * INCH / self.paper.media.longer_side))
+        pixel = self.paper.media.longer_side / pixels
+
+        def suited(mark: Mark) -> Mark:
+            return mark.at_least(_SEAM_PIXELS * pixel) if isinstance(mark, Seam) else mark
+
+        layers = tuple(replace(layer, marks=tuple(map(suited, layer.marks))) for layer in self.layers)
+        return replace(self, paper=replace(self.paper, dpi=pixels * INCH / self.paper.media.longer_side), layers=layers)
 
 
 class Placement(Value):

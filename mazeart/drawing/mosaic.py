@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mazeart.base.colours import Colour
-from mazeart.drawing.model import Cap, Drawing, Fill, Mark, Stroke
+from mazeart.drawing.model import Cap, Drawing, Fill, Mark, Seam, Stroke
 from truchet.arrays import Flags, Indices, Reals
 from truchet.geometry.network import Network
 from truchet.geometry.paths import Paths
@@ -29,8 +29,11 @@ class Underlay(Fill):
     colour there must find bare paper."""
 
 
-class Seam(Stroke):
-    """It lies under two fills, and shows only where they let the page through."""
+class SeamTip(Seam):
+    """It reaches the silhouette, where a wider one would show."""
+
+    def at_least(self, width: float) -> Seam:
+        return self
 
 
 def without_underlays(drawing: Drawing) -> Drawing:
@@ -84,7 +87,7 @@ class Mosaic(NamedTuple):
             edges = network.only(shared & (low == label))
             hidden.append((label, partial(Seam, _seam_covers(edges, exposed, seam), width=seam, cap=cap)))
             if len(tips := _seam_tips(edges, exposed, seam)):
-                hidden.append((label, partial(Seam, tips, width=_TIP * seam, cap="butt")))
+                hidden.append((label, partial(SeamTip, tips, width=_TIP * seam, cap="butt")))
         return cls([*hidden, *fills])
 
     def painted(self, colours: Sequence[Colour]) -> list[Mark]:

@@ -10,8 +10,8 @@ import numpy as np
 
 from mazeart.base.blending import oklab
 from mazeart.base.colours import BLACK, WHITE, Colour
-from mazeart.drawing.model import Fill, Layer, Raster, Stroke
-from mazeart.drawing.mosaic import Seam, Underlay
+from mazeart.drawing.model import Fill, Layer, Raster, Seam, Stroke
+from mazeart.drawing.mosaic import Underlay
 from truchet.arrays import Flags, Points, Reals, as_pairs
 from truchet.geometry.box import Box
 from truchet.geometry.scan import covers
