@@ -19,6 +19,7 @@ from truchet.geometry.scan import bridged
 
 _WIDEST = 16_384  # cairo's surfaces end at 32,767 pixels, and it misdraws lines not much longer.
 _BAND_PIXELS = 1_500_000  # Larger bands leave the processor's cache, and smaller ones repeat more at their edges.
+_SLIVER = 0.01  # Of a pixel. Less paper than that does not show.
 _TOGETHER = 100_000  # Segments. Sliced alone, each of a ramp's small marks costs a band as much as a large one.
 
 
@@ -125,8 +126,10 @@ class Bands:
         self._cairo, self.background = cairo_module(), drawing.background
         self.width, self.height = drawing.paper.pixels
         media = drawing.paper.media
-        # Rounding to whole pixels is shared between opposite edges, and leaves no sliver of paper beside the art.
-        scale = max(drawing.paper.dpi / INCH, self.width / media.width, self.height / media.height)
+        scale = drawing.paper.dpi / INCH
+        # Rounding to whole pixels is shared between opposite edges.
+        self._overhangs_sides = self.width > max(media.width * scale + _SLIVER, 2)
+        self._overhangs_ends = self.height > max(media.height * scale + _SLIVER, 2)
         self.placement = Placement(scale, complex(self.width, self.height) / 2 - media.centre * scale)
         self._marks = list(_prepared(map(self.placement.mark, drawing.marks()), self.width * self.height))
         self._coverage = coverage
@@ -134,7 +137,22 @@ class Bands:
         self.spans = [(top, min(top + rows, self.height)) for top in range(0, self.height, rows)]
 
     def draw(self, top: int, bottom: int) -> Pixels:
-        """Rows of pixels as cairo keeps them: coverage, or premultiplied colour."""
+        """Rows of pixels as cairo keeps them: coverage, or premultiplied colour.
+
+        Those that overhang the page repeat their neighbours, or art that covers it would have a line of paper round it.
+        """
+        rows = self._rows(top, bottom)
+        if self._overhangs_ends and top == 0:
+            rows[0] = self._rows(1, 2) if len(rows) == 1 else rows[1]
+        if self._overhangs_ends and bottom == self.height:
+            rows[-1] = self._rows(bottom - 2, bottom - 1) if len(rows) == 1 else rows[-2]
+        if self._overhangs_sides:
+            depth = rows.shape[1] // self.width
+            rows[:, :depth] = rows[:, depth : 2 * depth]
+            rows[:, -depth:] = rows[:, -2 * depth : -depth]
+        return rows
+
+    def _rows(self, top: int, bottom: int) -> Pixels:
         windows = [
             self.window(x, top, min(_WIDEST, self.width - x), bottom - top) for x in range(0, self.width, _WIDEST)
         ]
