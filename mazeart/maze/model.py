@@ -106,6 +106,8 @@ class Maze(Record):
         graph = self.graph
         if graph.lines is not None or not len(graph.ends):
             return np.inf
+        if graph.square:
+            return 0.5
         lengths = np.abs(graph.positions.take(graph.ends[:, 1]) - graph.positions.take(graph.ends[:, 0]))
         return median(lengths) / 2
 

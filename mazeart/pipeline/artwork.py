@@ -10,7 +10,6 @@ from mazeart.base.errors import InputError
 from mazeart.base.files import StrPath
 from mazeart.maze.verification import Report
 from mazeart.pipeline import exporters, geometry, views
-from mazeart.pipeline.attempt import Attempt
 from mazeart.pipeline.piece import Goals, Piece, Point
 from mazeart.pipeline.sources import open_source
 from mazeart.preset.loading import Overrides, Preset, load
@@ -21,6 +20,7 @@ from truchet.arrays import as_pairs
 from truchet.geometry.bending import Map
 
 if TYPE_CHECKING:
+    from mazeart.pipeline.attempt import Attempt
     from mazeart.plot import Plot
 
 _NOTEBOOK_PIXELS = 900
@@ -122,7 +122,7 @@ class Artwork:
 class Solution:
     """One solver's attempt. Made by `Artwork.solve`."""
 
-    def __init__(self, piece: Piece, attempt: Attempt) -> None:
+    def __init__(self, piece: Piece, attempt: "Attempt") -> None:
         self._piece = piece
         self._attempt = attempt
         self.solver: str = attempt.solver

@@ -8,26 +8,28 @@ import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from mazeart.base.errors import InputError, blaming
 from mazeart.base.files import StrPath, format_of, is_folder
 from mazeart.base.formats import extensions
 from mazeart.maze.corridors import NOT_TEXT
 from mazeart.pipeline import printing
-from mazeart.pipeline.attempt import Attempt
 from mazeart.pipeline.piece import Piece
+
+if TYPE_CHECKING:
+    from mazeart.pipeline.attempt import Attempt
 
 
 class Exporter(NamedTuple):
     """How a piece is written, how one solver's attempt at it is, and how it is in motion. Any may have no meaning."""
 
     piece: Callable[[Piece, BinaryIO], None] | None = None
-    attempt: Callable[[Piece, BinaryIO, Attempt], None] | None = None
+    attempt: Callable[[Piece, BinaryIO, "Attempt"], None] | None = None
     film: Callable[[Piece, BinaryIO], None] | None = None
 
 
-def _text(piece: Piece, file: BinaryIO, attempt: Attempt | None = None, *, layout: str | None = None) -> None:
+def _text(piece: Piece, file: BinaryIO, attempt: "Attempt | None" = None, *, layout: str | None = None) -> None:
     piece.check_graph()
     if piece.scene.corridors is None:
         raise InputError(NOT_TEXT)
@@ -38,13 +40,13 @@ def _text(piece: Piece, file: BinaryIO, attempt: Attempt | None = None, *, layou
     file.write(piece.corridors.as_text(maze, route, layout).encode())
 
 
-def _film(kind: str, piece: Piece, file: BinaryIO, attempt: Attempt | None = None) -> None:
+def _film(kind: str, piece: Piece, file: BinaryIO, attempt: "Attempt | None" = None) -> None:
     from mazeart.pipeline import filming
 
     filming.write(kind, piece, file, attempt)
 
 
-def _game(piece: Piece, file: BinaryIO, attempt: Attempt | None = None) -> None:
+def _game(piece: Piece, file: BinaryIO, attempt: "Attempt | None" = None) -> None:
     from mazeart.pipeline.playing import write_game
 
     write_game(piece, file, attempt)
@@ -64,7 +66,7 @@ ARTWORK_FORMATS = (*extensions("page"), *(kind for kind, exporter in EXPORTERS.i
 SOLUTION_FORMATS = (*extensions("page"), *(kind for kind, exporter in EXPORTERS.items() if exporter.attempt))
 
 
-def _export(piece: Piece, kind: str, file: BinaryIO, attempt: Attempt | None) -> None:
+def _export(piece: Piece, kind: str, file: BinaryIO, attempt: "Attempt | None") -> None:
     exporter = EXPORTERS[kind]
     if attempt and exporter.attempt:
         exporter.attempt(piece, file, attempt)
@@ -74,14 +76,14 @@ def _export(piece: Piece, kind: str, file: BinaryIO, attempt: Attempt | None) ->
         write(piece, file)
 
 
-def encode(piece: Piece, kind: str, attempt: Attempt | None = None) -> bytes:
+def encode(piece: Piece, kind: str, attempt: "Attempt | None" = None) -> bytes:
     """For a kind in `EXPORTERS`. One that cannot show an attempt gives the piece."""
     file = io.BytesIO()
     _export(piece, kind, file, attempt)
     return file.getvalue()
 
 
-def save(piece: Piece, path: StrPath, attempt: Attempt | None = None, *, separations: bool = False) -> list[Path]:
+def save(piece: Piece, path: StrPath, attempt: "Attempt | None" = None, *, separations: bool = False) -> list[Path]:
     """The piece, or an attempt at it, as pages or by its exporter. Gives the files written."""
     kinds = SOLUTION_FORMATS if attempt else ARTWORK_FORMATS
     kind = format_of(path, extensions("page") if separations else kinds)

@@ -21,7 +21,6 @@ from mazeart.drawing.model import Drawing, Layer, Placement
 from mazeart.maze.corridors import Corridors
 from mazeart.maze.model import End, Maze
 from mazeart.maze.verification import Report, route_figures, verify
-from mazeart.pipeline.attempt import Attempt
 from mazeart.pipeline.choice_check import has_choice, no_choice
 from mazeart.pipeline.edits import with_counts
 from mazeart.pipeline.geometry import in_true_shape
@@ -47,6 +46,7 @@ from truchet.geometry.box import Box
 from truchet.geometry.paths import Paths
 
 if TYPE_CHECKING:
+    from mazeart.pipeline.attempt import Attempt
     from mazeart.plot import Plot
     from mazeart.styling.end_pictures import EndPictures
 
@@ -246,15 +246,17 @@ class Piece:
         graph = self.maze(start, end).graph
         return [name for name in SOLVERS if applies(name, graph)]
 
-    def attempt(self, solver: str | None = None, start: Point | None = None, end: Goals = ()) -> Attempt:
+    def attempt(self, solver: str | None = None, start: Point | None = None, end: Goals = ()) -> "Attempt":
         with reporting(self.preset.origin):
             return self.attempt_of(self._asking(solver, start, end))
 
-    def attempt_of(self, preset: Preset) -> Attempt:
+    def attempt_of(self, preset: Preset) -> "Attempt":
+        from mazeart.pipeline.attempt import Attempt
+
         return Attempt(preset, self.styler(), partial(self._between, preset), lambda: self._layers(SCREEN).floor)
 
     @cached_property
-    def own_attempt(self) -> Attempt | None:
+    def own_attempt(self) -> "Attempt | None":
         """The one that the preset itself asks to have drawn."""
         return self.attempt() if self.preset.solution and self.scene.corridors else None
 
@@ -294,7 +296,7 @@ class Piece:
         marked = self.is_maze and (medium.overpaints or not self.scene.one_stroke)
         return self.compose(over=self.markers(self.maze(), medium) if marked else [], medium=medium)
 
-    def solved(self, attempt: Attempt, medium: Medium = SCREEN, *, also_show: Sequence[str] = ()) -> Drawing:
+    def solved(self, attempt: "Attempt", medium: Medium = SCREEN, *, also_show: Sequence[str] = ()) -> Drawing:
         with reporting(self.preset.origin):
             under, over = attempt.under_walls(medium), attempt.over_walls(also_show, medium)
         return self.compose(under, over + self.markers(attempt.maze, medium), recipe=attempt.preset, medium=medium)

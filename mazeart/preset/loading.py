@@ -20,7 +20,6 @@ from mazeart.preset.migration import migrated
 from mazeart.preset.motifs import drawn_motifs
 from mazeart.preset.schema import FORMAT, SUBJECTS, Settings
 from mazeart.readers.clip_art import CLIP_ART
-from mazeart.readers.palettes import read_palette
 
 _PACKAGE = Path(__file__).parent.parent
 BUNDLED = _PACKAGE / "presets" if (_PACKAGE / "presets").is_dir() else _PACKAGE.parent / "presets"
@@ -191,6 +190,8 @@ def _palette(given: str | tuple[str, ...], folder: Path) -> tuple[str | tuple[st
     """As a bundled palette's name or as CSS's colours, however it was shared; and its file, if it has one."""
     if isinstance(given, str) and is_palette_file(given):
         path = located(given, folder)
+        from mazeart.readers.palettes import read_palette
+
         return tuple(colour.hex for colour in read_palette(path)), str(path)
     if isinstance(given, str) and given.strip().lower() in PALETTES:
         return given, ""

@@ -20,6 +20,7 @@ from truchet.geometry.scan import bridged
 _WIDEST = 16_384  # cairo's surfaces end at 32,767 pixels, and it misdraws lines not much longer.
 _BAND_PIXELS = 1_500_000  # Larger bands leave the processor's cache, and smaller ones repeat more at their edges.
 _SLIVER = 0.01  # Of a pixel. Less paper than that does not show.
+_FEW_SLICED = 0.05  # Of the segments: a frame and a caption.
 _TOGETHER = 100_000  # Segments. Sliced alone, each of a ramp's small marks costs a band as much as a large one.
 
 
@@ -66,6 +67,7 @@ class _Sliced:
         self._sheaf = _Sheaf(paths, offsets_of(np.array([len(each) for each in own]))).short()
         self._low, self._high = self._sheaf.paths.segments.y_ranges()
         self._ink = _Ink.of(marks[0])
+        self.segment_count = len(paths.segments)
         nothing = Paths.empty()
         self._marks = [replace(mark, paths=nothing) for mark in marks]
 
@@ -133,8 +135,15 @@ class Bands:
         self.placement = Placement(scale, complex(self.width, self.height) / 2 - media.centre * scale)
         self._marks = list(_prepared(map(self.placement.mark, drawing.marks()), self.width * self.height))
         self._coverage = coverage
+        self._segment_count = drawing.segment_count
         rows = int(np.clip(_BAND_PIXELS // self.width, 1, 512))
         self.spans = [(top, min(top + rows, self.height)) for top in range(0, self.height, rows)]
+
+    @property
+    def is_array_work(self) -> bool:
+        """Whether nearly all of it is drawn by short calls to numpy, for which threads would only queue."""
+        sliced = sum(item.segment_count for item in self._marks if isinstance(item, _Sliced))
+        return self._coverage and sliced < _FEW_SLICED * self._segment_count
 
     def draw(self, top: int, bottom: int) -> Pixels:
         """Rows of pixels as cairo keeps them: coverage, or premultiplied colour.

@@ -75,7 +75,7 @@ def write_png(drawing: Drawing, file: BinaryIO) -> None:
         if not drawing.background.opaque:
             file.write(_chunk(b"tRNS", shades[:, 3].tobytes()))
     file.write(_recipe(drawing.recipe))
-    _write_pixels(draw, bands.spans, [file])
+    _write_pixels(draw, bands.spans, [file], in_turn=bands.is_array_work)
 
 
 def write_greys(
@@ -99,28 +99,40 @@ def _recipe(recipe: str) -> bytes:
     return _chunk(b"tEXt", b"mazeart\0" + recipe.encode("ascii")) if recipe else b""
 
 
-def _write_pixels(draw: _Draw, spans: _Spans, files: Sequence[BinaryIO]) -> None:
+def _write_pixels(draw: _Draw, spans: _Spans, files: Sequence[BinaryIO], *, in_turn: bool = False) -> None:
     streams = [_Stream(file) for file in files]
-    for pieces in tracked(_pieces(draw, spans), "Drawing", len(spans)):
+    for pieces in tracked(_pieces(draw, spans, in_turn), "Drawing", len(spans)):
         for stream, piece in zip(streams, pieces, strict=True):
             stream.add(piece)
     for stream in streams:
         stream.close()
 
 
-def _pieces(draw: _Draw, spans: _Spans) -> Iterator[list[_Piece]]:
+def _pieces(draw: _Draw, spans: _Spans, in_turn: bool) -> Iterator[list[_Piece]]:
+    """Bands that must be drawn `in_turn` are drawn here, and the other threads only deflate them.
+
+    Otherwise this thread still draws its share, as only it can use the memory that making the drawing has left free.
+    """
+
+    def deflated(pictures: list[Pixels]) -> list[_Piece]:
+        return [_deflated(rows) for rows in pictures]
+
     def band(top: int, bottom: int) -> list[_Piece]:
-        return [_deflated(rows) for rows in draw(top, bottom)]
+        return deflated(draw(top, bottom))
 
     # Once glibc has been given back a block so large, it keeps a band's memory for the next, and does not map it anew.
     np.empty(_KEPT_BYTES, np.uint8)
+    most_pending = threads if in_turn else 2 * threads
     with ThreadPoolExecutor(max(threads - 1, 1)) as pool:
         pending: deque[Callable[[], list[_Piece]]] = deque()
         for number, span in enumerate(spans):
-            # This thread takes its turn too, as only it can use the memory that making the drawing has left free.
-            job = partial(band, *span)
-            pending.append(pool.submit(job).result if number % threads else job)
-            if len(pending) > 2 * threads:
+            if in_turn and threads > 1:
+                pending.append(pool.submit(deflated, draw(*span)).result)
+            elif number % threads:
+                pending.append(pool.submit(band, *span).result)
+            else:
+                pending.append(partial(band, *span))
+            if len(pending) > most_pending:
                 yield pending.popleft()()
         yield from (finish() for finish in pending)
 
@@ -128,7 +140,7 @@ def _pieces(draw: _Draw, spans: _Spans) -> Iterator[list[_Piece]]:
 def _deflated(rows: Pixels) -> _Piece:
     lines = np.empty((len(rows), rows.shape[1] + 1), np.uint8)
     lines[:, 0], lines[:, 1:] = 0, rows
-    packer = zlib_ng.compressobj(2, zlib_ng.DEFLATED, -15)
+    packer = zlib_ng.compressobj(2, zlib_ng.DEFLATED, -15, memLevel=9)
     deflated = packer.compress(lines.data) + packer.flush(zlib_ng.Z_SYNC_FLUSH)
     return _Piece(deflated, zlib_ng.adler32(lines.data), lines.size)
 

@@ -31,7 +31,7 @@ _SPARSEST = 12_000
 
 
 class Stamps(Record):
-    """In pixels. The square `stamps[which[i]]` goes with its top left at `corners[i]`."""
+    """The square `stamps[which[i]]` goes with its top left at `lefts[i]`, `tops[i]`, from the top down."""
 
     stroke: Stroke
     shapes: Segments
@@ -39,7 +39,8 @@ class Stamps(Record):
     is_drawn: Flags
     """Of each sheet of shapes. The first window that needs one draws it, so the threads share that work too."""
     which: Indices
-    corners: Indices
+    lefts: Indices
+    tops: Indices
 
     @classmethod
     def of(cls, stroke: Stroke) -> "Stamps | None":
@@ -62,7 +63,9 @@ class Stamps(Record):
             return None
         shapes = parts[first].placed(1, (phase[first] / _PHASES + reach) @ [1, 1j] - (left + 1j * top)[first])
         blank = np.zeros((len(shapes), side, side), np.uint8)
-        return cls(stroke, shapes, blank, np.zeros(len(shapes) // _ON_A_SHEET + 1, bool), which, corners)
+        is_drawn = np.zeros(len(shapes) // _ON_A_SHEET + 1, bool)
+        order = np.argsort(corners[:, 1], kind="stable")
+        return cls(stroke, shapes, blank, is_drawn, which[order], corners[order, 0], corners[order, 1])
 
     def _draw(self, which: Indices) -> None:
         for sheet in np.flatnonzero(np.bincount(which // _ON_A_SHEET)):
@@ -74,11 +77,12 @@ class Stamps(Record):
     def paint(self, context: Any, left: int, top: int, width: int, height: int) -> None:
         side = self.stamps.shape[1]
         left, top = left - side, top - side  # A border as wide as a stamp saves cutting any.
-        x, y = (self.corners - [left, top]).T
-        near = (x > 0) & (x < width + side) & (y > 0) & (y < height + side)
+        level = slice(*np.searchsorted(self.tops, [top + 1, top + height + side]))
+        x, y = self.lefts[level] - left, self.tops[level] - top
+        near = (x > 0) & (x < width + side)
         if not near.any():
             return
-        x, y, which = x[near], y[near], self.which[near]
+        x, y, which = x[near], y[near], self.which[level][near]
         self._draw(which)
         cover = np.zeros((height + 2 * side, (width + 2 * side + 3) // 4 * 4), np.uint8)
         squares = sliding_window_view(cover, (side, side), writeable=True)
@@ -102,12 +106,11 @@ def _apart(column: Indices, row: Indices) -> list[Indices]:
 
 def _keep_between(rows: Pixels, low: float, high: float) -> None:
     """cairo's own clip is twenty times slower than the mask, unless it lies on whole pixels."""
-    edges = np.arange(len(rows))
-    share = (np.minimum(edges + 1, high) - np.maximum(edges, low)).clip(0, 1)
     rows[: max(math.floor(low), 0)] = 0
     rows[max(math.ceil(high), 0) :] = 0
-    for cut in np.flatnonzero((share > 0) & (share < 1)):
-        rows[cut] = np.rint(rows[cut] * share[cut])
+    for cut in {math.floor(low), math.floor(high)}:
+        if 0 <= cut < len(rows):
+            rows[cut] = np.rint(rows[cut] * (min(cut + 1, high) - max(cut, low)))
 
 
 def _looks(parts: Segments, phase: Indices) -> Indices:

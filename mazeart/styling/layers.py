@@ -19,7 +19,6 @@ from mazeart.styling.markers import Marker, marker_layer, markers_of
 from mazeart.styling.paintwork import paintwork_marks
 from mazeart.styling.papers import runs_to_the_edge
 from mazeart.styling.passages import passage_marks
-from mazeart.styling.route import route_colour
 from mazeart.styling.scene import Signs, Words
 from mazeart.styling.styler import Styler
 
@@ -85,6 +84,8 @@ def _digits(styler: Styler) -> list[Layer]:
     ink = styler.colours.ink
     layers = [sudoku.grid(ink, width, doubled=not styler.medium.overpaints), sudoku.clues(puzzle, ink)]
     if solution := styler.settings.solution:
+        from mazeart.styling.route import route_colour
+
         layers.append(sudoku.answers(puzzle, answer or "", route_colour(solution.colour, [styler.colours.paper], ink)))
     return layers
 

@@ -179,7 +179,9 @@ def _has_room_outside(styler: Styler, maze: Maze, end: End, size: float) -> bool
     placement = styler.scene.placement
     trim = paper_of(styler.settings.page).trim
     on_paper = trim.grown(-_OFF_THE_EDGE * trim.shorter_side).holds(placement.points(corners)).all()
-    return bool(on_paper and np.abs(maze.places - far).min() > 0.7 * length)
+    reach = 0.7 * length
+    level = maze.places[np.abs(maze.places.imag - far.imag) <= reach]
+    return bool(on_paper and (np.abs(level - far) > reach).all())
 
 
 def markers_of(styler: Styler, maze: Maze) -> tuple[Marker, list[Marker]]:

@@ -49,7 +49,7 @@ class Carving(Record):
     def adjacency(self) -> Adjacency:
         origins = self.links.reshape(-1)
         # One sort of packed keys shuffles every cell's neighbours: cell, 13 random bits, neighbour.
-        keys = origins.astype(np.int64) << 37
+        keys = np.left_shift(origins, 37, dtype=np.int64)
         keys |= at_opposites(origins)
         for low in range(0, len(keys), _BLOCK):
             block = keys[low : low + _BLOCK]
