@@ -340,6 +340,13 @@ def test_the_first_poster_imports_nothing_that_it_does_not_need():
     assert python(code).stdout == "set()\n"
 
 
+def test_a_command_uses_scipy_without_loading_numpys_build_tools():
+    code = "import sys, mazeart.__main__ as m; sys.argv[1:] = 'render estuary -o a.svg'.split()\n"
+    code += "try: m.main()\n"
+    code += "finally: print({'scipy', 'numpy.f2py.f2py2e'} & set(sys.modules))"
+    assert python(code).stdout == "{'scipy'}\n"
+
+
 def test_help_imports_nothing_heavy():
     code = "import sys, mazeart.cli as c; c.run(['--help']); "
     code += "print({'numpy', 'scipy', 'cairo', 'cairocffi'} & set(sys.modules))"

@@ -5,7 +5,7 @@ import struct
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from typing import BinaryIO, NamedTuple
 
@@ -108,33 +108,34 @@ def _write_pixels(draw: _Draw, spans: _Spans, files: Sequence[BinaryIO], *, in_t
         stream.close()
 
 
-def _pieces(draw: _Draw, spans: _Spans, in_turn: bool) -> Iterator[list[_Piece]]:
-    """Bands that must be drawn `in_turn` are drawn here, and the other threads only deflate them.
+def _each_deflated(pictures: list[Pixels]) -> list[_Piece]:
+    return [_deflated(rows) for rows in pictures]
 
-    Otherwise this thread still draws its share, as only it can use the memory that making the drawing has left free.
+
+def _pieces(draw: _Draw, spans: _Spans, in_turn: bool) -> Iterator[list[_Piece]]:
+    """This thread works too whenever the others have enough, as only it can use the memory that the design left free.
+
+    Bands that must be drawn `in_turn` are all drawn here, and only their deflating is handed out.
     """
 
-    def deflated(pictures: list[Pixels]) -> list[_Piece]:
-        return [_deflated(rows) for rows in pictures]
-
     def band(top: int, bottom: int) -> list[_Piece]:
-        return deflated(draw(top, bottom))
+        return _each_deflated(draw(top, bottom))
 
     # Once glibc has been given back a block so large, it keeps a band's memory for the next, and does not map it anew.
     np.empty(_KEPT_BYTES, np.uint8)
-    most_pending = threads if in_turn else 2 * threads
-    with ThreadPoolExecutor(max(threads - 1, 1)) as pool:
-        pending: deque[Callable[[], list[_Piece]]] = deque()
-        for number, span in enumerate(spans):
-            if in_turn and threads > 1:
-                pending.append(pool.submit(deflated, draw(*span)).result)
-            elif number % threads:
-                pending.append(pool.submit(band, *span).result)
+    others = threads - 1
+    with ThreadPoolExecutor(max(others, 1)) as pool:
+        pending: deque[Future[list[_Piece]]] = deque()
+        for span in spans:
+            job = partial(_each_deflated, draw(*span)) if in_turn else partial(band, *span)
+            if sum(not each.done() for each in pending) < 2 * others:
+                pending.append(pool.submit(job))
             else:
-                pending.append(partial(band, *span))
-            if len(pending) > most_pending:
-                yield pending.popleft()()
-        yield from (finish() for finish in pending)
+                pending.append(Future())
+                pending[-1].set_result(job())
+            while pending and pending[0].done():
+                yield pending.popleft().result()
+        yield from (each.result() for each in pending)
 
 
 def _deflated(rows: Pixels) -> _Piece:

@@ -14,7 +14,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from mazeart.base.colours import BLACK
 from mazeart.drawing.model import Stroke
 from mazeart.render.painter import Pixels, canvas, paint, paint_mask
-from truchet.arrays import Flags, Indices, ranges, run_offsets
+from truchet.arrays import Flags, Indices, as_points, ranges, run_offsets
 from truchet.geometry.outline import Rectangle
 from truchet.geometry.paths import Paths
 from truchet.geometry.segments import Segments
@@ -52,16 +52,20 @@ class Stamps(Record):
             return None
         if parts.lengths.max(initial=0) > _LONGEST or len(parts) < _FEWEST_COPIES:
             return None
-        (top, bottom), (left, right) = parts.y_ranges(), parts.placed(1j).y_ranges()
-        if np.ptp(top) * np.ptp(left) > _SPARSEST * len(parts):
+        if np.ptp(parts.start.real) * np.ptp(parts.start.imag) > _SPARSEST * len(parts):
             return None
+        _, example, kind = np.unique(_shapes(parts), return_index=True, return_inverse=True)
+        at_origin = parts[example].placed(1, -parts.start[example])
+        (top, bottom), (left, right) = at_origin.y_ranges(), at_origin.placed(1j).y_ranges()
         reach = stroke.width / 2 + 1
         side = int(np.maximum(bottom - top, right - left).max() + 2 * reach) + 2
+        left, top = parts.start.real + left[kind], parts.start.imag + top[kind]
         corners, phase = np.divmod(np.rint((np.column_stack([left, top]) - reach) * _PHASES).astype(np.int64), _PHASES)
-        _, first, which = np.unique(_looks(parts, phase), return_index=True, return_inverse=True)
+        looks = (phase @ [1, _PHASES]) * len(example) + kind
+        _, first, which = np.unique(looks, return_index=True, return_inverse=True)
         if len(first) > min(_MOST_BYTES / side**2, len(parts) / _FEWEST_COPIES):
             return None
-        shapes = parts[first].placed(1, (phase[first] / _PHASES + reach) @ [1, 1j] - (left + 1j * top)[first])
+        shapes = parts[first].placed(1, as_points(phase[first] / _PHASES + reach) - (left + 1j * top)[first])
         blank = np.zeros((len(shapes), side, side), np.uint8)
         is_drawn = np.zeros(len(shapes) // _ON_A_SHEET + 1, bool)
         order = np.argsort(corners[:, 1], kind="stable")
@@ -113,12 +117,11 @@ def _keep_between(rows: Pixels, low: float, high: float) -> None:
             rows[cut] = np.rint(rows[cut] * (min(cut + 1, high) - max(cut, low)))
 
 
-def _looks(parts: Segments, phase: Indices) -> Indices:
-    """A number that segments share if their chords, sweeps and places in the pixel agree."""
+def _shapes(parts: Segments) -> Indices:
+    """A number that segments share if their chords and sweeps agree."""
     chord = (parts.end - parts.start + _LONGEST * (1 + 1j)) * 128
     fields = np.rint([chord.real, chord.imag, parts.sweep * 8192]).astype(np.int64)
-    across, down = phase.T
-    return np.asarray(np.ravel_multi_index((down, across, *fields), (_PHASES, _PHASES, 1 << 16, 1 << 16, 1 << 16)))
+    return np.asarray(np.ravel_multi_index(tuple(fields), (1 << 16,) * 3))
 
 
 def _drawn(shapes: Segments, width: float, side: int) -> Pixels:
