@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from truchet.arrays import Flags, Indices, Points, as_pairs
+from truchet.arrays import Flags, Indices, Points, as_pairs, owners, ranges, run_offsets
 from truchet.chance import uniform
 from truchet.geometry.box import Box
 from truchet.geometry.segments import Segments
 from truchet.tiling import EMPTY, TileSet, Tiling, TilingError
+
+_SLANT = np.exp(1j)
 
 
 class Motion(NamedTuple):
@@ -132,9 +134,15 @@ class Surrounded(Tiling):
 
 def alike(points: Points, motions: tuple[Motion, ...], tolerance: float) -> Indices:
     """Pairs of points, one of which a motion takes to the other."""
-    from scipy.spatial import KDTree
-
-    tree = KDTree(as_pairs(points))
-    found = [tree.query(as_pairs(motion(points)), distance_upper_bound=tolerance)[1] for motion in motions]
-    pairs = np.column_stack([np.tile(np.arange(len(points)), len(motions)), np.concatenate(found)])
-    return np.asarray(pairs[pairs[:, 1] < len(points)])
+    moved = np.concatenate([motion(points) for motion in motions])
+    # Along a slant, on which no two points of a lattice lie level, only a few need be compared.
+    along, wanted = ((each * _SLANT).real for each in (points, moved))
+    order = np.argsort(along, kind="stable")
+    first, after = np.searchsorted(along[order], [wanted - tolerance, wanted + tolerance])
+    source = owners(after - first)
+    target = order[ranges(first, after - first)]
+    distance = np.abs(moved[source] - points[target])
+    by_distance = np.lexsort((distance, source))
+    nearest = by_distance[run_offsets(source)[:-1]]
+    nearest = nearest[distance[nearest] < tolerance]
+    return np.column_stack([source[nearest] % max(len(points), 1), target[nearest]])

@@ -62,6 +62,7 @@ class Tones:
                 "%s is all one tone where it lies on the art, so it will not show; change it, or picture.crop", setting
             )
         self._tones = self._developed(grey) if portrait else self._as_tones(grey)
+        self._last_average: dict[float, Reals] = {}
 
     def _as_tones(self, grey: Image.Image) -> Reals:
         bright = (np.asarray(ImageOps.autocontrast(grey, cutoff=1), np.float64) / 255) ** (1 / self._options.gamma)
@@ -92,18 +93,23 @@ class Tones:
     def _fitted(self, mode: str) -> Image.Image:
         return ImageOps.fit(self._image.convert(mode), self._size, Image.Resampling.BOX, centering=self._options.focus)
 
-    def _read(self, values: Reals, points: Points, side: float) -> Reals:
-        smooth = ndimage.uniform_filter(values, max(1, round(side * self._scale)) | 1, mode="nearest")
+    def _averaged(self, values: Reals, side: float) -> Reals:
+        return np.asarray(ndimage.uniform_filter(values, max(1, round(side * self._scale)) | 1, mode="nearest"))
+
+    def _read(self, smooth: Reals, points: Points) -> Reals:
         own = (points - self._box.origin) * self._scale
         return np.asarray(ndimage.map_coordinates(smooth, [own.imag - 0.5, own.real - 0.5], order=1, mode="nearest"))
 
     def at(self, points: Points, side: float) -> Reals:
         """The mean tone of a square round each point."""
-        return self._read(self._tones, points, side)
+        if side not in self._last_average:
+            self._last_average = {side: self._averaged(self._tones, side)}
+        return self._read(self._last_average[side], points)
 
     def detail(self, points: Points, side: float) -> Reals:
         """How much the tone varies there, as a standard deviation."""
-        return np.sqrt(np.maximum(self._read(self._tones**2, points, side) - self.at(points, side) ** 2, 0))
+        mean_square = self._read(self._averaged(self._tones**2, side), points)
+        return np.sqrt(np.maximum(mean_square - self.at(points, side) ** 2, 0))
 
     def weight(self, points: Points) -> Reals:
         return _THINNEST + (1 - _THINNEST) * self.at(points, 0.6)
@@ -114,7 +120,7 @@ class Tones:
 
     def colours(self, points: Points, paper: Colour) -> Reals:
         """A row of red, green and blue for each point. They suit any paper."""
-        return np.column_stack([self._read(self._channels[..., channel], points, 0) for channel in range(3)])
+        return np.column_stack([self._read(self._channels[..., channel], points) for channel in range(3)])
 
     def deep_colours(self, points: Points, paper: Colour) -> Reals:
         """For lines with paper between them, which pales them. A line in a highlight must still be seen."""

@@ -91,7 +91,11 @@ class Segments(Record):
             return self
         parent = owners(counts)
         step = ranges(0, counts)
-        return self[parent].part(step / counts[parent], (step + 1) / counts[parent])
+        whole = self[parent]
+        begin, finish = step / counts[parent], (step + 1) / counts[parent]
+        starts = whole.at(begin)
+        ends = np.where(finish == 1, whole.end, np.roll(starts, -1))
+        return Segments(starts, ends, whole.sweep * (finish - begin))
 
     def split(self, which: Indices, t: Reals) -> tuple["Segments", Indices]:
         """Segments cut at the given places, and the segment that each piece came from."""

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mazeart.maze.graph import Graph
-from truchet.arrays import Flags, Indices, Reals, offsets_of, owners, ranges
+from truchet.arrays import Flags, Indices, Reals, offsets_of, owners, ranges, sorted_set
 from truchet.chance import uniform
 from truchet.geometry.chains import follow
 from truchet.geometry.network import at_opposites
@@ -94,8 +94,8 @@ class Faces(NamedTuple):
 
     def distinct(self, faces: Indices) -> Indices:
         if len(faces) < _FEW_FACES * self.cells.shape[1]:
-            return np.unique(faces)
-        return np.flatnonzero(np.bincount(faces))
+            return sorted_set(faces)
+        return np.flatnonzero(np.bincount(faces) > 0)
 
 
 class _Round(NamedTuple):
@@ -170,9 +170,9 @@ class GrowingPaths:
         """One round, in which some of these faces flip, no two of which meet."""
         self._round += 1
         table = self._faces
-        cells = table.cells[:, faces]
-        taken = self._taken[cells]
-        leaves = self._used[table.leaving[:, faces]]
+        cells = table.cells.take(faces, axis=1)
+        taken = self._taken.take(cells)
+        leaves = self._used.take(table.leaving.take(faces, axis=1))
 
         # One more cell than links means a single stretch of one path, and nothing else on the face.
         stretch = leaves.sum(axis=0)
@@ -180,7 +180,7 @@ class GrowingPaths:
         faces = faces[able]
         cells = cells[:, able]
         won_cells = ~taken[:, able]
-        lost_cells = leaves[:, able] & self._used[table.arriving[:, faces]]
+        lost_cells = leaves[:, able] & self._used.take(table.arriving.take(faces, axis=1))
 
         gain = (worth[cells] * (won_cells * np.float32(1) - lost_cells)).sum(axis=0)
         luck = uniform(self._seed, "flip", self._round, faces)
@@ -189,8 +189,9 @@ class GrowingPaths:
 
         # They claim their cells in a shuffled order, and the last to claim a cell has it.
         willing = willing[np.argsort(luck[willing] * 4096 % 1)]
-        self._claimed_by[cells[:, willing].T] = willing[:, None]
-        has_corner = (self._claimed_by[cells[:, willing]] == willing) | ~table.is_corner[:, faces[willing]]
+        claimed = cells.take(willing, axis=1)
+        self._claimed_by[np.ascontiguousarray(claimed.T)] = willing[:, None]
+        has_corner = (self._claimed_by.take(claimed) == willing) | ~table.is_corner.take(faces[willing], axis=1)
         flipping = willing[has_corner.all(axis=0)]
 
         self._used[table.leaving[:, faces[flipping]]] ^= True
