@@ -34,16 +34,20 @@ class Shelf:
         self.first = path.stem if path.parent == BUNDLED else first
         self._first = {self.first: path}
 
-    def presets(self) -> dict[str, Path]:
+    def _found(self) -> dict[str, Path]:
         own = {path.name: path for path in sorted(self.folder.glob("*.toml")) if path.name != "pyproject.toml"}
-        return {name: path for name, path in (own | bundled() | self._first).items() if self.limits.may_read(path)}
+        return own | bundled() | self._first
+
+    def presets(self) -> dict[str, Path]:
+        return {name: path for name, path in self._found().items() if self.limits.may_read(path)}
 
     def source(self, name: str) -> Path:
         if name.startswith(UPLOAD):
             return self.uploaded(name, "preset")
-        if name not in (presets := self.presets()):
-            raise InputError(f"there is no preset {brief(name)}; {suggestion(name, presets)}", "preset")
-        return presets[name]
+        path = self._found().get(name)
+        if path is None or not self.limits.may_read(path):
+            raise InputError(f"there is no preset {brief(name)}; {suggestion(name, self.presets())}", "preset")
+        return path
 
     def uploaded(self, name: str, setting: str) -> Path:
         known = re.fullmatch(rf"{UPLOAD}([0-9a-f]{{{_HASHED}}})/([^/\\]+)", name)

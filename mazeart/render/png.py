@@ -126,9 +126,11 @@ def _pieces(draw: _Draw, spans: _Spans, in_turn: bool) -> Iterator[list[_Piece]]
     others = threads - 1
     with ThreadPoolExecutor(max(others, 1)) as pool:
         pending: deque[Future[list[_Piece]]] = deque()
-        for span in spans:
+        for number, span in enumerate(spans):
+            # Each has its next band waiting, but not near the end, or this thread would be left with nothing to do.
+            enough = 2 * others if len(spans) - number > 2 * threads else others
             job = partial(_each_deflated, draw(*span)) if in_turn else partial(band, *span)
-            if sum(not each.done() for each in pending) < 2 * others:
+            if sum(not each.done() for each in pending) < enough:
                 pending.append(pool.submit(job))
             else:
                 pending.append(Future())

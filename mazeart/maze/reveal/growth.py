@@ -86,6 +86,8 @@ class Faces(NamedTuple):
         arriving[0] = leaving[is_corner.sum(axis=0) - 1, np.arange(count)]
         by_cell = np.argsort(cells.ravel(), kind="stable").astype(np.int32) % max(count, 1)
         offsets = offsets_of(np.bincount(cells.ravel(), minlength=spare_cell + 1))
+        # `take` would copy a table that is laid out by columns, at every call.
+        cells, leaving, arriving, is_corner = map(np.ascontiguousarray, (cells, leaving, arriving, is_corner))
         return cls(cells, leaving, arriving, is_corner, by_cell, offsets, at_edge)
 
     def around(self, cells: Indices) -> Indices:
