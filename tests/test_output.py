@@ -39,8 +39,9 @@ INKSCAPE = "{http://www.inkscape.org/namespaces/inkscape}"
 
 
 def difference(one, other):
-    one, other = (ndimage.uniform_filter(np.asarray(each.convert("RGB"), float), (3, 3, 1)) for each in (one, other))
-    return np.abs(one - other).max(axis=2)
+    signed = np.asarray(one.convert("RGB"), np.float32) - np.asarray(other.convert("RGB"), np.float32)
+    red, green, blue = (np.abs(ndimage.uniform_filter(signed[..., channel], 3)) for channel in range(3))
+    return np.maximum(np.maximum(red, green), blue)
 
 
 @pytest.mark.parametrize("name", bundled())

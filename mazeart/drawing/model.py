@@ -125,6 +125,8 @@ class Paper(Value):
     dpi: float
     bled: Box | None = None
     """Where the bleed ends, if the media goes on beyond it to hold a printer's marks."""
+    is_covered: bool = False
+    """Whether the art ends on its very edge."""
 
     @classmethod
     def of(cls, width: float, height: float, dpi: float, bleed: float = 0) -> "Paper":

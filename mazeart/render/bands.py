@@ -130,8 +130,8 @@ class Bands:
         media = drawing.paper.media
         scale = drawing.paper.dpi / INCH
         # Rounding to whole pixels is shared between opposite edges.
-        self._overhangs_sides = self.width > max(media.width * scale + _SLIVER, 2)
-        self._overhangs_ends = self.height > max(media.height * scale + _SLIVER, 2)
+        self._overhangs_sides = drawing.paper.is_covered and self.width > max(media.width * scale + _SLIVER, 2)
+        self._overhangs_ends = drawing.paper.is_covered and self.height > max(media.height * scale + _SLIVER, 2)
         self.placement = Placement(scale, complex(self.width, self.height) / 2 - media.centre * scale)
         self._marks = list(_prepared(map(self.placement.mark, drawing.marks()), self.width * self.height))
         self._coverage = coverage
@@ -148,7 +148,7 @@ class Bands:
     def draw(self, top: int, bottom: int) -> Pixels:
         """Rows of pixels as cairo keeps them: coverage, or premultiplied colour.
 
-        Those that overhang the page repeat their neighbours, or art that covers it would have a line of paper round it.
+        Those that overhang a covered page repeat their neighbours, or its art would have a line of paper round it.
         """
         rows = self._rows(top, bottom)
         if self._overhangs_ends and top == 0:

@@ -5,6 +5,8 @@
 └───────┘     └───────┘     └───────┘      Each panel is a crop of it, with a bleed of its own.
 """
 
+from dataclasses import replace
+
 from mazeart.base.errors import InputError, blaming
 from mazeart.base.units import millimetres, paper_size
 from mazeart.drawing.model import Paper
@@ -60,7 +62,7 @@ def paper_of(page: Page) -> Paper:
     gap = millimetres(page.gap, page.dpi)
     width = across * trim.width + (across - 1) * gap
     height = down * trim.height + (down - 1) * gap
-    return Paper.of(width, height, page.dpi, millimetres(page.bleed, page.dpi))
+    return replace(Paper.of(width, height, page.dpi, millimetres(page.bleed, page.dpi)), is_covered=page.cover)
 
 
 def panels_of(page: Page) -> list[Paper]:
