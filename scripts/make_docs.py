@@ -37,13 +37,13 @@ def piece(size: str = "100x100mm", **sections: Any) -> Piece:
     return Piece.of(mazeart.Preset.from_dict({"page": {"size": size, "dpi": 110}, "seed": 3} | sections))
 
 
-def in_a_row(name: str, pictures: Sequence[Image.Image], gap: int = 16, full_colour: bool = False) -> None:
+def in_a_row(name: str, pictures: Sequence[Image.Image], gap: int = 16) -> None:
     row = Image.new("RGB", (sum(p.width + gap for p in pictures) - gap, max(p.height for p in pictures)), "white")
     for place, picture in enumerate(pictures):
         row.paste(picture, (sum(p.width + gap for p in pictures[:place]), 0))
-    if not full_colour:
+    if name.endswith(".png"):
         row = row.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE)
-    row.save(IMAGES / name, optimize=True)
+    row.save(IMAGES / name, quality=85, optimize=True)
 
 
 def gallery() -> None:
@@ -110,7 +110,7 @@ def palettes() -> None:
 
 def figures() -> None:
     posters = (Piece.of(mazeart.load(name)).drawing().within(760) for name in showcase()[:4])
-    in_a_row("hero.png", [as_image(poster) for poster in posters], full_colour=True)
+    in_a_row("hero.jpg", [as_image(poster) for poster in posters])
     in_a_row("gaze.png", [as_image(Piece.of(mazeart.load("gaze")).drawing().within(720))])
     plain = piece(truchet={"columns": 9})
     modes = (piece(truchet={"columns": 9, "maze": mode}, solution={}) for mode in ("turn", "doors", "single-line"))
